@@ -1,0 +1,39 @@
+// The three kinds of pass. None can change code without saying why the change is right.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "compiler/pipeline/options.h"
+#include "semantics/witness/witness.h"
+
+namespace xcc {
+
+template <class Function>
+struct Rewrite {
+  Function function;
+  witness::Witness witness;
+};
+
+// The module as it was before the step. A pass may add locals to its symbols, and nothing else.
+struct PassContext {
+  ir::Module& module;
+  const Options& options;
+};
+
+// Each returns nothing if it finds nothing to do. The runner compacts a function after a step.
+using FunctionPass = std::optional<Rewrite<ir::Function>> (*)(const ir::Function&, PassContext&);
+using MachinePass = std::optional<Rewrite<mir::Function>> (*)(const mir::Function&,
+                                                              const mir::Program&);
+using SymbolPass = std::vector<witness::SymbolChange> (*)(const ir::Module&);
+
+struct Pass {
+  std::string_view name;
+  Level level;  // the lowest at which it runs
+  std::variant<FunctionPass, MachinePass, SymbolPass> run;
+  std::string_view summary;
+};
+
+}  // namespace xcc

@@ -1,0 +1,1 @@
+xcc_component(fuzz USES compiler sim Threads::Threads)

@@ -1,0 +1,40 @@
+// A linked program: the bytes to load, and what lies where.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "semantics/ir/symbol.h"
+
+namespace xcc {
+
+struct Segment {
+  uint16_t address = 0;
+  std::vector<uint8_t> bytes;
+  bool operator==(const Segment&) const = default;
+};
+
+struct Placement {
+  SymbolId symbol;
+  std::string name;
+  Symbol::Kind kind = Symbol::Kind::global;
+  uint16_t address = 0;
+  uint32_t size = 0;
+};
+
+struct Image {
+  std::vector<Segment> segments;
+  uint16_t start = 0;
+
+  // The rest is not in the file.
+  std::vector<Placement> placements;
+  std::vector<uint16_t> volatile_instructions;  // the address of each, in rising order
+  uint32_t instruction_count = 0;
+};
+
+// The Atari's executable format.
+std::string write_xex(const Image& image);
+
+}  // namespace xcc

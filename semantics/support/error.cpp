@@ -1,0 +1,25 @@
+#include "semantics/support/error.h"
+
+#include <iostream>
+
+namespace xcc {
+
+int run_tool(std::string_view name, const std::function<int()>& body) noexcept {
+  try {
+    return body();
+  } catch (const InputError& error) {
+    const std::string_view message = error.what();
+    const bool has_place = message.find("error: ") != std::string_view::npos;
+    if (!has_place) std::cerr << name << ": error: ";
+    std::cerr << message << (message.ends_with('\n') ? "" : "\n");
+    return kBadInput;
+  } catch (const UsageError& error) {
+    std::cerr << name << ": " << error.what() << "\nTry '" << name << " --help'.\n";
+    return kWrongUsage;
+  } catch (const std::exception& error) {
+    std::cerr << name << ": internal error: " << error.what() << "\n";
+    return kInternalError;
+  }
+}
+
+}  // namespace xcc

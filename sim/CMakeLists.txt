@@ -1,0 +1,1 @@
+xcc_component(sim USES semantics CLI11::CLI11)

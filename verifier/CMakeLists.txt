@@ -1,0 +1,1 @@
+xcc_component(verifier USES semantics PkgConfig::z3)
