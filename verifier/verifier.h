@@ -1,0 +1,58 @@
+// The checker: it proves that one step's output behaves as its input. proofs-notes/theorem.md
+// states what that means.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "semantics/witness/witness.h"
+
+namespace xcc::verifier {
+
+enum class Verdict : uint8_t { proved, refuted, not_proved };
+
+std::string_view name_of(Verdict verdict);
+
+struct Result {
+  Verdict verdict = Verdict::proved;
+  std::string reason;  // the goal that failed and, if refuted, the run that shows it
+};
+
+struct Settings {
+  bool solver_only = false;     // ask Z3 everything, to cross-check the other tiers
+  unsigned budget = 2'000'000;  // Z3's rlimit for one query; never the clock, so verdicts repeat
+};
+
+// How many goals each tier closed.
+struct Statistics {
+  uint64_t normaliser = 0, intervals = 0, cache = 0, exhaustive = 0, solver = 0, open = 0;
+};
+
+// Holds a solver and what it has proved. Use one for each thread.
+class Verifier {
+ public:
+  explicit Verifier(Settings settings = {});
+  ~Verifier();
+  Verifier(const Verifier&) = delete;
+  Verifier& operator=(const Verifier&) = delete;
+
+  // Works out what each function of the module reads and writes. Proved steps keep that true, so
+  // call it before the first step, and again whenever it may have become sharper.
+  void study(const ir::Module& module);
+
+  // `after` is to replace its namesake in the module that was studied.
+  Result check(const ir::Module& module, const ir::Function& after,
+               const witness::Witness& witness);
+  Result check(const mir::Program& program, const mir::Function& after,
+               const witness::Witness& witness);
+  Result check(const ir::Module& module, const std::vector<witness::SymbolChange>& changes);
+
+  const Statistics& statistics() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace xcc::verifier
