@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +34,10 @@ struct Image {
   std::vector<Placement> placements;
   std::vector<uint16_t> volatile_instructions;  // the address of each, in rising order
   uint32_t instruction_count = 0;
+  std::optional<uint32_t>
+      stack_bytes;  // the hardware stack's worst case, unless there is recursion
+  // The witness of layout and encoding: where each entry of each function's `code` begins.
+  std::map<SymbolId, std::vector<uint16_t>> code_addresses;
 };
 
 // The Atari's executable format.

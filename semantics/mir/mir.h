@@ -44,7 +44,8 @@ struct Inst {
   // JSR to a symbol calls it. JMP to a symbol calls it and then returns.
   Op op = Op::nop;
   // The absolute modes stand for the zero-page ones too: the linker picks the shorter, and it makes
-  // far branches reach. STX abs,Y and STY abs,X need a symbol that is `in_zero_page`.
+  // far branches reach. STX abs,Y and STY abs,X need a symbol that is `in_zero_page`. The
+  // pointer of an indirect mode does not: if page zero is full, the linker copies it there for use.
   Mode mode = Mode::implied;
   Operand operand;
   SymbolId object;  // what an indirect access is known to lie in, if anything

@@ -1,0 +1,31 @@
+// Gives every symbol that the entry reaches an address, adds the startup code, and encodes it all.
+#pragma once
+
+#include <string>
+
+#include "compiler/link/target.h"
+#include "semantics/image/image.h"
+#include "semantics/mir/mir.h"
+#include "semantics/support/error.h"
+
+namespace xcc {
+
+// The program is too large for a region of the target, or for its stack.
+struct DoesNotFit : InputError {
+  using InputError::InputError;
+};
+
+// The exit status is the first output of the entry's contract, or 0 if it has none.
+Image link(const mir::Program& program, const Target& target);
+
+// The contents of the output file, in the target's format.
+std::string write_image(const Image& image, const Target& target);
+
+// The linked program as ca65 source. `ld65 -t none` makes of it the file that `write_image` gives.
+std::string write_assembly(const mir::Program& program, const Target& target);
+
+// What lies where, for people and for scripts.
+std::string write_text_map(const Image& image);
+std::string write_json_map(const Image& image);
+
+}  // namespace xcc

@@ -1,0 +1,18 @@
+// The text form of machine code, described in docs/machine-code.md. Parsing what `print` wrote
+// gives the same program.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "semantics/mir/mir.h"
+
+namespace xcc::mir {
+
+std::string print(const Program& program);
+std::string print(const Program& program, const Function& fn);
+
+// Throws InputError, with the file, line and column.
+Program parse(std::string_view text, const std::string& file);
+
+}  // namespace xcc::mir
