@@ -1,0 +1,41 @@
+// The IR as text. docs/ir.md describes the form.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "semantics/ir/ir.h"
+
+namespace xcc::ir {
+
+inline constexpr unsigned kTextVersion = 1;
+
+// Values and blocks are named by their ids. A module of compact functions parses back to itself.
+std::string print(const Module& module);
+std::string print(const Module& module, const Function& fn);
+std::string print(Type type);
+
+// Gives a module of compact functions that obeys every rule, or throws InputError with the place.
+Module parse(std::string_view text, const std::string& file);
+
+// The words that the printer and the parser share, in the order of their enumerations.
+inline constexpr auto kSymbolKindNames =
+    std::to_array<std::string_view>({"global", "local", "function", "removed"});
+inline constexpr auto kTerminatorNames =
+    std::to_array<std::string_view>({"unreachable", "jump", "branch", "switch", "return"});
+
+struct SymbolFlag {
+  std::string_view name;
+  bool Symbol::* member;
+  bool value;
+};
+inline constexpr auto kSymbolFlags = std::to_array<SymbolFlag>({
+    {"undefined", &Symbol::is_defined, false},
+    {"external", &Symbol::is_external, true},
+    {"constant", &Symbol::is_constant, true},
+    {"exposed", &Symbol::is_exposed, true},
+    {"zero_page", &Symbol::in_zero_page, true},
+});
+
+}  // namespace xcc::ir
