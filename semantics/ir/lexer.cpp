@@ -7,7 +7,6 @@
 #include <charconv>
 
 #include "semantics/domain/bits.h"
-#include "semantics/support/error.h"
 
 namespace xcc::ir {
 
@@ -44,6 +43,19 @@ static bool take_string(std::string_view& rest, std::string& text) {
   return false;
 }
 
+// A character in single quotes stands for its code.
+static bool take_character(std::string_view& rest, std::string& text) {
+  constexpr std::string_view kEscapes = "nrt0\\'\"", kEscaped{"\n\r\t\0\\'\"", kEscapes.size()};
+  const bool is_escaped = rest.starts_with("'\\");
+  const size_t close = is_escaped ? 3 : 2;
+  if (rest.size() <= close || rest[close] != '\'' || rest[1] == '\n') return false;
+  const size_t escape = kEscapes.find(rest[2]);
+  if (is_escaped && escape == std::string_view::npos) return false;
+  text = std::to_string(static_cast<uint8_t>(is_escaped ? kEscaped[escape] : rest[1]));
+  rest.remove_prefix(close + 1);
+  return true;
+}
+
 // Gives what is wrong with the token, or null.
 static const char* take_token(std::string_view& rest, Token& token) {
   const char first = rest[0];
@@ -54,19 +66,31 @@ static const char* take_token(std::string_view& rest, Token& token) {
     token.text = take_name(rest);
     return token.text.empty() ? "expected a name" : nullptr;
   }
+  if (first == '\'') {
+    token.kind = Kind::number;
+    return take_character(rest, token.text) ? nullptr : "malformed character";
+  }
   if (is_name_character(first)) {
     token.kind = first >= '0' && first <= '9' ? Kind::number : Kind::word;
     token.text = take_name(rest);
     return nullptr;
   }
-  token.kind = first == '\n' ? Kind::newline : Kind::mark;
+  token.kind = first == '\n' || first == ';' ? Kind::newline : Kind::mark;
   token.text = rest.substr(0, rest.starts_with("->") ? 2 : 1);
   rest.remove_prefix(token.text.size());
-  const bool is_known = std::string_view("\n()[]{}<>,:=+-!").find(first) != std::string_view::npos;
+  const bool is_known =
+      std::string_view("\n;()[]{}<>,:=+-!#&").find(first) != std::string_view::npos;
   return is_known ? nullptr : "unexpected character";
 }
 
-Lexer::Lexer(std::string_view text, std::string file) : file_(std::move(file)) {
+TextError::TextError(const std::string& file, const Token& token, std::string_view message)
+    : InputError(fmt::format("{}:{}:{}: error: {}", file, token.line, token.column, message)),
+      line(token.line),
+      column(token.column),
+      place_length(std::string_view(what()).size() - message.size()) {}
+
+Lexer::Lexer(std::string_view text, std::string file, Semicolon semicolon)
+    : file_(std::move(file)) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   uint32_t line = 1;
   const char* line_start = text.data();
@@ -74,17 +98,19 @@ Lexer::Lexer(std::string_view text, std::string file) : file_(std::move(file)) {
     return Token{kind, {}, line, static_cast<uint32_t>(text.data() - line_start + 1)};
   };
   while (!text.empty()) {
-    if (text[0] == ' ' || text[0] == '\t' || text[0] == '\r' || text[0] == ';') {
-      text.remove_prefix(text[0] == ';' ? std::min(text.find('\n'), text.size()) : 1);
+    const bool is_comment = text[0] == ';' && semicolon == Semicolon::starts_comment;
+    if (text[0] == ' ' || text[0] == '\t' || text[0] == '\r' || is_comment) {
+      text.remove_prefix(is_comment ? std::min(text.find('\n'), text.size()) : 1);
       continue;
     }
     Token token = here(Kind::end);
     if (const char* fault = take_token(text, token)) fail(token, fault);
-    if (token.kind == Kind::newline) {
+    if (token.kind == Kind::newline && token.text == "\n") {
       ++line;
       line_start = text.data();
-      if (tokens_.empty() || tokens_.back().kind == Kind::newline) continue;
     }
+    const bool starts_line = tokens_.empty() || tokens_.back().kind == Kind::newline;
+    if (token.kind == Kind::newline && starts_line) continue;
     tokens_.push_back(std::move(token));
   }
   tokens_.push_back(here(Kind::end));
@@ -133,7 +159,7 @@ void Lexer::end_line() {
 }
 
 void Lexer::fail(const Token& token, std::string_view message) const {
-  throw InputError(fmt::format("{}:{}:{}: error: {}", file_, token.line, token.column, message));
+  throw TextError(file_, token, message);
 }
 
 }  // namespace xcc::ir

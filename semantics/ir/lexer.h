@@ -1,10 +1,12 @@
-// The tokens of the IR's text form.
+// The tokens of the text forms of the IR and of machine code, and of `__asm` blocks.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "semantics/support/error.h"
 
 namespace xcc::ir {
 
@@ -18,10 +20,17 @@ struct Token {
 // Whether a character can be part of a name that has no quotes.
 bool is_name_character(char c);
 
-// Each failure is an InputError with the line and column.
+struct TextError : InputError {
+  TextError(const std::string& file, const Token& token, std::string_view message);
+  uint32_t line, column;
+  size_t place_length;  // of the part of `what()` that comes before the message
+};
+
+// Each failure is a TextError.
 class Lexer {
  public:
-  Lexer(std::string_view text, std::string file);
+  enum class Semicolon : uint8_t { starts_comment, ends_line };
+  Lexer(std::string_view text, std::string file, Semicolon semicolon = Semicolon::starts_comment);
 
   const std::vector<Token>& tokens() const { return tokens_; }
   const Token& peek(size_t ahead = 0) const;

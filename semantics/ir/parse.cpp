@@ -3,20 +3,13 @@
 #include <algorithm>
 
 #include "semantics/ir/check.h"
-#include "semantics/ir/lexer.h"
+#include "semantics/ir/declarations.h"
 #include "semantics/ir/text.h"
 
 namespace xcc::ir {
 namespace {
 
 using Kind = Token::Kind;
-
-template <class Enum, class Names>
-std::optional<Enum> keyword(const Token& token, const Names& names) {
-  const auto found = std::ranges::find(names, token.text);
-  if (token.kind != Kind::word || found == names.end()) return std::nullopt;
-  return static_cast<Enum>(found - names.begin());
-}
 
 std::optional<Type> type_named(const Token& token) {
   static constexpr auto kNames = std::to_array<std::string_view>(
@@ -54,20 +47,19 @@ class Names {
   std::map<std::string, Entry> entries_;
 };
 
-class Parser {
+class Parser : DeclarationParser {
  public:
-  Parser(std::string_view text, const std::string& file) : in_(text, file) {}
+  Parser(std::string_view text, const std::string& file)
+      : DeclarationParser(text, file, "ir", kTextVersion) {}
 
   Module module() {
-    in_.expect("ir");
-    if (const Token& version = in_.peek(); in_.number(32) != kTextVersion)
-      in_.fail(version, fmt::format("this xcc reads only version {} of the IR", kTextVersion));
-    in_.end_line();
-    declare_symbols();
     while (!in_.at(Kind::end)) {
       item();
       in_.end_line();
     }
+    module_.symbols = std::move(symbols_);
+    module_.files = std::move(files_);
+    module_.entry = entry_;
     for (const auto& [id, fn] : module_.functions) {
       if (const auto fault = find_fault(module_, fn)) in_.fail(*bodies_.at(id), *fault);
     }
@@ -77,46 +69,6 @@ class Parser {
   }
 
  private:
-  // Symbols are numbered in the order of their declarations. A body with none declares itself.
-  void declare_symbols() {
-    const auto& tokens = in_.tokens();
-    for (const bool of_bodies : {false, true}) {
-      for (size_t i = 2; i < tokens.size(); ++i) {
-        const Token &word = tokens[i - 1], &name = tokens[i];
-        if (tokens[i - 2].kind != Kind::newline || name.kind != Kind::symbol) continue;
-        const auto kind = keyword<Symbol::Kind>(word, kSymbolKindNames);
-        if (of_bodies ? word.text != "func" : !kind) continue;
-        if (symbols_.try_emplace(name.text, module_.symbols.size()).second) {
-          module_.symbols.add({.name = name.text,
-                               .kind = kind.value_or(Symbol::Kind::function),
-                               .is_external = of_bodies});
-        } else if (!of_bodies) {
-          in_.fail(name, fmt::format("'@{}' is declared twice", name.text));
-        }
-      }
-    }
-  }
-
-  template <class Item>
-  void list(std::string_view open, std::string_view close, Item item) {
-    in_.expect(open);
-    if (in_.accept(close)) return;
-    do item();
-    while (in_.accept(","));
-    in_.expect(close);
-  }
-
-  const std::string& string() { return in_.expect(Kind::string, "a string").text; }
-
-  SymbolId symbol() {
-    const Token& token = in_.expect(Kind::symbol, "a symbol");
-    const auto found = symbols_.find(token.text);
-    if (found == symbols_.end()) in_.fail(token, fmt::format("'@{}' is not declared", token.text));
-    return found->second;
-  }
-
-  uint64_t addend(unsigned width) { return in_.accept("+") || in_.at("-") ? in_.number(width) : 0; }
-
   Type type() {
     const auto named = type_named(in_.peek());
     if (!named) in_.fail(in_.peek(), "expected a type");
@@ -124,50 +76,14 @@ class Parser {
     return *named;
   }
 
-  // ['!' [file ':'] line]
-  SourceLine source_line() {
-    SourceLine where;
-    if (!in_.accept("!")) return where;
-    where.line = in_.number(32);
-    if (in_.accept(":")) where.file = std::exchange(where.line, in_.number(32));
-    return where;
-  }
-
   void item() {
-    if (in_.accept("file")) {
-      module_.files.push_back(string());
-    } else if (in_.accept("entry")) {
-      module_.entry = symbol();
-    } else if (in_.accept("assembly")) {
+    if (in_.accept("assembly")) {
       AsmBlock& block = module_.asm_blocks.emplace_back(AsmBlock{string()});
       list("(", ")", [&] { block.names.push_back(string()); });
     } else if (in_.accept("func")) {
       function();
-    } else if (keyword<Symbol::Kind>(in_.peek(), kSymbolKindNames)) {
-      in_.expect(Kind::word, "a kind of symbol");
-      Symbol& declared = module_.symbols[symbol()];
-      while (in_.at(Kind::word)) attribute(declared);
-      declared.line = source_line();
     } else {
-      in_.fail(in_.peek(), "expected a declaration or a function");
-    }
-  }
-
-  // 'size' number | 'data' '[' bytes ']' | 'pointer' offset symbol [addend] | flag
-  void attribute(Symbol& declared) {
-    const Token& word = in_.expect(Kind::word, "an attribute");
-    if (word.text == "size") {
-      declared.size = in_.number(32);
-    } else if (word.text == "data") {
-      list("[", "]", [&] { declared.data.push_back(in_.number(8)); });
-    } else if (word.text == "pointer") {
-      declared.relocations.push_back(
-          {static_cast<uint32_t>(in_.number(32)), symbol(), static_cast<int32_t>(addend(32))});
-    } else {
-      const auto* flag = std::ranges::find(kSymbolFlags, word.text, &SymbolFlag::name);
-      if (flag == kSymbolFlags.end())
-        in_.fail(word, fmt::format("unknown attribute '{}'", word.text));
-      declared.*flag->member = flag->value;
+      declaration();
     }
   }
 
@@ -311,9 +227,7 @@ class Parser {
     return end;
   }
 
-  Lexer in_;
   Module module_;
-  std::map<std::string, SymbolId> symbols_;
   std::map<SymbolId, const Token*> bodies_;
   Function fn_;
   Names<ValueId> values_;

@@ -3,59 +3,11 @@
 #include <algorithm>
 
 #include "semantics/ir/cfg.h"
-#include "semantics/ir/lexer.h"
+#include "semantics/ir/declarations.h"
 #include "semantics/ir/text.h"
 
 namespace xcc::ir {
 namespace {
-
-template <class Range, class Show>
-std::string join(const Range& items, Show show) {
-  std::string text;
-  for (const auto& item : items) text += (text.empty() ? "" : ", ") + show(item);
-  return text;
-}
-
-std::string quote(std::string_view text) {
-  std::string quoted = "\"";
-  for (const unsigned char c : text) {
-    const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
-    quoted += is_plain ? std::string(1, c) : c == '\n' ? "\\n" : fmt::format("\\{:02X}", c);
-  }
-  return quoted + '"';
-}
-
-std::string show_symbol(const Module& module, SymbolId id, int64_t offset = 0) {
-  if (!module.symbols.contains(id)) return "@?";
-  const std::string& name = module.symbols[id].name;
-  const bool is_plain = !name.empty() && std::ranges::all_of(name, is_name_character);
-  return "@" + (is_plain ? name : quote(name)) + (offset != 0 ? fmt::format("{:+}", offset) : "");
-}
-
-std::string show_line(SourceLine where) {
-  if (where.file != 0) return fmt::format(" !{}:{}", where.file, where.line);
-  return where.line != 0 ? fmt::format(" !{}", where.line) : "";
-}
-
-std::string show_number(uint64_t bits) {
-  return bits < 1024 ? std::to_string(bits) : fmt::format("0x{:X}", bits);
-}
-
-std::string show_declaration(const Module& module, SymbolId id) {
-  const Symbol& symbol = module.symbols[id];
-  std::string text = fmt::format("{} {}", kSymbolKindNames[static_cast<size_t>(symbol.kind)],
-                                 show_symbol(module, id));
-  if (symbol.size != 0) text += fmt::format(" size {}", symbol.size);
-  for (const SymbolFlag& flag : kSymbolFlags) {
-    if (symbol.*flag.member == flag.value) text += fmt::format(" {}", flag.name);
-  }
-  if (!symbol.data.empty()) text += " data [" + join(symbol.data, show_number) + "]";
-  for (const Relocation& item : symbol.relocations) {
-    text +=
-        fmt::format(" pointer {} {}", item.offset, show_symbol(module, item.target, item.addend));
-  }
-  return text + show_line(symbol.line) + "\n";
-}
 
 struct FunctionPrinter {
   const Module& module;
@@ -70,7 +22,7 @@ struct FunctionPrinter {
       return (inst.type == implied ? "" : print(inst.type) + " ") + show_number(inst.imm);
     }
     const char* part = inst.op == Op::address ? "" : inst.op == Op::address_low ? "<" : ">";
-    return part + show_symbol(module, inst.symbol, static_cast<int16_t>(inst.imm));
+    return part + show_symbol(module.symbols, inst.symbol, static_cast<int16_t>(inst.imm));
   }
 
   std::string instruction(ValueId id) const {
@@ -79,14 +31,14 @@ struct FunctionPrinter {
     text += name_of(inst.op);
     if (inst.is_volatile) text += " volatile";
     if (inst.type != kVoid) text += " " + print(inst.type);
-    if (inst.symbol && inst.op == Op::call) text += " " + show_symbol(module, inst.symbol);
+    if (inst.symbol && inst.op == Op::call) text += " " + show_symbol(module.symbols, inst.symbol);
     if (inst.op == Op::inline_asm) text += fmt::format(" {}", inst.imm);
     const bool has_brackets = inst.op == Op::call || inst.op == Op::inline_asm;
     const bool is_arithmetic = inst.op <= Op::ashr || inst.op >= Op::adc;
     const Type implied = is_pure(inst.op) && is_arithmetic ? inst.type : kVoid;
     const std::string list = join(inst.operands, [&](ValueId v) { return operand(v, implied); });
     text += has_brackets ? "(" + list + ")" : " " + list;
-    if (!has_brackets && inst.symbol) text += " into " + show_symbol(module, inst.symbol);
+    if (!has_brackets && inst.symbol) text += " into " + show_symbol(module.symbols, inst.symbol);
     if (!has_brackets && inst.imm != 0) text += " offset " + show_number(inst.imm);
     return "  " + text + show_line(inst.line) + "\n";
   }
@@ -115,11 +67,11 @@ struct FunctionPrinter {
   }
 
   std::string function() const {
-    std::string text = "func " + show_symbol(module, fn.symbol) + parameters(kEntry);
+    std::string text = "func " + show_symbol(module.symbols, fn.symbol) + parameters(kEntry);
     if (fn.result != kVoid) text += " -> " + print(fn.result);
     if (!fn.locals.empty()) {
-      text +=
-          " locals(" + join(fn.locals, [&](SymbolId s) { return show_symbol(module, s); }) + ")";
+      text += " locals(" +
+              join(fn.locals, [&](SymbolId s) { return show_symbol(module.symbols, s); }) + ")";
     }
     if (fn.is_library) text += " library";
     if (fn.never_inline) text += " never_inline";
@@ -145,12 +97,10 @@ std::string print(const Module& module, const Function& fn) {
 
 std::string print(const Module& module) {
   std::string text = fmt::format("ir {}\n", kTextVersion);
-  for (const std::string& file : module.files) text += "file " + quote(file) + "\n";
-  for (const SymbolId id : module.symbols.ids()) text += show_declaration(module, id);
+  text += show_declarations(module.symbols, module.files, module.entry);
   for (const AsmBlock& block : module.asm_blocks) {
     text += fmt::format("assembly {}({})\n", quote(block.text), join(block.names, quote));
   }
-  if (module.entry) text += "entry " + show_symbol(module, module.entry) + "\n";
   for (const auto& [id, fn] : module.functions) text += "\n" + print(module, fn);
   return text;
 }

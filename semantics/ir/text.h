@@ -19,23 +19,8 @@ std::string print(Type type);
 // Gives a module of compact functions that obeys every rule, or throws InputError with the place.
 Module parse(std::string_view text, const std::string& file);
 
-// The words that the printer and the parser share, in the order of their enumerations.
-inline constexpr auto kSymbolKindNames =
-    std::to_array<std::string_view>({"global", "local", "function", "removed"});
+// The words that the printer and the parser share, in the order of their enumeration.
 inline constexpr auto kTerminatorNames =
     std::to_array<std::string_view>({"unreachable", "jump", "branch", "switch", "return"});
-
-struct SymbolFlag {
-  std::string_view name;
-  bool Symbol::* member;
-  bool value;
-};
-inline constexpr auto kSymbolFlags = std::to_array<SymbolFlag>({
-    {"undefined", &Symbol::is_defined, false},
-    {"external", &Symbol::is_external, true},
-    {"constant", &Symbol::is_constant, true},
-    {"exposed", &Symbol::is_exposed, true},
-    {"zero_page", &Symbol::in_zero_page, true},
-});
 
 }  // namespace xcc::ir
