@@ -1,0 +1,43 @@
+#include "compiler/passes/fold.h"
+
+#include <algorithm>
+
+#include "semantics/ir/meaning.h"
+
+namespace xcc {
+
+using namespace ir;
+
+static ValueId fold_address(Function& fn, Op op, std::span<const ValueId> in) {
+  if (fn[in[0]].op != Op::address || in.size() != 2) return {};
+  const Inst &left = fn[in[0]], &right = fn[in[1]];
+  if (op == Op::ptr_add && right.op == Op::constant)
+    return fn.address(left.symbol, left.imm + right.imm);
+  if ((op == Op::eq || op == Op::ne) && right.op == Op::address && left.symbol == right.symbol)
+    return fn.constant(kI1, (left.imm == right.imm) == (op == Op::eq));
+  return {};
+}
+
+ValueId fold(Function& fn, const Inst& inst, std::span<const ValueId> operands) {
+  if (!is_pure(inst.op) || operands.empty() || inst.symbol) return {};
+  if (!std::ranges::all_of(operands, [&](ValueId id) { return fn[id].op == Op::constant; }))
+    return fold_address(fn, inst.op, operands);
+  std::vector<Bits> bits;
+  for (const ValueId id : operands) bits.push_back({fn[id].imm, domain_width(fn[id].type)});
+  Integers integers;
+  const Meaning meaning(integers);
+  if (meaning.is_defined(inst, bits).value == 0) return {};
+  return fn.constant(inst.type,
+                     meaning.evaluate(inst, bits, [](SymbolId) { return Bits{}; }).value);
+}
+
+size_t edge_taken(const Terminator& end, uint64_t bits) {
+  if (end.kind == Terminator::Kind::branch) return bits != 0 ? 0 : 1;
+  return std::ranges::find(end.cases, bits) - end.cases.begin();
+}
+
+void take_edge(Terminator& end, size_t edge) {
+  end = {.kind = Terminator::Kind::jump, .edges = {end.edges[edge]}, .line = end.line};
+}
+
+}  // namespace xcc
