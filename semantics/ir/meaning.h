@@ -132,7 +132,9 @@ class Meaning {
         return joined;
       }
       case Op::select:
-        return d_.select(in[0], in[1], in[2]);
+        if (!inst.type.is_pointer) return d_.select(in[0], in[1], in[2]);
+        return d_.concat(d_.select(in[0], address_of(in[1]), address_of(in[2])),
+                         d_.select(in[0], tag_of(in[1]), tag_of(in[2])));
       case Op::ptr_add:
         return advance(in[0], in[1]);
       case Op::to_int:
