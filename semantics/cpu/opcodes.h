@@ -1,6 +1,7 @@
 // The instruction set of the NMOS 6502.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -101,6 +102,28 @@ enum class Mode : uint8_t {
   indirect_y,
   relative,
 };
+
+// How an instruction uses its operand.
+enum class Kind : uint8_t {
+  read,
+  write,
+  modify,   // reads a byte of memory and writes it back changed
+  implied,  // touches registers alone
+  branch,
+  control,  // uses the stack or sets the program counter
+};
+
+struct Opcode {
+  Op op;
+  Mode mode;
+  Kind kind;
+  bool is_documented;
+};
+
+// All 256, by their first byte.
+const std::array<Opcode, 256>& opcodes();
+
+Kind kind_of(Op op, Mode mode);
 
 std::string_view name_of(Op op);
 std::optional<Op> op_named(std::string_view lower_case_name);
