@@ -20,6 +20,7 @@ struct Options {
   Level level = Level::O3;
   unsigned leaf_inline_cap = 100;  // in 6502 instructions
   unsigned unroll_cap = 5;         // in trips
+  unsigned hot_unroll_cap = 16;    // for hot loops at -O3; an explicit -Flu sets both
   Validation validation = Validation::off;
   std::set<std::string> disabled_passes;
   std::set<std::string> print_after;

@@ -1,6 +1,7 @@
 // The three kinds of pass. None can change code without saying why the change is right.
 #pragma once
 
+#include <any>
 #include <optional>
 #include <string_view>
 #include <variant>
@@ -21,6 +22,7 @@ struct Rewrite {
 struct PassContext {
   ir::Module& module;
   const Options& options;
+  std::any cache;  // for the pass to use; it lasts while the pass runs over all functions
 };
 
 // Each returns nothing if it finds nothing to do. The runner compacts a function after a step.

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "semantics/domain/bits.h"
 #include "semantics/support/id.h"
