@@ -1,0 +1,24 @@
+// C in, IR out. Everything here throws InputError, which holds all the messages of the run.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/frontend/options.h"
+#include "semantics/ir/ir.h"
+
+namespace xcc {
+
+// One translation unit.
+ir::Module compile_c(const std::string& path, const FrontendOptions& options = {});
+ir::Module compile_c_text(std::string text, const std::string& name,
+                          const FrontendOptions& options = {});
+
+// The text of a translation unit after preprocessing.
+std::string preprocess_c(const std::string& path, const FrontendOptions& options = {});
+
+// The whole program: these units, the library routines that they need, and an `entry` that takes
+// nothing and gives the i16 exit status. Only the routines named `__xcc_...` stay undefined.
+ir::Module link_modules(std::vector<ir::Module> units);
+
+}  // namespace xcc
