@@ -1,0 +1,21 @@
+// Turns byte-split IR into machine code. docs/backend.md describes how.
+#pragma once
+
+#include <map>
+
+#include "compiler/link/target.h"
+#include "compiler/pipeline/options.h"
+#include "semantics/witness/witness.h"
+
+namespace xcc {
+
+struct Selection {
+  mir::Program program;
+  // For each function of the IR. Recorded only when `Options::validation` is on.
+  std::map<SymbolId, witness::Witness> witnesses;
+};
+
+// The module must have been through `byte_passes()`.
+Selection select_program(const ir::Module& module, const Target& target, const Options& options);
+
+}  // namespace xcc
