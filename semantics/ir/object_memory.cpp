@@ -1,0 +1,149 @@
+#include "semantics/ir/object_memory.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "semantics/image/ports.h"
+
+namespace xcc::ir {
+namespace {
+
+// Objects stay clear of the system's low pages and of the devices, as on the Atari.
+constexpr uint32_t kFirstAddress = 0x2000, kEndAddress = 0xD000;
+constexpr uint32_t kFirstZeroPageAddress = 0x80, kPageSize = 0x100;
+constexpr uint32_t kDeadTag = low_mask(kTagBits);
+
+// A function or an empty object still needs an address of its own.
+uint32_t room_for(const Symbol& symbol) {
+  return symbol.kind == Symbol::Kind::function ? 1 : std::max(symbol.size, 1U);
+}
+
+[[noreturn]] void undefined(std::string reason) {
+  throw Halt{Execution::End::undefined, std::move(reason)};
+}
+
+}  // namespace
+
+ObjectMemory::ObjectMemory(const SymbolTable& symbols, const Meaning<Integers>& meaning)
+    : symbols_(symbols),
+      meaning_(meaning),
+      cells_(size_t{1} << kAddressBits, {.bits = kUnsetByte}),
+      pointers_(symbols.size(), Integers::constant(domain_width(kPtr), 0)),
+      next_address_(kFirstAddress) {
+  uint32_t next_in_zero_page = kFirstZeroPageAddress;
+  for (const SymbolId id : symbols.ids()) {
+    const Symbol& symbol = symbols[id];
+    if (symbol.kind != Symbol::Kind::global && symbol.kind != Symbol::Kind::function) continue;
+    if (symbol.in_zero_page && room_for(symbol) <= kPageSize - next_in_zero_page) {
+      place(id, next_in_zero_page);
+      next_in_zero_page += room_for(symbol);
+    } else {
+      allocate(id);
+    }
+  }
+  for (const Object& object : objects_) {
+    if (symbols[object.symbol].kind == Symbol::Kind::global) initialise(object.symbol);
+  }
+}
+
+void ObjectMemory::place(SymbolId id, uint32_t address) {
+  const Symbol& symbol = symbols_[id];
+  const bool is_data =
+      symbol.kind != Symbol::Kind::function && symbol.is_defined && symbol.size != 0;
+  objects_.push_back({id, ++last_tag_, address, pointers_[id]});
+  pointers_[id] = Integers::concat({address, kAddressBits}, {last_tag_, kTagBits});
+  std::fill_n(&cells_[address], room_for(symbol),
+              Cell{kUnsetByte, last_tag_, 0xFF, is_data && !symbol.is_constant, is_data});
+}
+
+void ObjectMemory::allocate(SymbolId id) {
+  const uint32_t room = room_for(symbols_[id]);
+  if (room > kEndAddress - next_address_ || last_tag_ + 1 == kDeadTag) {
+    throw Halt{Execution::End::out_of_memory, fmt::format("no room for '{}'", symbols_[id].name)};
+  }
+  place(id, next_address_);
+  next_address_ += room;
+}
+
+void ObjectMemory::initialise(SymbolId id) {
+  const Symbol& symbol = symbols_[id];
+  Cell* const cells = &cells_[meaning_.address_of(pointers_[id]).value];
+  for (uint32_t offset = 0; offset < symbol.size; ++offset) {
+    cells[offset].bits = offset < symbol.data.size() ? symbol.data[offset] : 0;
+    cells[offset].uninitialised = 0;
+  }
+  for (const auto& [offset, target, addend] : symbol.relocations) {
+    const Bits pointer = meaning_.advance_by(pointers_[target], addend);
+    for (const unsigned byte : {0, 1})
+      cells[offset + byte].bits = meaning_.cell_of(kPtr, pointer, byte).value;
+  }
+}
+
+void ObjectMemory::pop_locals(size_t count) {
+  const uint32_t end = next_address_;
+  for (; count > 0; --count) {
+    pointers_[objects_.back().symbol] = objects_.back().hidden;
+    next_address_ = objects_.back().address;
+    objects_.pop_back();
+  }
+  for (uint32_t address = next_address_; address < end; ++address) cells_[address].owner = kDeadTag;
+}
+
+// The living object that a pointer's tag names or, for a wild pointer, that holds its address.
+const ObjectMemory::Object* ObjectMemory::object_of(Bits pointer) const {
+  uint32_t tag = meaning_.tag_of(pointer).value;
+  if (tag == 0) tag = cells_[meaning_.address_of(pointer).value].owner;
+  const auto found = std::ranges::lower_bound(objects_, tag, {}, &Object::tag);
+  return found != objects_.end() && found->tag == tag ? &*found : nullptr;
+}
+
+std::optional<Location> ObjectMemory::locate(Bits pointer) const {
+  const uint16_t address = meaning_.address_of(pointer).value;
+  if (const Object* object = object_of(pointer)) {
+    return Location{object->symbol, static_cast<uint16_t>(address - object->address)};
+  }
+  if (meaning_.tag_of(pointer) != meaning_.wild()) return std::nullopt;
+  return Location{.offset = address};
+}
+
+void ObjectMemory::check_access(Bits pointer, bool to_write) const {
+  const std::string_view access = to_write ? "write to" : "read of";
+  const Object* object = object_of(pointer);
+  if (object == nullptr) undefined(fmt::format("{} a local after the end of its life", access));
+
+  const Symbol& symbol = symbols_[object->symbol];
+  const uint16_t offset = locate(pointer)->offset;
+  if (symbol.kind == Symbol::Kind::function) {
+    undefined(fmt::format("{} the function '{}'", access, symbol.name));
+  }
+  if (!symbol.is_defined) {
+    throw Halt{Execution::End::opaque,
+               fmt::format("{} '{}', which is not defined", access, symbol.name)};
+  }
+  if (offset >= symbol.size) {
+    undefined(fmt::format("{} offset {} of '{}', which has {} bytes", access,
+                          as_signed(offset, kAddressBits), symbol.name, symbol.size));
+  }
+  if (meaning_.tag_of(pointer) == meaning_.wild() && !symbol.is_exposed) {
+    undefined(
+        fmt::format("{} '{}' through a pointer that did not come from it", access, symbol.name));
+  }
+  if (to_write && symbol.is_constant)
+    undefined(fmt::format("write to the constant '{}'", symbol.name));
+}
+
+SymbolId ObjectMemory::function_at(Bits pointer) const {
+  const std::optional<Location> target = locate(pointer);
+  if (target && target->object && target->offset == 0) {
+    const Symbol& symbol = symbols_[target->object];
+    const bool is_reached = symbol.is_exposed || meaning_.tag_of(pointer) != meaning_.wild();
+    if (symbol.kind == Symbol::Kind::function && is_reached) return target->object;
+  }
+  if (target && !target->object && target->offset != 0) {
+    throw Halt{Execution::End::opaque, fmt::format("call of the address ${:04X}", target->offset)};
+  }
+  undefined("call through a pointer that names no function");
+}
+
+}  // namespace xcc::ir
