@@ -26,7 +26,7 @@ struct Settings {
 
 // How many goals each tier closed.
 struct Statistics {
-  uint64_t normaliser = 0, intervals = 0, cache = 0, exhaustive = 0, solver = 0, open = 0;
+  uint64_t normaliser = 0, cache = 0, exhaustive = 0, solver = 0, open = 0;
 };
 
 // Holds a solver and what it has proved. Use one for each thread.

@@ -15,6 +15,7 @@ namespace xcc::verifier {
 
 // A term's operands have smaller ids than it has.
 using Term = Id<struct TermTag>;
+using TermSet = FlatMap<Term, bool>;
 
 struct Node {
   enum class Kind : uint8_t {

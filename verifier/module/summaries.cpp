@@ -1,0 +1,65 @@
+#include "verifier/module/summaries.h"
+
+#include <algorithm>
+
+#include "semantics/ir/check.h"
+
+namespace xcc::verifier {
+
+Summaries::Summaries(const ir::Module& module) {
+  std::set<SymbolId> changed;
+  for (const auto& [symbol, fn] : module.functions) {
+    add_body(module, fn);
+    changed.insert(symbol);
+  }
+  while (!changed.empty()) {
+    const Summary& callee = summaries_[changed.extract(changed.begin()).value()];
+    for (const SymbolId caller : callee.callers) {
+      const bool reads_more = summaries_[caller].reads.merge(callee.reads);
+      if (summaries_[caller].writes.merge(callee.writes) || reads_more) changed.insert(caller);
+    }
+  }
+}
+
+void Summaries::add_body(const ir::Module& module, const ir::Function& fn) {
+  Summary& summary = summaries_[fn.symbol];
+  const ir::Cfg cfg(fn);
+  const auto objects = ir::pointer_objects(fn, cfg);
+  for (const ir::BlockId block : cfg.order()) {
+    for (const ir::ValueId id : fn[block].insts) {
+      const ir::Inst& inst = fn[id];
+      if (ir::is_access(inst.op)) {
+        Footprint& footprint = inst.op == ir::Op::load ? summary.reads : summary.writes;
+        const SymbolId object = objects[inst.pointer()];
+        if (!object) {
+          (fn.known(inst.pointer()) && !inst.index() ? footprint.absolute
+                                                     : footprint.unknown_pointers) = true;
+        } else if (module.symbols[object].kind == Symbol::Kind::global) {
+          footprint.objects.push_back(object);
+          footprint.exposed_object |= module.symbols[object].is_exposed;
+        }
+      } else if (inst.op == ir::Op::call && module.functions.contains(inst.symbol)) {
+        summaries_[inst.symbol].callers.insert(fn.symbol);
+      } else if (!ir::is_pure(inst.op)) {
+        for (Footprint* footprint : {&summary.reads, &summary.writes})
+          footprint->unknown_pointers = footprint->all_globals = true;
+      }
+    }
+  }
+  for (auto* list : {&summary.reads.objects, &summary.writes.objects}) {
+    std::ranges::sort(*list);
+    list->erase(std::unique(list->begin(), list->end()), list->end());
+  }
+}
+
+const Footprint& Summaries::reads(SymbolId function) const {
+  const auto found = summaries_.find(function);
+  return found != summaries_.end() ? found->second.reads : Footprint::everything();
+}
+
+const Footprint& Summaries::writes(SymbolId function) const {
+  const auto found = summaries_.find(function);
+  return found != summaries_.end() ? found->second.writes : Footprint::everything();
+}
+
+}  // namespace xcc::verifier

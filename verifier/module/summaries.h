@@ -1,0 +1,30 @@
+// What each function of a module may read and write, its callees included.
+#pragma once
+
+#include <map>
+
+#include "verifier/state/memory.h"
+
+namespace xcc::verifier {
+
+class Summaries {
+ public:
+  Summaries() = default;
+  explicit Summaries(const ir::Module& module);
+
+  // A function that we cannot see, or none, may touch everything.
+  const Footprint& reads(SymbolId function) const;
+  const Footprint& writes(SymbolId function) const;
+
+ private:
+  struct Summary {
+    Footprint reads, writes;
+    std::set<SymbolId> callers;
+  };
+
+  void add_body(const ir::Module& module, const ir::Function& fn);
+
+  std::map<SymbolId, Summary> summaries_;
+};
+
+}  // namespace xcc::verifier

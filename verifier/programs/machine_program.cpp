@@ -1,0 +1,313 @@
+#include "verifier/programs/machine_program.h"
+
+#include <algorithm>
+
+#include "semantics/cpu/operations.h"
+#include "verifier/state/failure.h"
+
+namespace xcc::verifier {
+
+using cpu::Mode;
+using cpu::Op;
+using Kind = mir::Inst::Kind;
+using mir::Register;
+
+// The variable after the registers that a witness usually names.
+static constexpr uint32_t kStackPointer = mir::kRegisterCount;
+// As a thread's block: it has made a tail call, and returns next.
+static constexpr uint32_t kReturning = 1;
+
+static uint32_t variable_of(Register name) { return static_cast<uint32_t>(name); }
+
+// One instruction that neither jumps nor calls, with the meaning that the simulator gives it.
+class MachineProgram::Step {
+  using Domain = cpu::Over<Terms>;
+
+ public:
+  Step(const MachineProgram& program, Thread& thread)
+      : world_(program.world_), terms_(world_.terms), thread_(thread) {
+    for_each_register(
+        [&](uint32_t variable, auto& slot) { slot = {&terms_, program.read(thread, variable)}; });
+    registers_.d = registers_.i = {&terms_, terms_.truth(false)};
+  }
+
+  Term is_taken(Op branch) const { return registers_.is_taken(branch).value; }
+
+  void execute(const mir::Inst& inst, Watcher& watcher) {
+    if (inst.op == Op::pha) {
+      thread_.store(world_, ir::kI8, top_of_stack(), registers_.written(inst.op).value, false);
+      registers_.s = registers_.s - 1;
+    } else if (inst.op == Op::pla) {
+      registers_.s = registers_.s + 1;
+      registers_.read(inst.op, byte(thread_.load(world_, ir::kI8, top_of_stack(), false)));
+    } else if (inst.op > Op::tya || std::ranges::count(kForAssemblyOnly, inst.op) != 0) {
+      throw Failure{"compiled code may not use " + std::string(cpu::name_of(inst.op))};
+    } else if (!cpu::encode(inst.op, inst.mode) && !cpu::encode(inst.op, in_zero_page(inst.mode))) {
+      throw Failure{std::string(cpu::name_of(inst.op)) + " has no such addressing mode"};
+    } else if (inst.mode == Mode::implied) {
+      registers_.implied(inst.op);
+    } else if (inst.mode == Mode::immediate) {
+      const unsigned low = inst.operand.part == mir::Operand::Part::high ? 8 : 0;
+      registers_.read(inst.op, byte(terms_.extract(pointer_of(inst.operand), low, 8)));
+    } else {
+      access(inst, watcher);
+    }
+    for_each_register(
+        [&](uint32_t variable, const auto& slot) { thread_.variables[variable] = slot.value; });
+  }
+
+ private:
+  static constexpr Op kForAssemblyOnly[] = {Op::brk, Op::rti, Op::php, Op::plp,
+                                            Op::sed, Op::sei, Op::cli};
+
+  static Mode in_zero_page(Mode mode) {
+    return mode == Mode::absolute_x   ? Mode::zero_page_x
+           : mode == Mode::absolute_y ? Mode::zero_page_y
+                                      : mode;
+  }
+
+  template <class Visit>
+  void for_each_register(Visit visit) {
+    visit(variable_of(Register::a), registers_.a);
+    visit(variable_of(Register::x), registers_.x);
+    visit(variable_of(Register::y), registers_.y);
+    visit(variable_of(Register::c), registers_.c);
+    visit(variable_of(Register::z), registers_.z);
+    visit(variable_of(Register::n), registers_.n);
+    visit(variable_of(Register::v), registers_.v);
+    visit(kStackPointer, registers_.s);
+  }
+
+  Domain::Byte byte(Term value) const { return {&terms_, value}; }
+  Term top_of_stack() const {
+    return world_.absolute(terms_.concat(registers_.s.value, terms_.constant(8, 1)));
+  }
+
+  Term pointer_of(const mir::Operand& operand) const {
+    if (operand.label || (operand.symbol && !world_.symbols.contains(operand.symbol)))
+      throw Failure{"an operand is no data"};
+    const Term start = operand.symbol ? world_.pointer_to(operand.symbol)
+                                      : world_.absolute(terms_.constant(16, 0));
+    return world_.meaning.advance_by(start, operand.offset);
+  }
+
+  Term indexed(Term pointer, Domain::Byte index) const {
+    return world_.meaning.advance(pointer, Domain::widen(index).value);
+  }
+
+  Term through(Term holder, const mir::Inst& inst, Watcher& watcher) {
+    watcher.accesses({}, holder, 2, false);
+    const Term tag = inst.object ? world_.meaning.tag_of(pointer_of({.symbol = inst.object}))
+                                 : world_.meaning.wild();
+    return terms_.concat(thread_.load(world_, ir::kI16, holder, false), tag);
+  }
+
+  Term effective_pointer(const mir::Inst& inst, Watcher& watcher) {
+    const Term named = pointer_of(inst.operand);
+    switch (inst.mode) {
+      case Mode::absolute:
+        return named;
+      case Mode::absolute_x:
+        return indexed(named, registers_.x);
+      case Mode::absolute_y:
+        return indexed(named, registers_.y);
+      case Mode::indirect_x:
+        return through(indexed(named, registers_.x), inst, watcher);
+      case Mode::indirect_y:
+        return indexed(through(named, inst, watcher), registers_.y);
+      default:
+        throw Failure{"only the linker may choose a zero-page mode"};
+    }
+  }
+
+  void access(const mir::Inst& inst, Watcher& watcher) {
+    const cpu::Kind kind = cpu::kind_of(inst.op, inst.mode);
+    const Term pointer = effective_pointer(inst, watcher);
+    watcher.accesses({}, pointer, 1, kind != cpu::Kind::read);
+    const auto store = [&](Domain::Byte value) {
+      thread_.store(world_, ir::kI8, pointer, value.value, inst.is_volatile);
+    };
+    if (inst.is_volatile) note_bus_pattern(inst, pointer, kind);
+    if (kind == cpu::Kind::write) return store(registers_.written(inst.op));
+    const Domain::Byte operand = byte(thread_.load(world_, ir::kI8, pointer, inst.is_volatile));
+    if (kind == cpu::Kind::read) return registers_.read(inst.op, operand);
+    store(registers_.modify(inst.op, operand));
+  }
+
+  // Outside our objects a device may see dummy reads and double writes, so those must not change.
+  void note_bus_pattern(const mir::Inst& inst, Term pointer, cpu::Kind kind) {
+    const Place place = world_.locate(pointer);
+    if (is_object(place.view) || (inst.mode == Mode::absolute && kind != cpu::Kind::modify)) return;
+    const unsigned pattern = static_cast<unsigned>(inst.mode) << 1 | (kind == cpu::Kind::modify);
+    thread_.trace.push_back(
+        {true, place.address, {terms_.constant(16, pattern), world_.meaning.wild()}});
+  }
+
+  World& world_;
+  Terms& terms_;
+  Thread& thread_;
+  cpu::Registers<Domain> registers_;
+};
+
+MachineProgram::MachineProgram(World& world, const mir::Program& program, const mir::Function& fn,
+                               witness::Side side)
+    : world_(world),
+      program_(program),
+      fn_(fn),
+      sort_(side == witness::Side::source ? Sort::source_value : Sort::target_value),
+      frame_(fn.locals),
+      call_writes_(Footprint::everything()) {
+  std::ranges::sort(frame_);
+  call_writes_.own_frame = &frame_;
+  call_writes_.reenters = fn.is_recursive;
+  for (uint32_t position = 0; position < fn.code.size(); ++position) {
+    const mir::Inst& inst = fn.code[position];
+    if (inst.kind != Kind::label) continue;
+    if (labels_.contains(inst.operand.label.index)) throw Failure{"a label is placed twice"};
+    labels_[inst.operand.label.index] = position;
+  }
+}
+
+Thread MachineProgram::start(std::optional<Point> point) const {
+  Thread thread;
+  if (point) go_to(thread, mir::LabelId(*point));
+  return thread;
+}
+
+Point MachineProgram::go_to(Thread& thread, mir::LabelId label) const {
+  const uint32_t* position = labels_.find(label.index);
+  if (position == nullptr) throw Failure{"a jump leads to no label"};
+  thread.position = *position + 1;
+  return label.index;
+}
+
+ir::Type MachineProgram::type_of(uint32_t variable) const {
+  if (variable > kStackPointer) return ir::kVoid;
+  return variable < variable_of(Register::c) || variable == kStackPointer ? ir::kI8 : ir::kI1;
+}
+
+Term MachineProgram::read(const Thread& thread, uint32_t variable) const {
+  const Term* value = thread.variables.find(variable);
+  return value != nullptr ? *value : world_.unknown(type_of(variable), sort_, variable);
+}
+
+std::vector<uint32_t> MachineProgram::implicit_variables(bool at_entry) const {
+  std::vector<uint32_t> variables;
+  for (uint32_t variable = at_entry ? 0 : kStackPointer; variable <= kStackPointer; ++variable)
+    variables.push_back(variable);
+  return variables;
+}
+
+Stop MachineProgram::advance(Thread& thread, Watcher& watcher) const {
+  if (thread.block == kReturning) return stop_at_return(thread);
+  for (; thread.position < fn_.code.size(); ++thread.position) {
+    const mir::Inst& inst = fn_.code[thread.position];
+    const bool jumps = inst.kind == Kind::instruction && inst.op == Op::jmp &&
+                       inst.mode == Mode::absolute && inst.operand.label;
+    if (inst.kind == Kind::label || jumps) return {Stop::Kind::fork, {world_.terms.truth(true)}};
+    if (inst.kind == Kind::jump_table) return stop_at_table(thread, watcher, inst);
+    if (inst.kind == Kind::inline_asm || inst.op == Op::jsr || inst.op == Op::jmp)
+      return stop_at_call(thread, inst);
+    if (inst.op == Op::rts) return stop_at_return(thread);
+    Step step(*this, thread);
+    if (inst.mode == Mode::relative && cpu::encode(inst.op, inst.mode)) {
+      const Term taken = step.is_taken(inst.op);
+      return {Stop::Kind::fork, {taken, world_.terms.negate(taken)}};
+    }
+    step.execute(inst, watcher);
+  }
+  return {Stop::Kind::undefined};
+}
+
+std::optional<Point> MachineProgram::take(Thread& thread, size_t way) const {
+  const mir::Inst& inst = fn_.code[thread.position];
+  if (inst.kind == Kind::jump_table) {
+    // The dispatch leaves these arbitrary.
+    for (const Register name : {Register::a, Register::z, Register::n}) {
+      const uint32_t variable = variable_of(name);
+      thread.variables[variable] =
+          world_.unknown(type_of(variable), sort_, (thread.position + uint64_t{1}) << 8 | variable);
+    }
+    return go_to(thread, fn_.jump_tables[inst.operand.offset][way]);
+  }
+  if (inst.operand.offset != 0) throw Failure{"a jump leads to no label"};
+  if (way == 0) return go_to(thread, inst.operand.label);
+  ++thread.position;
+  return std::nullopt;
+}
+
+Stop MachineProgram::stop_at_table(const Thread& thread, Watcher& watcher,
+                                   const mir::Inst& inst) const {
+  if (static_cast<size_t>(inst.operand.offset) >= fn_.jump_tables.size())
+    throw Failure{"there is no such jump table"};
+  Terms& terms = world_.terms;
+  const Term index = resize(terms, read(thread, variable_of(Register::x)), 16);
+  const size_t count = fn_.jump_tables[inst.operand.offset].size();
+  watcher.requires_that(terms.apply(Primitive::ult, index, terms.constant(16, count)));
+  Stop stop{Stop::Kind::fork};
+  for (size_t way = 0; way < count; ++way)
+    stop.terms.push_back(terms.equal(index, terms.constant(16, way)));
+  return stop;
+}
+
+const mir::Contract& MachineProgram::contract_of(const mir::Inst& call) const {
+  const auto callee = program_.functions.find(call.operand.symbol);
+  if (callee == program_.functions.end() || call.mode != Mode::absolute ||
+      call.operand.offset != 0) {
+    throw Failure{"a call goes to something that has no contract"};
+  }
+  return callee->second.contract;
+}
+
+std::vector<Term> MachineProgram::read_all(const Thread& thread,
+                                           const std::vector<mir::Location>& locations) const {
+  std::vector<Term> values{read(thread, kStackPointer)};
+  for (const mir::Location& location : locations) {
+    values.push_back(location.symbol ? thread.memory.load(
+                                           world_, ir::kI8,
+                                           world_.meaning.advance_by(
+                                               world_.pointer_to(location.symbol), location.offset))
+                                     : read(thread, variable_of(location.reg)));
+  }
+  return values;
+}
+
+Stop MachineProgram::stop_at_return(const Thread& thread) const {
+  Stop stop{Stop::Kind::return_, read_all(thread, fn_.contract.outputs), 0,
+            &Footprint::everything()};
+  for (const Register name : fn_.contract.preserved)
+    stop.terms.push_back(read(thread, variable_of(name)));
+  return stop;
+}
+
+Stop MachineProgram::stop_at_call(const Thread& thread, const mir::Inst& inst) const {
+  if (inst.kind == Kind::inline_asm) {
+    return {Stop::Kind::inline_asm, read_all(thread, {}),
+            static_cast<uint64_t>(inst.operand.offset), &Footprint::everything(), &call_writes_};
+  }
+  return {Stop::Kind::call, read_all(thread, contract_of(inst).inputs), inst.operand.symbol.index,
+          &Footprint::everything(), &call_writes_};
+}
+
+void MachineProgram::resume(Thread& thread, uint32_t number) const {
+  const mir::Inst& inst = fn_.code[thread.position++];
+  const mir::Contract nothing;
+  const mir::Contract& contract = inst.kind == Kind::inline_asm ? nothing : contract_of(inst);
+  const auto result = [&](ir::Type type, uint64_t part) {
+    return world_.unknown(type, Sort::call_result, uint64_t{number} << 16 | part);
+  };
+  for (uint32_t variable = 0; variable < kStackPointer; ++variable) {
+    if (std::ranges::count(contract.preserved, static_cast<Register>(variable)) == 0)
+      thread.variables[variable] = result(type_of(variable), variable);
+  }
+  uint64_t part = kStackPointer;
+  for (const mir::Location& output : contract.outputs) {
+    if (!output.symbol) continue;
+    thread.memory.store(world_, ir::kI8,
+                        world_.meaning.advance_by(world_.pointer_to(output.symbol), output.offset),
+                        result(ir::kI8, part++));
+  }
+  if (inst.kind == Kind::instruction && inst.op == Op::jmp) thread.block = kReturning;
+}
+
+}  // namespace xcc::verifier

@@ -1,0 +1,87 @@
+// One side of a proof, as the engine sees it: something that runs straight on until it must choose
+// a way, or does something that the other side must do too.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "semantics/witness/witness.h"
+#include "verifier/state/memory.h"
+
+namespace xcc::verifier {
+
+using witness::Point;
+
+// One byte of a volatile access. `cell` is what was stored or, for a read, what memory held.
+struct VolatileByte {
+  bool is_write = false;
+  Term address;
+  Cell cell;
+};
+
+// How far one side has come on one path.
+struct Thread {
+  uint32_t block = 0, position = 0;
+  FlatMap<uint32_t, Term> variables;  // those that have been set in this segment
+  Memory memory;
+  std::vector<VolatileByte> trace;
+
+  // The same variable stands for the nth volatile byte on both sides.
+  Term load(World& world, ir::Type type, Term pointer, bool is_volatile);
+  void store(World& world, ir::Type type, Term pointer, Term value, bool is_volatile);
+};
+
+struct Stop {
+  enum class Kind : uint8_t { fork, call, inline_asm, return_, undefined };
+  Kind kind = Kind::undefined;
+  // For a fork, one condition for each way; they cover all cases. Otherwise what is handed over.
+  std::vector<Term> terms;
+  uint64_t identity = 0;  // whatever else the two sides must have in common
+  const Footprint* reads = nullptr;
+  const Footprint* writes = nullptr;
+};
+
+// Hears what a side's instructions take for granted. The source may assume it; the target must not.
+class Watcher {
+ public:
+  virtual ~Watcher() = default;
+  virtual void requires_that(Term condition) = 0;
+  // These two may return an equal term to go on with.
+  virtual Term accesses(ir::ValueId by, Term pointer, unsigned size, bool is_write) = 0;
+  virtual Term computes(ir::ValueId /*id*/, Term value) { return value; }
+};
+
+class Program {
+ public:
+  virtual ~Program() = default;
+
+  // Without a point, at the entry.
+  virtual Thread start(std::optional<Point> point) const = 0;
+  // Stays at the stop, so asking again gives the same one.
+  virtual Stop advance(Thread& thread, Watcher& watcher) const = 0;
+  // Leaves a fork, and gives the point that this arrives at, if any.
+  virtual std::optional<Point> take(Thread& thread, size_t way) const = 0;
+  // Goes on after a call or asm block. Both sides get the same results for the same `number`.
+  virtual void resume(Thread& thread, uint32_t number) const = 0;
+
+  // Void if there is no such variable.
+  virtual ir::Type type_of(uint32_t variable) const = 0;
+  virtual Term read(const Thread& thread, uint32_t variable) const = 0;
+  virtual void assign(Thread& thread, uint32_t variable, Term value) const = 0;
+  virtual bool is_available(uint32_t variable, Point point) const = 0;
+  // The variables that equal the other side's, in order, with no equation to say so.
+  virtual std::vector<uint32_t> implicit_variables(bool at_entry) const = 0;
+
+  virtual bool has_point(Point point) const = 0;
+  // No path without a cycle passes more forks than this.
+  virtual size_t fork_count() const = 0;
+  virtual std::string describe(Point point) const = 0;
+
+  // Only for SSA code, whose values keep their meaning wherever they are available: the nearest
+  // point that dominates this one, and the condition under which the point is entered.
+  virtual bool is_ssa() const { return false; }
+  virtual std::optional<Point> dominator(Point /*point*/) const { return std::nullopt; }
+  virtual Term entry_condition(Point /*point*/) const { return {}; }
+};
+
+}  // namespace xcc::verifier

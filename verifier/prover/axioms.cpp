@@ -1,0 +1,124 @@
+#include "verifier/prover/axioms.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace xcc::verifier {
+namespace {
+
+using P = Primitive;
+
+bool is_division(const Node& n) {
+  return n.kind == Node::Kind::primitive && n.op >= P::udiv && n.op <= P::srem;
+}
+bool is_signed(const Node& n) { return n.op == P::sdiv || n.op == P::srem; }
+bool is_quotient(const Node& n) { return n.op == P::udiv || n.op == P::sdiv; }
+
+class Axioms {
+ public:
+  explicit Axioms(Terms& terms) : t_(terms) {}
+
+  Term about(Term term) {
+    const Node n = t_[term];
+    if (n.kind == Node::Kind::base)
+      return t_.both(is_nonzero(term), at_most(term, t_.constant(16, 0xFFFF - extent(n))));
+    if (!is_division(n)) return {};
+    const auto [a, b, unused] = n.args;
+    // Unsigned bounds on the magnitudes, and the sign that the operands call for.
+    const auto size = [&](Term v) {
+      return t_.select(is_negative(n, v), t_.apply(P::sub, zero(v), v), v);
+    };
+    const Term flips = is_quotient(n) ? t_.apply(P::xor_, is_negative(n, a), is_negative(n, b))
+                                      : is_negative(n, a);
+    const Term result = t_.select(flips, t_.apply(P::sub, zero(term), term), term);
+    Term bound = at_most(result, size(a));
+    if (!is_quotient(n)) {
+      bound = t_.both(bound, t_.apply(P::ult, result, size(b)));
+    } else if (t_.known(b) && *t_.known(b) != 0) {
+      bound = t_.both(
+          bound, at_most(result, t_.apply(P::udiv, t_.constant(n.width, t_.maximum(a)), size(b))));
+      if (is_signed(n))
+        bound = at_most(
+            result, t_.apply(P::udiv, t_.constant(n.width, uint64_t{1} << (n.width - 1)), size(b)));
+    }
+    return t_.implies(is_nonzero(b), bound);
+  }
+
+  // `narrow` is no wider than `wide`.
+  Term about(Term narrow, Term wide) {
+    const Node n = t_[narrow], w = t_[wide];
+    if (n.kind != w.kind) return {};
+    if (n.kind == Node::Kind::base)
+      return t_.either(ends_before(narrow, wide), ends_before(wide, narrow));
+    if (n.kind == Node::Kind::lookup && n.imm == w.imm && n.width == w.width) {
+      return t_.implies(t_.equal(n.args[0], w.args[0]), t_.equal(narrow, wide));
+    }
+    const auto agree = [&](Term small, Term big) {
+      return t_.equal(small, resize(t_, big, n.width));
+    };
+    if (n.is(P::mul) && w.is(P::mul)) {
+      const Term straight = t_.both(agree(n.args[0], w.args[0]), agree(n.args[1], w.args[1]));
+      const Term crossed = t_.both(agree(n.args[0], w.args[1]), agree(n.args[1], w.args[0]));
+      return t_.implies(t_.either(straight, crossed), agree(narrow, wide));
+    }
+    if (!is_division(n) || !is_division(w) || is_quotient(n) != is_quotient(w)) return {};
+    Term same = is_nonzero(n.args[1]);
+    for (size_t i = 0; i < 2; ++i) {
+      same = t_.both(same, t_.equal(extend(n, n.args[i], w.width), w.args[i]));
+      same = t_.both(same, t_.equal(is_negative(n, n.args[i]), is_negative(w, w.args[i])));
+    }
+    // Only the most negative number divided by -1 gives a result that does not fit.
+    const Term lowest = t_.constant(n.width, uint64_t{1} << (n.width - 1));
+    const Term wraps =
+        t_.both(t_.truth(n.op == P::sdiv),
+                t_.both(t_.equal(n.args[0], lowest), t_.negate(is_nonzero(t_.negate(n.args[1])))));
+    return t_.implies(
+        same, t_.select(wraps, agree(narrow, wide), t_.equal(extend(n, narrow, w.width), wide)));
+  }
+
+ private:
+  static uint32_t extent(const Node& base) { return std::clamp<uint32_t>(base.imm, 1, 0xFFFE); }
+  Term zero(Term like) { return t_.constant(t_.width(like), 0); }
+  Term is_nonzero(Term v) { return t_.negate(t_.equal(v, zero(v))); }
+  Term at_most(Term a, Term b) { return t_.negate(t_.apply(P::ult, b, a)); }
+  Term is_negative(const Node& reader, Term v) {
+    return is_signed(reader) ? t_.apply(P::slt, v, zero(v)) : t_.truth(false);
+  }
+  Term extend(const Node& reader, Term v, unsigned width) {
+    return is_signed(reader) ? t_.sign_extend(v, width) : resize(t_, v, width);
+  }
+  Term ends_before(Term first, Term second) {
+    return at_most(t_.apply(P::add, first, t_.constant(16, extent(t_[first]))), second);
+  }
+
+  Terms& t_;
+};
+
+}  // namespace
+
+bool is_hard(const Terms& terms, Term term) {
+  const Node n = terms[term];
+  if (n.width <= 8 || (!n.is(P::mul) && !is_division(n))) return false;
+  const auto k = terms.known(n.args[1]);
+  return !k || (is_division(n) && !std::has_single_bit(*k));
+}
+
+std::vector<Term> axioms_about(Terms& terms, std::span<const Term> leaves) {
+  constexpr size_t kMost = 400;
+  Axioms axioms(terms);
+  std::vector<Term> found;
+  const auto keep = [&](Term axiom) {
+    if (axiom && !terms.known(axiom)) found.push_back(axiom);
+  };
+  for (size_t i = 0; i < leaves.size(); ++i) {
+    keep(axioms.about(leaves[i]));
+    for (size_t j = 0; j < i && found.size() < kMost; ++j) {
+      const auto [narrow, wide] = std::minmax(
+          leaves[i], leaves[j], [&](Term a, Term b) { return terms.width(a) < terms.width(b); });
+      keep(axioms.about(narrow, wide));
+    }
+  }
+  return found;
+}
+
+}  // namespace xcc::verifier

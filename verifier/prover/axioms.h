@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "verifier/terms/terms.h"
+
+namespace xcc::verifier {
+
+// Multiplies and divides that a SAT solver should not look into.
+bool is_hard(const Terms& terms, Term term);
+
+// What is always true of these terms, for a query that treats them as free variables: objects do
+// not overlap, a lookup or a hard operation gives equal results for equal operands, at any width,
+// and quotients and remainders are bounded.
+std::vector<Term> axioms_about(Terms& terms, std::span<const Term> leaves);
+
+}  // namespace xcc::verifier

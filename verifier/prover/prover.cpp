@@ -1,0 +1,166 @@
+#include "verifier/prover/prover.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "semantics/support/error.h"
+#include "verifier/prover/slice.h"
+#include "verifier/terms/linear.h"
+
+namespace xcc::verifier {
+
+void Facts::add(Terms& terms, Term fact) {
+  const Node node = terms[fact];
+  if (const auto known = decide(terms, fact)) {
+    contradictory_ |= !*known;
+  } else if (node.is(Primitive::and_)) {
+    add(terms, node.args[0]);
+    add(terms, node.args[1]);
+  } else {
+    list_.push_back(fact);
+  }
+}
+
+std::optional<bool> Facts::decide(Terms& terms, Term condition) const {
+  if (const auto known = terms.known(condition)) return *known != 0;
+  if (std::ranges::find(list_, condition) != list_.end()) return true;
+  if (std::ranges::find(list_, terms.negate(condition)) != list_.end()) return false;
+  const Node node = terms[condition];
+  if (node.is(Primitive::xor_) && terms.known(node.args[1])) {
+    if (const auto inner = decide(terms, node.args[0])) return !*inner;
+  } else if (node.is(Primitive::and_)) {
+    // Only the right operand is followed, which is how `equal-by-pieces` nests, to stay linear.
+    for (const auto& [leaf, rest] :
+         {std::pair{node.args[0], node.args[1]}, std::pair{node.args[1], node.args[0]}}) {
+      if (std::ranges::find(list_, leaf) != list_.end()) return decide(terms, rest);
+    }
+  }
+  return std::nullopt;
+}
+
+// One goal on its way through ever larger slices.
+class Prover::Goal {
+ public:
+  Goal(Prover& prover, Terms& terms, Term a, Term b) : p_(prover), t_(terms), a_(a), b_(b) {}
+
+  bool prove(const Facts& facts, Effort effort) {
+    struct Stage {
+      unsigned goal_depth, fact_depth, rounds;
+    };
+    size_t last_size = 0;
+    for (const Stage stage : {Stage{0, 0, 0}, Stage{0, 2, 1}, Stage{3, 3, 2}, Stage{12, 8, 3}}) {
+      Slice slice(t_, a_, b_, stage.goal_depth);
+      for (unsigned round = 0; round < stage.rounds; ++round)
+        slice.add_facts(facts.all(), stage.fact_depth);
+      if (slice.is_too_large()) return false;
+      if (std::exchange(last_size, slice.size()) != slice.size() && closes(slice)) return true;
+    }
+    return effort == Effort::full && prove_from_everything(facts);
+  }
+
+  bool prove_from_everything(const Facts& facts) {
+    Slice whole(t_, a_, b_, UINT16_MAX);
+    whole.add_all_facts(facts.all());
+    return !whole.is_too_large() &&
+           (closes(whole) || (whole.has_hard_terms() && ask(whole.with_axioms(true))));
+  }
+
+  // Whether Z3 finds inputs on which the two differ, with nothing left out.
+  bool is_wrong() {
+    for (const unsigned depth : {0U, 2U, 6U, unsigned{UINT16_MAX}}) {
+      const Slice slice(t_, a_, b_, depth);
+      if (slice.is_too_large()) return false;
+      const Query query = slice.exact();
+      if (ask(query) || p_.answers_[query.shape()].kind == Answer::Kind::unknown) return false;
+    }
+    return true;
+  }
+
+  Suspect suspect;
+
+  uint64_t Statistics::* tier() const { return tier_; }
+
+ private:
+  bool closes(Slice& slice) {
+    constexpr unsigned kQuickBits = 10, kMostBits = 20;
+    const Query exact = slice.exact();
+    const unsigned limit = slice.has_hard_terms() ? kMostBits : kQuickBits;
+    if (!p_.settings_.solver_only && exact.input_bits() <= limit) {
+      return recall(exact, &Statistics::exhaustive, [&] {
+        const auto solution = try_every_input(exact);
+        return solution ? Answer{Answer::Kind::possible, *solution}
+                        : Answer{Answer::Kind::impossible};
+      });
+    }
+    return ask(slice.with_axioms(false));
+  }
+
+  bool ask(const Query& query) {
+    return recall(query, &Statistics::solver, [&] {
+      if (const auto solution = try_some_inputs(query))
+        return Answer{Answer::Kind::possible, *solution};
+      const Answer quick = p_.solver_.glance(query);
+      return quick.kind != Answer::Kind::unknown ? quick
+                                                 : Solver::solve(query, p_.settings_.budget);
+    });
+  }
+
+  template <class Decide>
+  bool recall(const Query& query, uint64_t Statistics::* tier, Decide decide) {
+    std::string shape = query.shape();
+    auto entry = p_.answers_.find(shape);
+    if (entry == p_.answers_.end()) {
+      entry = p_.answers_.emplace(std::move(shape), decide()).first;
+      if (tier_ != &Statistics::solver && entry->second.kind == Answer::Kind::impossible)
+        tier_ = tier;
+    }
+    const Answer& answer = entry->second;
+    if (answer.kind == Answer::Kind::possible) {
+      suspect.clear();
+      for (size_t i = 0; i < query.variables.size(); ++i) {
+        suspect.emplace_back(query.origins[query.variables[i]], answer.solution[i]);
+      }
+    }
+    return answer.kind == Answer::Kind::impossible;
+  }
+
+  Prover& p_;
+  Terms& t_;
+  Term a_, b_;
+  uint64_t Statistics::* tier_ = &Statistics::cache;
+};
+
+bool Prover::prove_equal(Terms& terms, const Facts& facts, Term a, Term b, Effort effort) {
+  if (terms.width(a) != terms.width(b)) return false;
+  const bool is_plain = a == b || facts.are_contradictory() ||
+                        (terms.width(a) == 1 && facts.decide(terms, terms.equal(a, b)) == true);
+  if (is_plain || are_equal_as_sums(terms, a, b)) {
+    if (!is_plain && settings_.solver_only && Goal(*this, terms, a, b).is_wrong())
+      throw InternalError("Z3 finds two equal sums to differ");
+    ++statistics_.normaliser;
+    return true;
+  }
+  Goal goal(*this, terms, a, b);
+  const bool is_proved = goal.prove(facts, effort);
+  if (is_proved || effort == Effort::full)
+    ++(statistics_.*(is_proved ? goal.tier() : &Statistics::open));
+  if (!is_proved && effort == Effort::full) suspect_ = std::move(goal.suspect);
+  return is_proved;
+}
+
+bool Prover::prove_impossible(Terms& terms, const Facts& facts) {
+  Goal goal(*this, terms, terms.truth(false), terms.truth(true));
+  const bool is_proved = facts.are_contradictory() || goal.prove_from_everything(facts);
+  if (suspect_.empty()) suspect_ = std::move(goal.suspect);
+  if (is_proved) suspect_.clear();
+  return is_proved;
+}
+
+void Prover::audit(Terms& terms, const Rewriting& rewriting) {
+  if (Goal(*this, terms, terms.verbatim(rewriting.node), rewriting.result).is_wrong()) {
+    throw InternalError(fmt::format("Z3 finds the rule '{}' wrong", rewriting.rule));
+  }
+}
+
+}  // namespace xcc::verifier

@@ -1,0 +1,104 @@
+#include "verifier/prover/query.h"
+
+#include <algorithm>
+
+namespace xcc::verifier {
+
+Query::Query(const Terms& terms, std::span<const Term> asserted, const TermSet& opened) {
+  FlatMap<Term, Term> copies;
+  const auto copy = [&](const auto& self, Term term) -> Term {
+    if (const Term* done = copies.find(term)) return *done;
+    Node node = terms[term];
+    const bool is_free = node.is_unknown() || (!terms.known(term) && !opened.contains(term));
+    if (is_free)
+      node = {.kind = Node::Kind::variable, .width = node.width, .imm = variables.size()};
+    for (Term& operand : node.args) {
+      if (operand) operand = self(self, operand);
+    }
+    origins.push_back(term);
+    const Term made = copies[term] = nodes.add(node);
+    if (is_free) variables.push_back(made);
+    return made;
+  };
+  for (const Term term : asserted) assertions.push_back(copy(copy, term));
+}
+
+std::string Query::shape() const {
+  std::string bytes;
+  const auto append = [&](auto field) {
+    bytes.append(reinterpret_cast<const char*>(&field), sizeof field);
+  };
+  append(assertions.size());
+  std::ranges::for_each(assertions, append);
+  for (const Node& node : nodes) {
+    append(node.kind);
+    append(node.op);
+    append(node.width);
+    append(node.imm);
+    std::ranges::for_each(node.operands(), append);
+  }
+  return bytes;
+}
+
+unsigned Query::input_bits() const {
+  unsigned bits = 0;
+  for (const Term variable : variables) bits += nodes[variable].width;
+  return bits;
+}
+
+// `choose(trial, variable)` gives each input.
+template <class Choose>
+static std::optional<Solution> search(const Query& query, uint64_t trials, Choose choose) {
+  IdVector<Term, Bits> values(query.nodes.size());
+  for (uint64_t trial = 0; trial < trials; ++trial) {
+    for (const Term id : query.nodes.ids()) {
+      const Node& node = query.nodes[id];
+      std::array<Bits, 3> in;
+      for (size_t i = 0; i < 3 && node.args[i]; ++i) in[i] = values[node.args[i]];
+      values[id] = node.is_unknown() ? Integers::constant(node.width, choose(trial, node))
+                                     : compute(node, in);
+    }
+    if (std::ranges::all_of(query.assertions, [&](Term id) { return values[id].value != 0; })) {
+      Solution solution;
+      for (const Term variable : query.variables) solution.push_back(values[variable].value);
+      return solution;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Solution> try_every_input(const Query& query) {
+  std::vector<unsigned> starts{0};
+  for (const Term variable : query.variables)
+    starts.push_back(starts.back() + query.nodes[variable].width);
+  return search(query, uint64_t{1} << starts.back(), [&](uint64_t trial, const Node& variable) {
+    return trial >> starts[variable.imm];
+  });
+}
+
+std::optional<Solution> try_some_inputs(const Query& query) {
+  constexpr uint64_t kTrials = 48;
+  return search(query, kTrials, [](uint64_t trial, const Node& variable) {
+    return interesting_value(variable.width, trial << 32 | variable.imm);
+  });
+}
+
+uint64_t interesting_value(unsigned width, uint64_t seed) {
+  uint64_t random = seed + 0x9E3779B97F4A7C15;  // SplitMix64
+  random = (random ^ random >> 30) * 0xBF58476D1CE4E5B9;
+  random = (random ^ random >> 27) * 0x94D049BB133111EB;
+  random ^= random >> 31;
+  const uint64_t near = (random >> 8) % 3 - 1;
+  switch (random % 6) {
+    case 0:
+      return near & low_mask(width);
+    case 1:
+      return ((uint64_t{1} << (random >> 16) % width) + near) & low_mask(width);
+    case 2:
+      return random >> 16 & low_mask(std::min(width, 4U));
+    default:
+      return random * 0xD6E8FEB86659FD93 >> (64 - width);
+  }
+}
+
+}  // namespace xcc::verifier

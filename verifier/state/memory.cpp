@@ -1,0 +1,95 @@
+#include "verifier/state/memory.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace xcc::verifier {
+
+Footprint::Reach Footprint::reach(const World& world, View view) const {
+  const auto wholly_if = [](bool holds) { return holds ? Reach::wholly : Reach::none; };
+  if (view == kAbsoluteView) return wholly_if(unknown_pointers || absolute);
+  if (view == kUnknownView)
+    return !unknown_pointers && (absolute || exposed_object) ? Reach::partly
+                                                             : wholly_if(unknown_pointers);
+  if (world.is_read_only(view)) return Reach::none;
+  const SymbolId object(view);
+  const Symbol& symbol = world.symbols[object];
+  if (symbol.is_exposed && unknown_pointers) return Reach::wholly;
+  if (symbol.kind == Symbol::Kind::global)
+    return wholly_if(all_globals || std::ranges::binary_search(objects, object));
+  if (own_frame == nullptr) return Reach::none;
+  if (!std::ranges::binary_search(*own_frame, object)) return Reach::wholly;
+  return reenters ? Reach::partly : Reach::none;
+}
+
+bool Footprint::merge(const Footprint& other) {
+  bool grew = false;
+  for (const auto flag : {&Footprint::unknown_pointers, &Footprint::absolute,
+                          &Footprint::exposed_object, &Footprint::all_globals}) {
+    grew |= other.*flag && !std::exchange(this->*flag, true);
+  }
+  std::vector<SymbolId> both;
+  std::ranges::set_union(objects, other.objects, std::back_inserter(both));
+  grew |= both.size() != objects.size();
+  objects = std::move(both);
+  return grew;
+}
+
+const Footprint& Footprint::everything() {
+  static const Footprint all{.unknown_pointers = true, .all_globals = true};
+  return all;
+}
+
+Cell Memory::read(World& world, const Place& place) const {
+  Terms& terms = world.terms;
+  // Walk back to the last write that certainly covers the place, then replay those that may.
+  std::vector<std::pair<const Write*, Term>> doubtful;
+  Cell cell;
+  for (auto write = log_.rbegin(); write != log_.rend() && !cell.data; ++write) {
+    if (write->call != nullptr) {
+      const Footprint::Reach reach = write->call->reach(world, place.view);
+      if (reach == Footprint::Reach::wholly) cell = world.contents(place, write->generation);
+      if (reach == Footprint::Reach::partly) doubtful.emplace_back(&*write, Term{});
+    } else if (write->place.view == place.view && write->place.stem == place.stem) {
+      if (write->place.index == place.index) cell = write->cell;
+    } else if (write->place.view == place.view || write->place.view == kUnknownView ||
+               place.view == kUnknownView) {
+      doubtful.emplace_back(&*write, world.overlap(write->place, place));
+    }
+  }
+  if (!cell.data) cell = world.contents(place, 0);
+  for (const auto& [write, hits] : doubtful | std::views::reverse) {
+    cell = hits ? Cell{terms.select(hits, write->cell.data, cell.data),
+                       terms.select(hits, write->cell.tag, cell.tag)}
+                : world.contents(place, write->generation, &cell);
+  }
+  return cell;
+}
+
+Term Memory::load(World& world, ir::Type type, Term pointer) const {
+  std::array<Cell, 8> cells;
+  for (unsigned byte = 0; byte < type.bytes(); ++byte) {
+    cells[byte] = read(world, world.locate(world.meaning.advance_by(pointer, byte)));
+  }
+  return value_of(world, type, {cells.data(), type.bytes()});
+}
+
+void Memory::store(World& world, ir::Type type, Term pointer, Term value) {
+  for (unsigned byte = 0; byte < type.bytes(); ++byte) {
+    write(world.locate(world.meaning.advance_by(pointer, byte)), cell_of(world, type, value, byte));
+  }
+}
+
+Cell cell_of(World& world, ir::Type type, Term value, unsigned byte) {
+  const Term cell = world.meaning.cell_of(type, value, byte);
+  return {world.terms.extract(cell, 0, 8), world.terms.extract(cell, 8, ir::kTagBits)};
+}
+
+Term value_of(World& world, ir::Type type, std::span<const Cell> cells) {
+  std::array<Term, 8> joined;
+  std::ranges::transform(cells, joined.begin(),
+                         [&](Cell cell) { return world.terms.concat(cell.data, cell.tag); });
+  return world.meaning.from_cells(type, {joined.data(), cells.size()});
+}
+
+}  // namespace xcc::verifier

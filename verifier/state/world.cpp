@@ -1,0 +1,124 @@
+#include "verifier/state/world.h"
+
+#include "verifier/state/failure.h"
+
+namespace xcc::verifier {
+
+using ir::kAddressBits;
+using ir::kTagBits;
+
+// Tag 0 is wild, so a view's tag is one more than its number.
+static Term tag_of_view(Terms& terms, View view) { return terms.constant(kTagBits, view + 1); }
+
+Term World::pointer_to(SymbolId object) {
+  return terms.concat(terms.base(object.index, symbols[object].size),
+                      tag_of_view(terms, object.index));
+}
+
+Term World::absolute(Term address) {
+  return terms.concat(address, tag_of_view(terms, kAbsoluteView));
+}
+
+Term World::unknown(ir::Type type, Sort sort, uint64_t number, SymbolId object) {
+  const uint64_t name = number << 8 | static_cast<uint64_t>(sort);
+  const Term value = terms.variable(type.width, name);
+  if (!type.is_pointer) return value;
+  return terms.concat(value,
+                      object ? tag_of_view(terms, object.index) : terms.variable(kTagBits, name));
+}
+
+bool World::may_be_private(Term tag) const {
+  TermSet visited;
+  for (std::vector<Term> stack{tag}; !stack.empty();) {
+    const Node node = terms[stack.back()];
+    const bool is_new = !std::exchange(visited[stack.back()], true);
+    stack.pop_back();
+    if (node.kind == Node::Kind::constant && node.imm != 0 && is_private(node.imm - 1)) return true;
+    if (node.kind == Node::Kind::select && is_new)
+      stack.insert(stack.end(), {node.args[1], node.args[2]});
+  }
+  return false;
+}
+
+Place World::locate(Term pointer) {
+  if (const Place* place = places_.find(pointer)) return *place;
+  Place place{.address = meaning.address_of(pointer), .tag = meaning.tag_of(pointer)};
+  Term index = place.address;
+  if (const auto tag = terms.known(place.tag); tag && *tag != 0) {
+    place.view = *tag - 1;
+    if (is_object(place.view))
+      index =
+          terms.apply(Primitive::sub, index, meaning.address_of(pointer_to(SymbolId(place.view))));
+  } else if (may_be_private(place.tag)) {
+    throw Failure{"a pointer may or may not point into a private object"};
+  } else if (terms.known(place.address)) {
+    place.view = kAbsoluteView;
+  }
+  const Displaced parts = split_off_constant(terms, index);
+  place.stem = parts.rest;
+  place.index =
+      terms.apply(Primitive::add, parts.rest, terms.constant(kAddressBits, parts.constant));
+  return places_[pointer] = place;
+}
+
+Term World::is_inside(const Place& place, unsigned size) {
+  const uint32_t room = std::min<uint32_t>(symbols[SymbolId(place.view)].size, 0xFFFF);
+  if (room < size) return terms.truth(false);
+  return terms.apply(Primitive::ult, place.index, terms.constant(kAddressBits, room - size + 1));
+}
+
+Term World::overlap(const Place& a, const Place& b) {
+  if (a.view == b.view)
+    return a.stem == b.stem ? terms.truth(a.index == b.index) : terms.equal(a.index, b.index);
+  const View other = a.view == kUnknownView ? b.view : a.view;
+  if ((a.view != kUnknownView && b.view != kUnknownView) || is_private(other) ||
+      is_read_only(other))
+    return terms.truth(false);
+  return terms.equal(a.address, b.address);
+}
+
+bool World::is_read_only(View view) const {
+  if (!is_object(view)) return false;
+  const Symbol& symbol = symbols[SymbolId(view)];
+  return symbol.kind == Symbol::Kind::global && symbol.is_constant;
+}
+
+Cell World::initial_cell(SymbolId object, uint32_t offset) {
+  const Symbol& symbol = symbols[object];
+  for (const Relocation& relocation : symbol.relocations) {
+    if (offset - relocation.offset >= 2) continue;
+    const Term pointer = meaning.advance_by(pointer_to(relocation.target), relocation.addend);
+    return {terms.extract(pointer, 8 * (offset - relocation.offset), 8), meaning.tag_of(pointer)};
+  }
+  return {terms.constant(8, offset < symbol.data.size() ? symbol.data[offset] : 0), meaning.wild()};
+}
+
+Cell World::contents(const Place& place, uint32_t generation, const Cell* old) {
+  const SymbolId object(place.view);
+  if (generation == 0 && is_object(place.view)) {
+    // The source's uninitialised bytes are ours to choose.
+    if (at_entry_ && source_only.contains(object)) return {terms.constant(8, 0), meaning.wild()};
+    const auto offset = terms.known(place.index);
+    if (offset && is_read_only(place.view) && symbols[object].is_defined)
+      return initial_cell(object, *offset);
+  }
+  const uint64_t array = uint64_t{generation} << 32 | place.view;
+  const Term key = old != nullptr ? terms.concat(place.index, old->data) : place.index;
+  return {resolved(terms.lookup(8, array, key)), resolved(terms.lookup(kTagBits, array, key))};
+}
+
+std::pair<View, uint32_t> World::origin_of(const Node& lookup) {
+  return {static_cast<View>(lookup.imm), lookup.imm >> 32};
+}
+
+Term World::resolved(Term lookup) const {
+  const Term* value = pinned_.find(lookup);
+  return value != nullptr ? *value : lookup;
+}
+
+void World::start_segment(bool at_entry) {
+  at_entry_ = at_entry;
+  pinned_ = {};
+}
+
+}  // namespace xcc::verifier

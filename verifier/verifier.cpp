@@ -1,0 +1,138 @@
+#include "verifier/verifier.h"
+
+#include <algorithm>
+
+#include "semantics/ir/check.h"
+#include "verifier/module/inlining.h"
+#include "verifier/module/symbol_changes.h"
+#include "verifier/programs/ir_program.h"
+#include "verifier/programs/machine_program.h"
+#include "verifier/simulation/replay.h"
+#include "verifier/simulation/simulation.h"
+#include "verifier/state/failure.h"
+
+namespace xcc::verifier {
+
+using witness::Side;
+
+std::string_view name_of(Verdict verdict) {
+  return verdict == Verdict::proved    ? "proved"
+         : verdict == Verdict::refuted ? "refuted"
+                                       : "not-proved";
+}
+
+struct Verifier::State {
+  explicit State(Settings settings) : prover(settings) {}
+
+  Prover prover;
+  Summaries summaries;
+
+  // `body` is given fresh terms. A Failure that it throws means that the step is not proved.
+  template <class Body>
+  Result attempt(const SymbolTable& symbols, Body body) {
+    Terms terms;
+    std::vector<Rewriting> rewritings;
+    if (prover.settings().solver_only) {
+      terms.on_rewrite = [&](std::string_view rule, const Node& node, Term result) {
+        rewritings.push_back({rule, node, result});
+      };
+    }
+    World world(terms, symbols);
+    try {
+      Result result = body(world);
+      terms.on_rewrite = nullptr;
+      for (const Rewriting& rewriting : rewritings) prover.audit(terms, rewriting);
+      return result;
+    } catch (const Failure& failure) {
+      return {Verdict::not_proved, failure.reason};
+    }
+  }
+
+  Result decide(const Sides& sides, const witness::Witness& witness) {
+    try {
+      prove_simulation(sides, witness, prover);
+      return {};
+    } catch (const Failure& failure) {
+      const auto run = find_counterexample(sides, prover.take_suspect());
+      return run ? Result{Verdict::refuted, *run} : Result{Verdict::not_proved, failure.reason};
+    }
+  }
+};
+
+Verifier::Verifier(Settings settings) : state_(std::make_unique<State>(settings)) {}
+Verifier::~Verifier() = default;
+
+const Statistics& Verifier::statistics() const { return state_->prover.statistics(); }
+
+void Verifier::study(const ir::Module& module) { state_->summaries = Summaries(module); }
+
+static void require_same_signature(const ir::Function& before, const ir::Function& after) {
+  const auto types_in = [](const ir::Function& fn) {
+    return [&fn](ir::ValueId id) { return fn[id].type; };
+  };
+  if (before.result != after.result ||
+      !std::ranges::equal(before[ir::kEntry].parameters, after[ir::kEntry].parameters, {},
+                          types_in(before), types_in(after))) {
+    throw Failure{"the function's signature has changed"};
+  }
+}
+
+static void sort_out_locals(World& world, const ir::Function& before, const ir::Function& after) {
+  world.source_only.insert(before.locals.begin(), before.locals.end());
+  for (const SymbolId local : after.locals) {
+    if (world.source_only.erase(local) == 0) world.target_only.insert(local);
+  }
+  // What only one side has is never compared, so no pointer that we cannot follow may reach it.
+  for (const ir::Function* fn : {&before, &after}) {
+    const ir::Cfg cfg(*fn);
+    for (const SymbolId object : ir::escaping_objects(*fn, cfg, ir::pointer_objects(*fn, cfg))) {
+      if (!world.is_shared(object.index))
+        throw Failure{"only one side has @" + world.symbols[object].name +
+                      ", and its address gets away"};
+    }
+  }
+}
+
+Result Verifier::check(const ir::Module& module, const ir::Function& after,
+                       const witness::Witness& witness) {
+  return state_->attempt(module.symbols, [&](World& world) {
+    const ir::Function& original = module.functions.at(after.symbol);
+    const ir::Function expanded = witness.inlinings.empty()
+                                      ? ir::Function{}
+                                      : expand_calls(module, original, witness.inlinings);
+    const ir::Function& before = witness.inlinings.empty() ? original : expanded;
+    if (const auto fault = ir::find_fault(module, after))
+      throw Failure{"the result is malformed " + *fault};
+    if (const auto fault = &before == &expanded ? ir::find_fault(module, before) : std::nullopt)
+      throw Failure{"the inlining is malformed " + *fault};
+    require_same_signature(before, after);
+    if (before.locals != after.locals) sort_out_locals(world, before, after);
+    const IrProgram source(world, state_->summaries, before, Side::source);
+    const IrProgram target(world, state_->summaries, after, Side::target);
+    return state_->decide({world, source, target}, witness);
+  });
+}
+
+Result Verifier::check(const mir::Program& program, const mir::Function& after,
+                       const witness::Witness& witness) {
+  return state_->attempt(program.symbols, [&](World& world) {
+    const mir::Function& before = program.functions.at(after.symbol);
+    if (before.contract != after.contract || before.locals != after.locals ||
+        before.is_recursive != after.is_recursive) {
+      throw Failure{"the function's contract or frame has changed"};
+    }
+    const MachineProgram source(world, program, before, Side::source);
+    const MachineProgram target(world, program, after, Side::target);
+    return state_->decide({world, source, target}, witness);
+  });
+}
+
+Result Verifier::check(const ir::Module& module,
+                       const std::vector<witness::SymbolChange>& changes) {
+  return state_->attempt(module.symbols, [&](World&) {
+    check_symbol_changes(module, changes);
+    return Result{};
+  });
+}
+
+}  // namespace xcc::verifier
