@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -61,6 +62,13 @@ void write_file(const std::string& path, std::string_view contents) {
   const int code = errno;
   if (!in_place) std::filesystem::remove(draft, ignored);
   throw failure("write", path, code);
+}
+
+std::string extension_of(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension();
+  for (char& letter : extension)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
 }
 
 }  // namespace xcc

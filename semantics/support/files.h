@@ -5,7 +5,7 @@
 
 namespace xcc {
 
-// All three throw InputError, with the path and the system's reason.
+// Reading and writing throw InputError, with the path and the system's reason.
 
 std::string read_file(const std::string& path);
 
@@ -14,5 +14,8 @@ std::string read_text_file(const std::string& path);
 
 // Replaces a file in one step, so that a failure leaves an older one whole. "-" is standard output.
 void write_file(const std::string& path, std::string_view contents);
+
+// With its dot and in lower case, so that GAME.C is C too.
+std::string extension_of(const std::string& path);
 
 }  // namespace xcc

@@ -1,0 +1,71 @@
+#include "compiler/pipeline/build.h"
+
+#include <set>
+
+#include "compiler/backend/backend.h"
+#include "compiler/backend/schedule.h"
+#include "compiler/link/linker.h"
+#include "compiler/machine/schedule.h"
+#include "compiler/passes/schedule.h"
+#include "compiler/pipeline/runner.h"
+
+namespace xcc {
+
+static mir::Program compile(ir::Module module, const Target& target, const Options& options,
+                            Runner& runner) {
+  for (const Pass& pass : word_passes()) runner.run(pass, module);
+  for (const Pass& pass : byte_passes()) runner.run(pass, module);
+  if (runner.has_failed()) return {};
+  mir::Program program = select_program(module, target, options).program;
+  for (const Pass& pass : machine_passes()) runner.run(pass, program);
+  return program;
+}
+
+static std::vector<std::string> find_trusted(const mir::Program& program, const Image& image) {
+  std::set<std::string> routines;
+  for (const Placement& placement : image.placements) {
+    const auto fn = program.functions.find(placement.symbol);
+    if (fn == program.functions.end()) continue;
+    if (fn->second.is_runtime) routines.insert("runtime:" + placement.name);
+    for (const mir::Inst& inst : fn->second.code) {
+      if (inst.kind == mir::Inst::Kind::inline_asm) routines.insert("asm:" + placement.name);
+    }
+  }
+  std::vector<std::string> trusted{"front-end", "selection", "layout", "encoding", "startup"};
+  trusted.insert(trusted.end(), routines.begin(), routines.end());
+  return trusted;
+}
+
+Build build(ir::Module module, const Target& target, const Options& options) {
+  Runner runner(options);
+  Build result{.program = compile(std::move(module), target, options, runner)};
+  result.report = runner.report();
+  if (runner.has_failed()) return result;
+  result.is_optimised = runner.has_optimised();
+  result.image = link(result.program, target);
+  result.file = write_image(result.image, target);
+  if (options.validation != Validation::off) {
+    result.report.image_sha256 = sha256(result.file);
+    result.report.trusted = find_trusted(result.program, result.image);
+    result.report.assumptions = {"no undefined behaviour",
+                                 "no access by absolute address to memory that xcc allocated"};
+  }
+  return result;
+}
+
+size_t count_unoptimised_instructions(ir::Module module, const Target& target) {
+  const Options options{.level = Level::O0};
+  Runner runner(options);
+  const mir::Program program = compile(std::move(module), target, options, runner);
+  try {
+    return link(program, target).instruction_count;
+  } catch (const DoesNotFit&) {
+    size_t count = 0;
+    for (const auto& [symbol, fn] : program.functions) {
+      for (const mir::Inst& inst : fn.code) count += inst.kind != mir::Inst::Kind::label;
+    }
+    return count;
+  }
+}
+
+}  // namespace xcc

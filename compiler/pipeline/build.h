@@ -1,0 +1,25 @@
+// From a linked module to an image.
+#pragma once
+
+#include "compiler/link/target.h"
+#include "compiler/pipeline/options.h"
+#include "compiler/pipeline/report.h"
+#include "semantics/image/image.h"
+
+namespace xcc {
+
+struct Build {
+  Report report;  // empty without validation; unless its verdict is "proved", there is no code
+  mir::Program program;
+  Image image;
+  std::string file;           // the image in the target's format
+  bool is_optimised = false;  // whether a pass changed the user's code
+};
+
+// Throws DoesNotFit.
+Build build(ir::Module module, const Target& target, const Options& options);
+
+// How many instructions the image has at -O0, for the summary line.
+size_t count_unoptimised_instructions(ir::Module module, const Target& target);
+
+}  // namespace xcc

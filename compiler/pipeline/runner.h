@@ -1,0 +1,41 @@
+// Runs passes. It alone dumps, counts, proves and rolls back their steps.
+#pragma once
+
+#include <optional>
+
+#include "compiler/pipeline/pass.h"
+#include "compiler/pipeline/report.h"
+
+namespace xcc {
+
+class Runner {
+ public:
+  explicit Runner(Options options);
+
+  // On each function for which the options turn the pass on, callees first. Once the report's
+  // verdict is not "proved", nothing more is run.
+  void run(const Pass& pass, ir::Module& module);
+  void run(const Pass& pass, mir::Program& program);
+
+  // Whether an optimisation has changed the user's code.
+  bool has_optimised() const { return has_optimised_; }
+  Report report() const;
+  bool has_failed() const { return report_.verdict != Verdict::proved; }
+
+ private:
+  bool is_on(const Pass& pass, bool is_library) const;
+  void run_on_symbols(const Pass& pass, ir::Module& module);
+  // Whether a step may take effect. `check` gives the verifier's result.
+  template <class Check>
+  bool admit(const Pass& pass, const std::string& function, bool is_library, Check check);
+  template <class... Code>
+  void dump(const Pass& pass, const Code&... code) const;
+
+  Options options_;
+  std::optional<verifier::Verifier> verifier_;
+  Report report_;
+  unsigned steps_taken_ = 0;
+  bool has_optimised_ = false;
+};
+
+}  // namespace xcc

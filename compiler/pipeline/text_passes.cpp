@@ -1,0 +1,34 @@
+#include "compiler/pipeline/text_passes.h"
+
+#include <fmt/core.h>
+
+#include "compiler/pipeline/catalogue.h"
+#include "compiler/pipeline/runner.h"
+#include "semantics/ir/text.h"
+#include "semantics/mir/text.h"
+#include "semantics/support/files.h"
+
+namespace xcc {
+
+template <class Code>
+static TextResult run_all(Code code, std::span<const std::string> names, const Options& options) {
+  Runner runner(options);
+  for (const std::string& name : names) {
+    const Pass pass = pass_named(name);
+    const bool is_for_machine = std::holds_alternative<MachinePass>(pass.run);
+    if (is_for_machine != std::is_same_v<Code, mir::Program>) {
+      throw UsageError(fmt::format("pass '{}' works on {}", name,
+                                   is_for_machine ? "machine code (.mir)" : "IR (.ir)"));
+    }
+    runner.run(pass, code);
+  }
+  return {print(code), runner.report()};
+}
+
+TextResult run_passes_on_text(std::string_view text, const std::string& file,
+                              std::span<const std::string> passes, const Options& options) {
+  return extension_of(file) == ".mir" ? run_all(mir::parse(text, file), passes, options)
+                                      : run_all(ir::parse(text, file), passes, options);
+}
+
+}  // namespace xcc

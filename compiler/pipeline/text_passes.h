@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "compiler/pipeline/options.h"
+#include "compiler/pipeline/report.h"
+
+namespace xcc {
+
+struct TextResult {
+  std::string text;
+  Report report;
+};
+
+// Runs the named passes on machine code if the file's name ends in ".mir", and otherwise on IR.
+TextResult run_passes_on_text(std::string_view text, const std::string& file,
+                              std::span<const std::string> passes, const Options& options);
+
+}  // namespace xcc
