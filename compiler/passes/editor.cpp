@@ -84,6 +84,11 @@ BlockId Editor::add_copy_of(BlockId source) {
   return copy;
 }
 
+BlockId Editor::origin(BlockId block) const {
+  const auto found = goals_.find(block);
+  return found != goals_.end() && found->second.origin ? found->second.origin : block;
+}
+
 void Editor::relate_at(BlockId block, ValueId source, ValueId image) {
   if (needs_witness_) goals_[block].images[source] = image;
 }

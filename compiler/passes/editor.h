@@ -63,6 +63,21 @@ class Editor {
   // Puts a ghost at the start of a block that is not being rewritten.
   void prepend(ir::BlockId block, ir::ValueId ghost);
 
+  // Gives a block of the source a further parameter. For each edge into it, `argument(edge, from)`
+  // says what to pass, and can emit at the end of the edge's block.
+  template <class Argument>
+  ir::ValueId add_parameter(ir::BlockId block, ir::Type type, Argument argument) {
+    const ir::ValueId parameter = fn_.add_parameter(block, type);
+    for (const ir::BlockId from : cfg_.predecessors(block)) {
+      move_to_end(from);
+      for (ir::Edge& edge : fn_[from].terminator.edges) {
+        if (edge.target == block && edge.arguments.size() < fn_[block].parameters.size())
+          edge.arguments.push_back(argument(edge, from));
+      }
+    }
+    return parameter;
+  }
+
   // Uses get the image, and the instruction or parameter goes. If no use is left, the image may be
   // a ghost.
   void replace(ir::ValueId old, ir::ValueId image);
@@ -81,6 +96,8 @@ class Editor {
   void add_invariant(ir::BlockId block, ir::ValueId condition);
   // A new block that does what one of the source does.
   ir::BlockId add_copy_of(ir::BlockId source);
+  // What a block is a copy of, or else the block.
+  ir::BlockId origin(ir::BlockId block) const;
   // At this block of the target, the source value has another image than elsewhere.
   void relate_at(ir::BlockId block, ir::ValueId source, ir::ValueId image);
   // Whether the goals will be read.
@@ -112,5 +129,12 @@ class Editor {
   bool needs_witness_;
   bool is_changed_ = false;
 };
+
+// What a pass works out once for the whole module.
+template <class T, class Make>
+T& cached(PassContext& context, Make make) {
+  if (!context.cache.has_value()) context.cache = T(make());
+  return std::any_cast<T&>(context.cache);
+}
 
 }  // namespace xcc

@@ -31,6 +31,18 @@ ValueId fold(Function& fn, const Inst& inst, std::span<const ValueId> operands) 
                      meaning.evaluate(inst, bits, [](SymbolId) { return Bits{}; }).value);
 }
 
+ValueId fold_given(Function& fn, ValueId value, const std::map<ValueId, ValueId>& known,
+                   unsigned depth) {
+  if (is_constant(fn[value].op)) return value;
+  if (const auto found = known.find(value); found != known.end()) return found->second;
+  if (!is_pure(fn[value].op) || depth == 0) return {};
+  Inst inst = fn[value];
+  for (ValueId& operand : inst.operands) {
+    if (!(operand = fold_given(fn, operand, known, depth - 1))) return {};
+  }
+  return fold(fn, inst, inst.operands);
+}
+
 size_t edge_taken(const Terminator& end, uint64_t bits) {
   if (end.kind == Terminator::Kind::branch) return bits != 0 ? 0 : 1;
   return std::ranges::find(end.cases, bits) - end.cases.begin();
@@ -38,6 +50,14 @@ size_t edge_taken(const Terminator& end, uint64_t bits) {
 
 void take_edge(Terminator& end, size_t edge) {
   end = {.kind = Terminator::Kind::jump, .edges = {end.edges[edge]}, .line = end.line};
+}
+
+void drop_cases_above(Terminator& end, uint64_t greatest) {
+  for (size_t i = end.cases.size(); i-- > 0;) {
+    if (end.cases[i] <= greatest) continue;
+    end.cases.erase(end.cases.begin() + i);
+    end.edges.erase(end.edges.begin() + i);
+  }
 }
 
 }  // namespace xcc

@@ -1,20 +1,46 @@
 // Evaluates operations on constants.
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "semantics/ir/ir.h"
 
 namespace xcc {
 
+// Of the first two operands.
+constexpr bool is_commutative(ir::Op op) {
+  using enum ir::Op;
+  return op == add || op == mul || (op >= and_ && op <= xor_) || op == eq || op == ne ||
+         op == adc || op == adc_carry;
+}
+
+// What does the same on operands that are not negative.
+constexpr ir::Op unsigned_form(ir::Op op) {
+  using enum ir::Op;
+  for (const auto& [with_sign, without] :
+       {std::pair{slt, ult}, {sle, ule}, {sdiv, udiv}, {srem, urem}, {ashr, lshr}, {sext, zext}}) {
+    if (op == with_sign) return without;
+  }
+  return op;
+}
+
 // The constant of `fn` that a pure operation gives on these operands. None if they are not all
 // constants, if the operation is undefined on them, or if the result depends on the layout.
 ir::ValueId fold(ir::Function& fn, const ir::Inst& inst, std::span<const ir::ValueId> operands);
+
+// The constant that a value has if those in `known` have theirs, or none. It looks only a few
+// operations deep.
+ir::ValueId fold_given(ir::Function& fn, ir::ValueId value,
+                       const std::map<ir::ValueId, ir::ValueId>& known, unsigned depth = 6);
 
 // The edge that a branch or switch takes when it tests these bits.
 size_t edge_taken(const ir::Terminator& end, uint64_t bits);
 
 // Turns a branch or switch into a jump along one of its edges.
 void take_edge(ir::Terminator& end, size_t edge);
+
+// For a switch on a value that is at most `greatest`.
+void drop_cases_above(ir::Terminator& end, uint64_t greatest);
 
 }  // namespace xcc

@@ -55,7 +55,7 @@ void WitnessWriter::relate(witness::Cut& cut, ValueId source, ValueId image) {
 }
 
 void WitnessWriter::add_cut(BlockId block, const Editor::BlockGoals& goals) {
-  const BlockId origin = goals.origin ? goals.origin : block;
+  const BlockId origin = editor_.origin(block);
   if (!editor_.cfg().is_reachable(origin)) return;
   expansions_.clear();
   witness::Cut cut{.source = origin.index, .target = block.index};

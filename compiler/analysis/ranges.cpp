@@ -1,0 +1,157 @@
+#include "compiler/analysis/ranges.h"
+
+#include <algorithm>
+
+#include "semantics/domain/bits.h"
+
+namespace xcc {
+
+using namespace ir;
+
+static constexpr size_t kMostConstraints = 32;  // on one value, to keep each query short
+static constexpr unsigned kWideningSweeps = 12, kSharpeningSweeps = 2;
+
+Ranges::Ranges(const Function& fn, const Cfg& cfg)
+    : fn_(fn),
+      cfg_(cfg),
+      incoming_(incoming_values(fn, cfg)),
+      constraints_(fn.values.size()),
+      ranges_(fn.values.size()) {
+  for (const ValueId id : fn.values.ids()) {
+    const Inst& inst = fn[id];
+    if (inst.op == Op::constant && inst.type.is_integer()) {
+      ranges_[id] = Range::exactly(inst.type.width, inst.imm);
+    } else if (inst.type != kVoid && (incoming_[id].empty() || inst.type.is_pointer)) {
+      ranges_[id] = Range::full(inst.type.width);
+    }
+  }
+  for (const BlockId block : cfg.order()) find_constraints(block);
+  unsigned sweeps = 0;
+  while (sweep(sweeps < kWideningSweeps ? Phase::widen : Phase::give_up)) ++sweeps;
+  for (sweeps = 0; sweeps < kSharpeningSweeps && sweep(Phase::sharpen);) ++sweeps;
+}
+
+void Ranges::find_constraints(BlockId block) {
+  const Terminator& end = fn_[block].terminator;
+  if (end.kind != Terminator::Kind::branch || !is_comparison(fn_[end.value].op)) return;
+  const Inst& test = fn_[end.value];
+  for (const uint32_t side : {0, 1}) {
+    const ValueId value = test.operands[side];
+    if (is_constant(fn_[value].op) || fn_[value].type.is_pointer) continue;
+    if (constraints_[value].size() >= kMostConstraints) continue;
+    const Relation relation{test.op, side == 0};
+    for (const uint32_t edge : {0, 1}) {
+      const BlockId target = end.edges[edge].target;
+      const BlockId region = cfg_.predecessors(target).size() == 1 ? target : BlockId{};
+      constraints_[value].push_back({block, edge, region, edge == 0 ? relation : relation.negated(),
+                                     test.operands[1 - side]});
+    }
+  }
+}
+
+Range Ranges::at(ValueId value, BlockId block) const {
+  Range range = ranges_[value];
+  const Inst& inst = fn_[value];
+  if ((inst.op == Op::zext || inst.op == Op::sext) && !constraints_[inst.operands[0]].empty()) {
+    const Range narrow = at(inst.operands[0], block);
+    range = meet(range, evaluate(inst, {&narrow, 1}));
+  }
+  for (const Constraint& constraint : constraints_[value]) {
+    if (constraint.region && cfg_.dominates(constraint.region, block))
+      range = restrict(range, constraint.relation, ranges_[constraint.other]);
+  }
+  return range;
+}
+
+Range Ranges::on_edge(const Incoming& incoming) const {
+  Range range = at(incoming.value, incoming.from);
+  for (const Constraint& constraint : constraints_[incoming.value]) {
+    if (constraint.from == incoming.from && constraint.edge == incoming.edge)
+      range = restrict(range, constraint.relation, at(constraint.other, incoming.from));
+  }
+  return range;
+}
+
+// A bound that grows jumps to the next number that the loop's tests suggest.
+Range Ranges::widened(ValueId parameter, const Range& grown) const {
+  std::vector<Wide> stops{0, 127, 255};
+  const auto add_stops = [&](ValueId value) {
+    for (const Constraint& constraint : constraints_[value]) {
+      const Interval other = ranges_[constraint.other].as_signed;
+      stops.insert(stops.end(),
+                   {other.low - 1, other.low, other.low + 1, other.high - 1, other.high});
+    }
+  };
+  add_stops(parameter);
+  for (const Incoming& incoming : incoming_[parameter]) add_stops(incoming.value);
+
+  Range wide = Range::full(grown.width);
+  wide.zeros = low_mask(grown.trailing_zeros());
+  for (const auto order : {&Range::as_unsigned, &Range::as_signed}) {
+    const Interval before = ranges_[parameter].*order, now = grown.*order;
+    Interval& bounds = wide.*order;
+    for (Wide stop : stops) {
+      if (order == &Range::as_unsigned && stop < 0) stop += Wide{1} << grown.width;
+      if (stop <= now.low) bounds.low = std::max(bounds.low, stop);
+      if (stop >= now.high) bounds.high = std::min(bounds.high, stop);
+    }
+    if (now.low == before.low) bounds.low = now.low;
+    if (now.high == before.high) bounds.high = now.high;
+  }
+  return join(grown, tightened(wide));
+}
+
+Range Ranges::of_parameter(ValueId parameter, BlockId block, Phase phase) const {
+  const Range& before = ranges_[parameter];
+  Range arriving;
+  bool grows_in_loop = false;
+  for (const Incoming& incoming : incoming_[parameter]) {
+    const Range range = on_edge(incoming);
+    const bool is_back_edge = cfg_.rank(incoming.from) >= cfg_.rank(block);
+    grows_in_loop |= is_back_edge && !before.is_empty() && join(before, range) != before;
+    arriving = join(arriving, range);
+  }
+  if (phase == Phase::sharpen) return meet(before, arriving);
+  const Range grown = join(before, arriving);
+  if (!grows_in_loop) return grown;
+  return phase == Phase::widen ? widened(parameter, grown) : Range::full(grown.width);
+}
+
+bool Ranges::sweep(Phase phase) {
+  bool changed = false;
+  std::vector<Range> operands;
+  for (const BlockId block : cfg_.order()) {
+    for (const ValueId id : fn_[block].parameters) {
+      if (block == kEntry || fn_[id].type.is_pointer) continue;
+      const Range range = of_parameter(id, block, phase);
+      changed |= std::exchange(ranges_[id], range) != range;
+    }
+    for (const ValueId id : fn_[block].insts) {
+      if (!is_pure(fn_[id].op) || fn_[id].type.is_pointer) continue;
+      operands.clear();
+      for (const ValueId operand : fn_[id].operands) operands.push_back(at(operand, block));
+      ranges_[id] = evaluate(fn_[id], operands);
+    }
+  }
+  return changed;
+}
+
+std::vector<ValueId> Ranges::support(std::vector<ValueId> values) const {
+  std::vector<ValueId> parameters;
+  IdVector<ValueId, bool> seen(ranges_.size());
+  while (!values.empty()) {
+    const ValueId id = values.back();
+    values.pop_back();
+    if (seen[id]) continue;
+    seen[id] = true;
+    for (const Constraint& constraint : constraints_[id]) values.push_back(constraint.other);
+    if (ranges_[id] == Range::full(fn_[id].type.width)) continue;
+    if (is_pure(fn_[id].op))
+      values.insert(values.end(), fn_[id].operands.begin(), fn_[id].operands.end());
+    if (!incoming_[id].empty()) parameters.push_back(id);
+    for (const Incoming& incoming : incoming_[id]) values.push_back(incoming.value);
+  }
+  return parameters;
+}
+
+}  // namespace xcc

@@ -1,0 +1,164 @@
+// Puts a copy of the callee in the place of a call: inline-leaves for small functions that call
+// nothing, and inline-single-calls for those with one caller, which can then be removed.
+//
+// Sound because the copy does what the call did, with fresh locals. Nothing is folded here, so the
+// checker has only to make the same copy. Runs early: most of the gain is that pointer arguments
+// become addresses, which the 6502 can index directly.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/analysis/frequency.h"
+#include "compiler/passes/growth.h"
+#include "compiler/passes/passes.h"
+
+namespace xcc {
+
+using namespace ir;
+
+namespace {
+
+// Keeps the time of the later passes in bounds.
+constexpr unsigned kLargestCaller = 4000;
+// How much all the cold copies of one function may add.
+constexpr unsigned kColdGrowth = 300;
+
+struct Site {
+  BlockId block;
+  ValueId call;
+};
+
+class Inliner {
+ public:
+  Inliner(const Function& caller, Module& module) : fn_(caller), module_(module) {}
+
+  // Later calls of a block must come first, so that the earlier ones stay in it.
+  void splice(Site site) {
+    const Inst call = fn_[site.call];
+    const Function& callee = module_.functions.at(call.symbol);
+    witness::Inlining& record = inlinings_.emplace_back(witness::Inlining{site.call});
+    std::map<SymbolId, SymbolId> locals;
+    for (const SymbolId local : callee.locals)
+      record.locals.push_back(locals[local] = fresh_copy(local));
+
+    const size_t first_value = fn_.values.size(), first_block = fn_.blocks.size();
+    copy_values(callee, locals);
+    const BlockId rest(first_block + callee.blocks.size());
+    for (const Block& block : callee.blocks) copy_block(block, first_value, first_block, rest);
+    fn_.blocks.add({});
+
+    auto& insts = fn_[site.block].insts;
+    const auto position = std::ranges::find(insts, site.call);
+    fn_[rest].insts.assign(position + 1, insts.end());
+    insts.erase(position, insts.end());
+    fn_[rest].terminator =
+        std::exchange(fn_[site.block].terminator, {.kind = Terminator::Kind::jump,
+                                                   .edges = {{BlockId(first_block), call.operands}},
+                                                   .line = call.line});
+    fn_[site.call] = {.op = Op::parameter, .type = call.type};
+    if (call.type != kVoid) fn_[rest].parameters.push_back(site.call);
+  }
+
+  PassResult finish(const PassContext& context) {
+    Editor editor(fn_, context);
+    editor.mark_changed();
+    PassResult result = editor.finish();
+    result->witness.inlinings = std::move(inlinings_);
+    return result;
+  }
+
+ private:
+  SymbolId fresh_copy(SymbolId local) {
+    Symbol copy = module_.symbols[local];
+    copy.name = fmt::format("{}.{}", copy.name, module_.symbols.size());
+    return fn_.locals.emplace_back(module_.symbols.add(std::move(copy)));
+  }
+
+  void copy_values(const Function& callee, const std::map<SymbolId, SymbolId>& locals) {
+    const size_t first = fn_.values.size();
+    for (Inst inst : callee.values) {
+      for (ValueId& operand : inst.operands) operand.index += first;
+      if (locals.contains(inst.symbol)) inst.symbol = locals.at(inst.symbol);
+      fn_.values.add(std::move(inst));
+    }
+  }
+
+  void copy_block(Block block, size_t first_value, size_t first_block, BlockId rest) {
+    const auto renumber = [&](ValueId& id) { id.index += first_value; };
+    std::ranges::for_each(block.parameters, renumber);
+    std::ranges::for_each(block.insts, renumber);
+    Terminator& end = block.terminator;
+    for_each_operand(end, renumber);
+    for (Edge& edge : end.edges) edge.target.index += first_block;
+    if (end.kind == Terminator::Kind::return_) {
+      end.kind = Terminator::Kind::jump;
+      end.edges.push_back({rest});
+      if (end.value) end.edges[0].arguments.push_back(std::exchange(end.value, {}));
+    }
+    fn_.blocks.add(std::move(block));
+  }
+
+  Function fn_;
+  Module& module_;
+  std::vector<witness::Inlining> inlinings_;
+};
+
+// `is_wanted(callee, runs)` is asked about each call that can be inlined.
+template <class IsWanted>
+PassResult inline_calls(const Function& fn, PassContext& context, IsWanted is_wanted) {
+  if (std::ranges::count(fn.values, Op::call, &Inst::op) == 0) return std::nullopt;
+  const Cfg cfg(fn);
+  const Frequencies frequencies(fn, cfg, Loops(fn, cfg));
+  const double runs = Growth::of(context).calls(fn.symbol).runs;
+  std::vector<Site> sites;
+  for (const BlockId block : cfg.order()) {
+    for (const ValueId id : fn[block].insts) {
+      const auto callee = context.module.functions.find(fn[id].symbol);
+      if (fn[id].op != Op::call || callee == context.module.functions.end()) continue;
+      if (callee->first == fn.symbol || callee->second.never_inline) continue;
+      if (is_wanted(fn[id], callee->second, runs * frequencies.of(block)))
+        sites.push_back({block, id});
+    }
+  }
+  if (sites.empty()) return std::nullopt;
+  Inliner inliner(fn, context.module);
+  std::for_each(sites.rbegin(), sites.rend(), [&](Site site) { inliner.splice(site); });
+  return inliner.finish(context);
+}
+
+bool is_leaf(const Function& fn) {
+  return std::ranges::none_of(fn.values, [](const Inst& inst) { return inst.op >= Op::call; });
+}
+
+}  // namespace
+
+PassResult inline_leaves(const Function& fn, PassContext& context) {
+  const unsigned cap = context.options.leaf_inline_cap;
+  return inline_calls(fn, context, [&](const Inst& call, const Function& callee, double runs) {
+    if (!is_leaf(callee)) return false;
+    const unsigned size = estimated_size(callee), saved = estimated_size(fn, call);
+    if (size > cap || size <= saved) return size <= cap;
+    Growth& growth = Growth::of(context);
+    const unsigned other_sites = growth.calls(callee.symbol).sites - 1;
+    const bool is_hot = runs >= kHotRuns;
+    return (is_hot || other_sites * (size - saved) <= kColdGrowth) &&
+           growth.take_room(size - saved, is_hot);
+  });
+}
+
+PassResult inline_single_calls(const Function& fn, PassContext& context) {
+  unsigned size = estimated_size(fn);
+  return inline_calls(fn, context, [&](const Inst&, const Function& callee, double) {
+    const bool can_go = Growth::of(context).calls(callee.symbol).sites == 1 &&
+                        !context.module.symbols[callee.symbol].is_exposed &&
+                        !is_visible_outside(context.module, callee.symbol);
+    // Assembly may define labels, and must not exist twice.
+    if (!can_go || std::ranges::count(callee.values, Op::inline_asm, &Inst::op) != 0) return false;
+    const unsigned added = estimated_size(callee);
+    if (size + added > kLargestCaller) return false;
+    size += added;
+    return true;
+  });
+}
+
+}  // namespace xcc

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/analysis/ranges.h"
+#include "compiler/passes/editor.h"
+
+namespace xcc {
+
+// Tells the checker what it needs to find the ranges of these source values again.
+void add_range_invariants(Editor& editor, const Ranges& ranges, std::vector<ir::ValueId> relied_on);
+
+}  // namespace xcc

@@ -1,0 +1,130 @@
+// Uses the range of each value to compute it in fewer bytes, to drop the sign from operations on
+// numbers that are never negative, and to decide comparisons.
+//
+//     loop(%i: i16):    ; 0 to 99          loop(%n: i8):
+//       %j = add i16 %i, 1           =>      %m = add i8 %n, 1
+//
+// Sound because each value equals the extension of its narrow form; the ranges of parameters are
+// invariants that the checker proves. Runs after rotation, which tightens the ranges of counters.
+#include <algorithm>
+#include <bit>
+
+#include "compiler/analysis/demand.h"
+#include "compiler/passes/fold.h"
+#include "compiler/passes/invariants.h"
+#include "compiler/passes/narrowing.h"
+#include "compiler/passes/passes.h"
+#include "semantics/domain/bits.h"
+
+namespace xcc {
+
+using namespace ir;
+
+namespace {
+
+unsigned unsigned_width(const Range& range) {
+  return std::min(range.width,
+                  whole_bytes(std::bit_width(static_cast<uint64_t>(range.as_unsigned.high))));
+}
+
+unsigned signed_width(const Range& range) {
+  unsigned width = 8;
+  while (width < range.width && !range.fits_signed(width)) width += 8;
+  return std::min(width, range.width);
+}
+
+class Narrower {
+ public:
+  explicit Narrower(Editor& editor)
+      : editor_(editor), source_(editor.source()), ranges_(source_, editor.cfg()) {}
+
+  void run() {
+    for (const BlockId block : editor_.cfg().order()) {
+      editor_.rewrite(block, [&](ValueId id) {
+        const ValueId image = narrowed(id);
+        if (image) rely_on(id);
+        return image;
+      });
+      narrow_switch(block);
+    }
+    narrow_parameters(editor_, [&](ValueId id) {
+      const unsigned width = source_[id].type.width;
+      if (ranges_.of(id).is_empty() || unsigned_width(ranges_.of(id)) == width) return width;
+      rely_on(id);
+      return unsigned_width(ranges_.of(id));
+    });
+    add_range_invariants(editor_, ranges_, std::move(relied_on_));
+  }
+
+ private:
+  void rely_on(ValueId id) {
+    relied_on_.push_back(id);
+    relied_on_.insert(relied_on_.end(), source_[id].operands.begin(), source_[id].operands.end());
+  }
+
+  ValueId narrowed(ValueId id) {
+    const Inst inst = editor_.fn()[id];
+    const Range& result = ranges_.of(id);
+    if (!is_pure(inst.op) || inst.type.is_pointer || result.is_empty()) return {};
+    if (result.is_single()) return editor_.fn().constant(inst.type, result.as_unsigned.low);
+    if (source_[source_[id].operands[0]].type.is_pointer) return {};
+    const Range a = ranges_.at(source_[id].operands.front(), editor_.block());
+    const Range b = ranges_.at(source_[id].operands.back(), editor_.block());
+    if (inst.op == Op::sext && a.is_never_negative())
+      return editor_.emit(Op::zext, inst.type, inst.operands);
+    if (inst.op == Op::and_ && b.is_single() && (a.zeros | b.as_unsigned.low) == low_mask(a.width))
+      return inst.operands[0];
+    if (is_comparison(inst.op) || is_division(inst.op)) return by_operands(inst, a, b);
+    if (inst.op == Op::lshr || inst.op == Op::ashr) return right_shift(inst, a, b);
+    const unsigned width = unsigned_width(result);
+    const bool can_narrow =
+        keeps_low_bits(inst.op) || (inst.op == Op::shl && b.as_unsigned.high < width);
+    return can_narrow && width < a.width ? compute_narrow(editor_, inst.op, inst, width)
+                                         : ValueId{};
+  }
+
+  ValueId by_operands(const Inst& inst, const Range& a, const Range& b) {
+    const bool has_no_sign = a.is_never_negative() && b.is_never_negative();
+    const Op op = has_no_sign ? unsigned_form(inst.op) : inst.op;
+    const bool is_signed = unsigned_form(op) != op;
+    unsigned width = is_signed ? a.width : std::max(unsigned_width(a), unsigned_width(b));
+    // Extending the sign keeps both orders.
+    if (is_comparison(op)) width = std::min(width, std::max(signed_width(a), signed_width(b)));
+    if (op == inst.op && width == a.width) return {};
+    return compute_narrow(editor_, op, inst, width);
+  }
+
+  ValueId right_shift(const Inst& inst, const Range& a, const Range& count) {
+    if (inst.op == Op::ashr && !a.is_never_negative()) return {};
+    const unsigned width = count.as_unsigned.high < unsigned_width(a) ? unsigned_width(a) : a.width;
+    if (inst.op == Op::lshr && width == a.width) return {};
+    return compute_narrow(editor_, Op::lshr, inst, width);
+  }
+
+  void narrow_switch(BlockId block) {
+    Terminator& end = editor_.fn()[block].terminator;
+    if (end.kind != Terminator::Kind::switch_) return;
+    const ValueId tested = source_[block].terminator.value;
+    const Range range = ranges_.at(tested, block);
+    if (range.is_empty() || unsigned_width(range) == range.width) return;
+    end.value = editor_.resize(end.value, Type::integer(unsigned_width(range)));
+    drop_cases_above(end, range.as_unsigned.high);
+    rely_on(tested);
+    editor_.mark_changed();
+  }
+
+  Editor& editor_;
+  const Function& source_;
+  Ranges ranges_;
+  std::vector<ValueId> relied_on_;
+};
+
+}  // namespace
+
+PassResult narrow_ranges(const Function& fn, PassContext& context) {
+  Editor editor(fn, context);
+  Narrower(editor).run();
+  return editor.finish();
+}
+
+}  // namespace xcc

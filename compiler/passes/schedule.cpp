@@ -1,0 +1,39 @@
+#include "compiler/passes/schedule.h"
+
+#include "compiler/passes/passes.h"
+
+namespace xcc {
+
+// clang-format off
+static constexpr Pass kSchedule[] = {
+    // Into SSA, so that the inliner sees true sizes.
+    kRemoveUnreachable, kMakePrivate, kPromoteLocals, kPropagateConstants, kSimplify,
+    kNarrowDemanded, kRemoveDeadCode, kCleanCfg,
+
+    // Inlining turns pointer arguments into addresses, and so frees more objects.
+    kInlineLeaves, kRemoveUnreachable, kInlineSingleCalls, kRemoveUnreachable, kCleanCfg,
+    kPropagateConstants, kRemoveDeadCode, kMakePrivate, kMakeConstant, kPromoteLocals,
+    kIndexPointers, kSimplify, kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode,
+    kCleanCfg,
+
+    // The shape of branches and loops.
+    kThreadJumps, kPropagateConstants, kCleanCfg, kRotateLoops, kPropagateConstants,
+    kRemoveDeadCode, kCleanCfg,
+    kUnrollLoops, kPropagateConstants, kCleanCfg, kUnrollHotLoops, kPropagateConstants, kCleanCfg,
+    kPromoteLocals, kSimplify,
+
+    // From words to bytes.
+    kChooseAddresses, kRemoveDeadCode, kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded,
+    kSimplify, kNumberValues, kForwardLoads, kRemoveDeadStores, kPropagateConstants,
+    kRemoveDeadCode, kCleanCfg,
+
+    // Cheaper operations, in cheaper places.
+    kHoistInvariants, kReduceStrength, kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded,
+    kSimplify, kNumberValues, kRemoveDeadCode, kHoistInvariants, kCleanCfg, kSink,
+    kRemoveUnreachable,
+};
+// clang-format on
+
+std::span<const Pass> word_passes() { return kSchedule; }
+
+}  // namespace xcc
