@@ -21,7 +21,7 @@ Image link(const mir::Program& program, const Target& target);
 // The contents of the output file, in the target's format.
 std::string write_image(const Image& image, const Target& target);
 
-// The linked program as ca65 source. `ld65 -t none` makes of it the file that `write_image` gives.
+// The linked program as ca65 source. ca65 and ld65 make of it the file that `write_image` gives.
 std::string write_assembly(const mir::Program& program, const Target& target);
 
 // What lies where, for people and for scripts.

@@ -1,0 +1,211 @@
+#include "compiler/link/layout.h"
+
+#include <algorithm>
+
+#include "compiler/link/arena.h"
+#include "compiler/link/linker.h"
+#include "compiler/link/overflow.h"
+#include "compiler/link/stack.h"
+#include "compiler/link/startup.h"
+
+namespace xcc::linker {
+namespace {
+
+constexpr int64_t kPage = 256;
+
+// What is placed as one: a function, an object, or an area of objects.
+struct Unit {
+  Section section = Section::code;
+  Piece piece;
+  std::vector<std::pair<SymbolId, uint64_t>> members;  // with their offsets
+  bool is_loaded = true;
+
+  void include(SymbolId id, const Piece& part, uint64_t offset) {
+    members.emplace_back(id, offset);
+    piece.size = std::max(piece.size, offset + part.size);
+    piece.is_indexed |= part.is_indexed;
+    for (Span span : part.spans) {
+      span.first += offset;
+      span.last += offset;
+      piece.spans.push_back(span);
+    }
+  }
+};
+
+bool is_all_zero(const Symbol& symbol) {
+  return symbol.relocations.empty() &&
+         std::ranges::all_of(symbol.data, [](uint8_t byte) { return byte == 0; });
+}
+
+// A branch that is taken across a page loses a cycle, and so does an indexed read of a table.
+Piece piece_of(const Code& code, double runs) {
+  Piece piece{code.size};
+  for (const Code::Line& line : code.lines) {
+    const mir::Inst& inst = line.inst;
+    if (!inst.operand.label || line.is_byte || inst.kind == mir::Inst::Kind::label) continue;
+    const int64_t next = line.offset + line.size(),
+                  target = code.label_offsets[inst.operand.label] + inst.operand.offset;
+    const double weight = runs * inst.frequency;
+    if (inst.mode == mir::Mode::relative) {
+      piece.spans.push_back(
+          {std::min(next, target), std::max(next, target), target < next ? weight : weight / 2});
+    } else if (inst.mode == mir::Mode::indirect) {
+      piece.spans.push_back({target, target + 1, 0, true});
+    } else if (inst.mode == mir::Mode::absolute_x || inst.mode == mir::Mode::absolute_y) {
+      piece.is_indexed = true;
+    }
+  }
+  return piece;
+}
+
+class Planner {
+ public:
+  Planner(const mir::Program& program, const Survey& survey, const Storage& storage,
+          const Target& target, SymbolId scratch)
+      : program_(program), survey_(survey), storage_(storage), target_(target), scratch_(scratch) {}
+
+  void plan(Layout& layout, bool is_tight) {
+    units_.clear();
+    std::vector<SymbolId> objects = storage_.others;
+    std::ranges::stable_sort(objects, std::greater{},
+                             [&](SymbolId id) { return placing_order(id); });
+    const Unit zeroed = gather_zeroed(objects, layout.zeroed, is_tight);
+    const StartupNeeds needs{layout.startup, scratch_, layout.zeroed,
+                             static_cast<uint32_t>(zeroed.piece.size), layout.stack_bytes};
+    add_function(make_startup(program_.functions.at(program_.entry), needs, target_), 0, layout);
+    for (const Node& node : survey_.nodes) add_function(*node.fn, node.runs, layout);
+    for (const SymbolId id : objects) add_object(id);
+    if (zeroed.piece.size != 0) units_.push_back(zeroed);
+    Unit frames{.section = Section::frames, .is_loaded = false};
+    for (const auto& [id, offset] : storage_.frames) frames.include(id, object_piece(id), offset);
+    if (frames.piece.size != 0) units_.push_back(frames);
+    place_units(layout, is_tight);
+  }
+
+ private:
+  // Large tables go first, and what is not indexed fills the gaps that they leave.
+  uint32_t placing_order(SymbolId id) const {
+    return survey_.usage[id].is_indexed ? program_.symbols[id].size : 0;
+  }
+
+  Piece object_piece(SymbolId id) const {
+    const Symbol& symbol = program_.symbols[id];
+    const Usage& usage = survey_.usage[id];
+    Piece piece{.size = std::max(symbol.size, 1U), .is_indexed = usage.is_indexed};
+    const int64_t first = usage.lowest_base,
+                  last = std::min<int64_t>(piece.size, first + kPage) - 1;
+    if (usage.indexed_reads > 0) piece.spans.push_back({first, last, usage.indexed_reads / 2});
+    for (const int32_t vector : usage.vectors) piece.spans.push_back({vector, vector + 1, 0, true});
+    return piece;
+  }
+
+  // Takes the objects that the startup code clears out of the list.
+  Unit gather_zeroed(std::vector<SymbolId>& objects, SymbolId whole, bool is_tight) const {
+    const auto is_cleared = [&](SymbolId id) {
+      const Symbol& symbol = program_.symbols[id];
+      return symbol.kind == Symbol::Kind::global && is_all_zero(symbol) && !symbol.is_constant;
+    };
+    Unit unit{.section = Section::zeroed,
+              .piece = {.is_indexed = true},
+              .members = {{whole, 0}},
+              .is_loaded = false};
+    const Target no_devices;
+    Arena arena(0, no_devices, is_tight);
+    for (const SymbolId id : objects) {
+      if (!is_cleared(id)) continue;
+      const Piece piece = object_piece(id);
+      unit.include(id, piece, arena.place(piece));
+    }
+    const bool shares_data_region =
+        &target_.region_of(Section::zeroed) == &target_.region_of(Section::data);
+    if (unit.piece.size <= kMostLoadedZeros && shares_data_region) return {};
+    std::erase_if(objects, is_cleared);
+    return unit;
+  }
+
+  void add_function(const mir::Function& fn, double runs, Layout& layout) {
+    const Code& code = layout.code[fn.symbol] = expand(fn, program_, storage_, scratch_);
+    units_.emplace_back().include(fn.symbol, piece_of(code, runs), 0);
+  }
+
+  void add_object(SymbolId id) {
+    const Symbol& symbol = program_.symbols[id];
+    const bool is_local = symbol.kind == Symbol::Kind::local;
+    units_.push_back({.section = is_local             ? Section::frames
+                                 : symbol.is_constant ? Section::constants
+                                                      : Section::data,
+                      .is_loaded = !is_local});
+    units_.back().include(id, object_piece(id), 0);
+  }
+
+  void place_units(Layout& layout, bool is_tight) const {
+    for (const Region& region : target_.regions) {
+      Arena arena(region.first, target_, is_tight);
+      std::vector<Occupant> occupants;
+      for (const Unit& unit : units_) {
+        if (&target_.region_of(unit.section) != &region) continue;
+        const uint64_t address = arena.place(unit.piece);
+        for (const auto& [id, offset] : unit.members) {
+          layout.addresses[id] = address + offset;
+          if (unit.is_loaded) layout.loaded.push_back(id);
+          if (id != layout.zeroed)
+            occupants.push_back({layout.symbols[id].name, layout.size_of(id)});
+        }
+      }
+      if (arena.end() > region.last + 1)
+        report_overflow(region, arena.end() - (region.last + 1), occupants);
+    }
+  }
+
+  const mir::Program& program_;
+  const Survey& survey_;
+  const Storage& storage_;
+  const Target& target_;
+  SymbolId scratch_;
+  std::vector<Unit> units_;
+};
+
+}  // namespace
+
+uint16_t Layout::value_of(const mir::Operand& operand, const Code& within) const {
+  uint16_t value = operand.offset;
+  if (operand.symbol) value += addresses.at(operand.symbol);
+  if (operand.label) value += addresses.at(within.symbol) + within.label_offsets[operand.label];
+  if (operand.part == mir::Operand::Part::whole) return value;
+  return operand.part == mir::Operand::Part::low ? value & 0xFF : value >> 8;
+}
+
+Layout lay_out(mir::Program program, const Target& target) {
+  Layout layout;
+  const SymbolId scratch = program.symbols.add(
+      {.name = "__xcc_scratch", .kind = Symbol::Kind::local, .size = 2, .in_zero_page = true});
+  layout.startup = program.symbols.add({.name = "__xcc_start", .kind = Symbol::Kind::function});
+  layout.zeroed = program.symbols.add({.name = "__xcc_zeroed"});
+  layout.symbols = program.symbols;
+
+  Survey survey(program);
+  survey.usage[scratch].is_reached = true;
+  const Storage storage = assign_storage(program, survey, target);
+  layout.stack_bytes = measure_stack(program, survey, storage, target);
+  for (const auto& [id, address] : storage.zero_page) {
+    layout.addresses[id] = address;
+    if (program.symbols[id].kind == Symbol::Kind::global) layout.loaded.push_back(id);
+  }
+  for (const SymbolId id : program.symbols.ids()) {
+    if (program.symbols[id].name == kExitVector) layout.addresses[id] = target.exit_vector;
+  }
+
+  Planner planner(program, survey, storage, target, scratch);
+  const std::vector<SymbolId> loaded_in_zero_page = layout.loaded;
+  try {
+    planner.plan(layout, false);
+  } catch (const DoesNotFit&) {
+    layout.loaded = loaded_in_zero_page;
+    planner.plan(layout, true);
+  }
+  std::erase_if(layout.loaded, [&](SymbolId id) { return layout.size_of(id) == 0; });
+  std::ranges::sort(layout.loaded, {}, [&](SymbolId id) { return layout.addresses.at(id); });
+  return layout;
+}
+
+}  // namespace xcc::linker

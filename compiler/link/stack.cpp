@@ -1,0 +1,94 @@
+#include "compiler/link/stack.h"
+
+#include <fmt/core.h>
+
+#include <ranges>
+
+#include "compiler/link/expand.h"
+#include "compiler/link/linker.h"
+#include "compiler/machine/flow.h"
+
+namespace xcc::linker {
+namespace {
+
+using mir::Inst;
+
+constexpr int kReturnAddress = 2;
+
+struct Need {
+  bool is_known = false;
+  int bytes = 0;
+  std::optional<size_t> deepest_callee;
+};
+
+class StackMeter {
+ public:
+  StackMeter(const mir::Program& program, const Survey& survey, const Storage& storage)
+      : needs(survey.nodes.size()), program_(program), survey_(survey), storage_(storage) {
+    for (const size_t node : survey.postorder) needs[node] = measure(*survey.nodes[node].fn);
+  }
+
+  std::vector<Need> needs;
+  bool has_cycle = false;
+
+ private:
+  // What an instruction puts on the stack for as long as it runs.
+  int transient_bytes(const Inst& inst) const {
+    if (copies_pointer(inst, storage_)) return 2;
+    if (inst.kind != Inst::Kind::inline_asm) return is(inst, mir::Op::jsr) ? kReturnAddress : 0;
+    int pushed = 0, calls_out = 0;
+    for (const Inst& inner : program_.asm_blocks[inst.operand.offset].code) {
+      pushed += std::max<int>(effects_of(inner).pushed, 0);
+      if (is(inner, mir::Op::jsr) && inner.operand.label) pushed += kReturnAddress;
+      if (is(inner, mir::Op::jsr) && !inner.operand.label) calls_out = kReturnAddress;
+    }
+    return pushed + calls_out;
+  }
+
+  Need measure(const mir::Function& fn) {
+    const mir::FlowGraph graph(fn);
+    std::vector<int> depth_at(graph.blocks.size());
+    Need need{.is_known = true};
+    for (const size_t block : std::views::reverse(graph.postorder)) {
+      int depth = depth_at[block];
+      for (size_t i = graph.blocks[block].begin; i < graph.blocks[block].end; ++i) {
+        depth += effects_of(fn.code[i]).pushed;
+        const int during = depth + transient_bytes(fn.code[i]);
+        if (during > need.bytes) need = {true, during};
+        for (const size_t callee : survey_.callees_of(fn.code[i])) {
+          has_cycle |= !needs[callee].is_known;
+          const int total = during + needs[callee].bytes;
+          if (needs[callee].is_known && total >= need.bytes) need = {true, total, callee};
+        }
+      }
+      for (const size_t next : graph.blocks[block].successors)
+        depth_at[next] = std::max(depth_at[next], depth);
+    }
+    return need;
+  }
+
+  const mir::Program& program_;
+  const Survey& survey_;
+  const Storage& storage_;
+};
+
+}  // namespace
+
+std::optional<uint32_t> measure_stack(const mir::Program& program, const Survey& survey,
+                                      const Storage& storage, const Target& target) {
+  const StackMeter meter(program, survey, storage);
+  const uint32_t bytes = kReturnAddress + meter.needs[0].bytes;
+  if (bytes <= target.stack_bytes) return meter.has_cycle ? std::nullopt : std::optional(bytes);
+
+  constexpr size_t kListed = 8;
+  std::string chain;
+  std::optional<size_t> node = 0;
+  for (size_t i = 0; node && i < kListed; ++i, node = meter.needs[*node].deepest_callee)
+    chain += (i == 0 ? "" : " -> ") + program.symbols[survey.nodes[*node].fn->symbol].name;
+  throw DoesNotFit(
+      fmt::format("the program does not fit: its calls need {} bytes of the hardware stack, which "
+                  "has {}; the deepest are {}{}",
+                  bytes, target.stack_bytes, chain, node ? " -> ..." : ""));
+}
+
+}  // namespace xcc::linker

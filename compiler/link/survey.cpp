@@ -1,0 +1,154 @@
+#include "compiler/link/survey.h"
+
+#include <fmt/core.h>
+
+#include <ranges>
+
+#include "compiler/support/postorder.h"
+#include "semantics/mir/effects.h"
+#include "semantics/support/error.h"
+
+namespace xcc::linker {
+namespace {
+
+using mir::Inst;
+using mir::Mode;
+using mir::Op;
+
+constexpr double kRunsOfRecursion = 8;
+constexpr double kMostRuns = 1e15;
+constexpr double kCyclesPerByte = 0.5;  // what a byte of code is worth
+constexpr double kPointerCopyCycles =
+    20;  // what it takes to use a pointer that is not in page zero
+
+template <class Visit>
+void for_each_contract_symbol(const mir::Contract& contract, Visit visit) {
+  for (const auto* locations : {&contract.inputs, &contract.outputs}) {
+    for (const mir::Location& location : *locations) {
+      if (location.symbol) visit(location.symbol);
+    }
+  }
+}
+
+}  // namespace
+
+Survey::Survey(const mir::Program& program)
+    : usage(program.symbols.size()), program_(program), node_of_(program.symbols.size()) {
+  if (!program.functions.contains(program.entry))
+    throw InputError("the program has no entry function");
+  find_reached();
+  link_nodes();
+  estimate_runs();
+  for (const Node& node : nodes) {
+    for_each_expanded(program, *node.fn,
+                      [&](const Inst& inst, uint32_t frequency, bool is_assembly) {
+                        note_use(inst, node.runs * frequency, is_assembly);
+                      });
+  }
+}
+
+void Survey::find_reached() {
+  std::vector<SymbolId> reached;
+  std::set<SymbolId> taken;
+  const auto reach = [&](SymbolId id) {
+    if (!std::exchange(usage[id].is_reached, true)) reached.push_back(id);
+  };
+  reach(program_.entry);
+  for (size_t next = 0; next < reached.size();) {
+    const SymbolId id = reached[next++];
+    const Symbol& symbol = program_.symbols[id];
+    const auto body = program_.functions.find(id);
+    const bool has_storage =
+        symbol.kind == Symbol::Kind::global || symbol.kind == Symbol::Kind::local;
+    if (body == program_.functions.end() && !(has_storage && symbol.is_defined) &&
+        symbol.name != kExitVector)
+      throw InputError(fmt::format("'{}' is used but never defined", symbol.name));
+    for (const Relocation& relocation : symbol.relocations) {
+      reach(relocation.target);
+      taken.insert(relocation.target);
+    }
+    if (body == program_.functions.end()) continue;
+    node_of_[id] = nodes.size();
+    nodes.push_back({&body->second});
+    const auto name = [&](SymbolId named) {
+      reach(named);
+      if (program_.symbols[named].kind == Symbol::Kind::local)
+        usage[named].users.insert(node_of_[id]);
+    };
+    for_each_contract_symbol(body->second.contract, name);
+    for_each_expanded(program_, body->second, [&](const Inst& inst, uint32_t, bool) {
+      if (inst.operand.symbol) name(inst.operand.symbol);
+      if (inst.operand.symbol && inst.mode == Mode::immediate) taken.insert(inst.operand.symbol);
+    });
+  }
+  for (const SymbolId id : taken) {
+    usage[id].is_indexed = true;
+    if (program_.functions.contains(id)) exposed_.insert(node_of_[id]);
+  }
+}
+
+std::vector<size_t> Survey::callees_of(const Inst& inst) const {
+  if (inst.kind == Inst::Kind::inline_asm) {
+    std::vector<size_t> all;
+    for (const Inst& inner : program_.asm_blocks[inst.operand.offset].code) {
+      const SymbolId named = inner.operand.symbol;
+      for (const size_t callee : callees_of(inner)) all.push_back(callee);
+      if (program_.functions.contains(named)) all.push_back(node_of_[named]);
+    }
+    return all;
+  }
+  if (!mir::is_call(inst)) return {};
+  const SymbolId target = inst.operand.symbol;
+  if (program_.functions.contains(target)) return {node_of_[target]};
+  const bool is_computed =
+      target ? program_.symbols[target].is_defined : inst.mode == Mode::indirect;
+  return is_computed ? std::vector(exposed_.begin(), exposed_.end()) : std::vector<size_t>{};
+}
+
+void Survey::link_nodes() {
+  for (size_t caller = 0; caller < nodes.size(); ++caller) {
+    std::set<size_t> callees;
+    for (const Inst& inst : nodes[caller].fn->code) {
+      for (const size_t callee : callees_of(inst)) callees.insert(callee);
+    }
+    nodes[caller].callees.assign(callees.begin(), callees.end());
+    for (const size_t callee : callees) nodes[callee].callers.push_back(caller);
+  }
+  postorder = postorder_from(0, nodes.size(), [&](size_t n) -> auto& { return nodes[n].callees; });
+}
+
+void Survey::estimate_runs() {
+  std::vector<double> entries(nodes.size());
+  entries[0] = 1;
+  for (const size_t caller : std::views::reverse(postorder)) {
+    Node& node = nodes[caller];
+    node.runs =
+        std::min(entries[caller] * (node.fn->is_recursive ? kRunsOfRecursion : 1), kMostRuns);
+    for (const Inst& inst : node.fn->code) {
+      for (const size_t callee : callees_of(inst)) entries[callee] += node.runs * inst.frequency;
+    }
+  }
+}
+
+void Survey::note_use(const Inst& inst, double weight, bool is_assembly) {
+  const bool is_read = mir::effects_of(inst).reads_memory && !mir::effects_of(inst).writes_memory;
+  if (inst.object && is_read) usage[inst.object].indexed_reads += weight;
+  if (!inst.operand.symbol || inst.mode == Mode::immediate) return;
+  Usage& used = usage[inst.operand.symbol];
+  if (inst.mode == Mode::indirect) used.vectors.insert(inst.operand.offset);
+  if (inst.mode == Mode::indirect_y && !is_assembly) {
+    used.zero_page_gain += (weight + kCyclesPerByte) * kPointerCopyCycles;
+    return;
+  }
+  const unsigned size = mir::size_of(inst, false);
+  used.needs_zero_page |= size == 2;
+  used.zero_page_gain += weight * (mir::cycles_of(inst, false) - mir::cycles_of(inst, true)) +
+                         kCyclesPerByte * (size - mir::size_of(inst, true));
+  if (inst.mode == Mode::absolute_x || inst.mode == Mode::absolute_y) {
+    used.is_indexed = true;
+    used.lowest_base = std::min(used.lowest_base, inst.operand.offset);
+    if (is_read) used.indexed_reads += weight;
+  }
+}
+
+}  // namespace xcc::linker

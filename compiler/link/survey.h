@@ -1,0 +1,69 @@
+// What a program's entry reaches, who calls whom, and how each symbol is used.
+#pragma once
+
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "semantics/mir/mir.h"
+
+namespace xcc::linker {
+
+// The runtime's name for the target's exit vector, which the linker defines.
+inline constexpr std::string_view kExitVector = "__xcc_exit_vector";
+
+// The weights are estimates of cycles in one run of the program.
+struct Usage {
+  bool is_reached = false;
+  bool needs_zero_page = false;
+  bool is_indexed = false;  // an indexed mode can reach it, directly or through a pointer
+  double zero_page_gain = 0;
+  double indexed_reads = 0;   // each costs a cycle more if it crosses a page
+  int32_t lowest_base = 0;    // of the indexed accesses, if that is below the symbol
+  std::set<int32_t> vectors;  // the offsets that JMP goes through
+  std::set<size_t> users;     // for a local: the functions whose code or contract names it
+};
+
+struct Node {
+  const mir::Function* fn = nullptr;
+  std::vector<size_t> callees, callers;
+  double runs = 0;
+};
+
+class Survey {
+ public:
+  // Throws InputError if a symbol that is reached has no definition.
+  explicit Survey(const mir::Program& program);
+
+  // The functions that an instruction can enter.
+  std::vector<size_t> callees_of(const mir::Inst& inst) const;
+
+  IdVector<SymbolId, Usage> usage;
+  std::vector<Node> nodes;        // the functions that are reached; the entry is the first
+  std::vector<size_t> postorder;  // callees first, as far as cycles allow
+
+ private:
+  void find_reached();
+  void link_nodes();
+  void estimate_runs();
+  void note_use(const mir::Inst& inst, double weight, bool is_assembly);
+
+  const mir::Program& program_;
+  IdVector<SymbolId, size_t> node_of_;
+  std::set<size_t> exposed_;
+};
+
+// Calls visit(inst, frequency, is_assembly) for a function's code, with its assembly in place.
+template <class Visit>
+void for_each_expanded(const mir::Program& program, const mir::Function& fn, Visit visit) {
+  for (const mir::Inst& inst : fn.code) {
+    if (inst.kind != mir::Inst::Kind::inline_asm) {
+      visit(inst, inst.frequency, false);
+      continue;
+    }
+    for (const mir::Inst& inner : program.asm_blocks[inst.operand.offset].code)
+      visit(inner, inst.frequency, true);
+  }
+}
+
+}  // namespace xcc::linker
