@@ -19,7 +19,11 @@ class Inputs {
         seed_(seed),
         chosen_(suspect.begin(), suspect.end()),
         evaluator_(world.terms,
-                   [this](Term unknown, uint64_t argument) { return choose(unknown, argument); }) {}
+                   [this](Term unknown, uint64_t argument) { return choose(unknown, argument); }) {
+    for (const auto& [term, value] : suspect) {
+      if (world.terms[term].kind == Node::Kind::base) bases_[world.terms[term].imm >> 32] = value;
+    }
+  }
 
   uint64_t operator()(Term term) { return evaluator_(term); }
 
@@ -75,12 +79,13 @@ class Runner final : public Watcher {
 
   // To the next event. Gives a fork if it runs too long.
   Stop run() {
-    constexpr size_t kMostTerms = 3'000'000;
+    constexpr size_t kMostTerms = 3'000'000, kMostWrites = 10'000;
     for (;;) {
       Stop stop = program_.advance(thread_, *this);
       if (is_undefined_) return {Stop::Kind::undefined};
-      if (stop.kind != Stop::Kind::fork || forks_left_ == 0 || world_.terms.size() > kMostTerms)
-        return stop;
+      const bool is_too_long = forks_left_ == 0 || world_.terms.size() > kMostTerms ||
+                               thread_.memory.log().size() > kMostWrites;
+      if (stop.kind != Stop::Kind::fork || is_too_long) return stop;
       --forks_left_;
       size_t way = 0;
       while (inputs_(stop.terms[way]) == 0) ++way;
@@ -129,8 +134,8 @@ std::string describe_arguments(const Sides& sides, Inputs& inputs) {
 }  // namespace
 
 std::optional<std::string> find_counterexample(const Sides& sides, const Suspect& suspect) {
-  constexpr uint64_t kTrials = 64, kSuspectTrials = 4, kLongRuns = 6;
-  constexpr size_t kShort = 200, kLong = 8000;
+  constexpr uint64_t kTrials = 64, kSuspectTrials = 4, kLongRuns = 4;
+  constexpr size_t kShort = 200, kLong = 150'000;
   sides.world.start_segment(true);
   uint64_t long_runs = 0;
   for (uint64_t seed = 0; seed < kTrials; ++seed) {

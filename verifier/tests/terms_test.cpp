@@ -1,0 +1,186 @@
+// Z3 checks the checker's own reasoning: each rule, the bounds, the sums and the axioms.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+
+#include "verifier/prover/axioms.h"
+#include "verifier/prover/slice.h"
+#include "verifier/prover/solver.h"
+#include "verifier/terms/linear.h"
+#include "verifier/terms/rules.h"
+
+namespace xcc::verifier {
+namespace {
+
+using P = Primitive;
+
+class RandomTerms {
+ public:
+  RandomTerms(Terms& terms, std::vector<P> operations)
+      : t_(terms), operations_(std::move(operations)) {}
+
+  Term make(unsigned width, unsigned depth) {
+    if (depth == 0)
+      return pick(3) == 0 ? t_.constant(width, interesting_value(width, random_()))
+                          : t_.variable(width, pick(2));
+    const auto part = [&](unsigned bits) { return make(bits, pick(depth)); };
+    const unsigned shorter = width > 1 ? 1 + pick(width - 1) : 0;
+    const unsigned choice = pick(10);
+    if (choice == 0 && width < 16) {
+      const unsigned whole = width + 1 + pick(16 - width);
+      return t_.extract(part(whole), pick(whole - width + 1), width);
+    }
+    if (choice == 1 && shorter != 0)
+      return join(part(shorter),
+                  pick(2) == 0 ? part(width - shorter) : t_.constant(width - shorter, 0));
+    if (choice == 2 && shorter != 0) return t_.sign_extend(part(shorter), width);
+    if (choice == 3 && operations_.size() > 5) {
+      const Term condition = part(1), yes = part(width);
+      return t_.select(condition, yes, part(width));
+    }
+    const P op = operations_[pick(operations_.size())];
+    if (op >= P::eq && width != 1) return resize(t_, make(1, depth), width);
+    const unsigned operand_width = op >= P::eq ? std::array{1U, 4U, 16U}[pick(3)] : width;
+    const Term left = part(operand_width);
+    return t_.apply(op, left, part(operand_width));
+  }
+
+  unsigned pick(size_t count) { return random_() % count; }
+
+ private:
+  Term join(Term low, Term high) { return t_.concat(low, high); }
+
+  Terms& t_;
+  std::vector<P> operations_;
+  std::mt19937_64 random_{6502};
+};
+
+std::vector<P> all_operations() {
+  std::vector<P> all;
+  for (unsigned op = 0; op <= static_cast<unsigned>(P::slt); ++op)
+    all.push_back(static_cast<P>(op));
+  return all;
+}
+
+class Z3Agrees : public testing::Test {
+ protected:
+  // Stops at what the two share first, as the rest is often hard and beside the point.
+  bool are_equal(Term a, Term b) {
+    return std::ranges::any_of(std::array{0U, 100U}, [&](unsigned depth) {
+      const Query query = Slice(terms, a, b, depth).exact();
+      return solver.glance(query).kind == Answer::Kind::impossible ||
+             Solver::solve(query, 20'000'000).kind == Answer::Kind::impossible;
+    });
+  }
+
+  Terms terms;
+  Solver solver;
+};
+
+TEST_F(Z3Agrees, WithEveryRule) {
+  constexpr size_t kUsesPerRule = 40;
+  std::map<std::string_view, std::vector<std::pair<Node, Term>>> uses;
+  terms.on_rewrite = [&](std::string_view rule, const Node& node, Term result) {
+    uses[rule].emplace_back(node, result);
+  };
+  RandomTerms random(terms, all_operations());
+  for (int i = 0; i < 30000; ++i) random.make(std::array{1U, 4U, 6U}[random.pick(3)], 4);
+  terms.on_rewrite = nullptr;
+  for (const Rule& rule : rules()) {
+    const auto& found = uses[rule.name];
+    EXPECT_FALSE(found.empty()) << rule.name << " never fired";
+    for (size_t i = 0; i < found.size(); i += 1 + found.size() / kUsesPerRule) {
+      ASSERT_TRUE(are_equal(terms.verbatim(found[i].first), found[i].second)) << rule.name;
+    }
+  }
+}
+
+TEST_F(Z3Agrees, WithEachOperationOnIntegers) {
+  for (const P op : all_operations()) {
+    for (uint64_t seed = 0; seed < 30; ++seed) {
+      const unsigned width = std::array{1U, 8U, 16U, 64U}[seed % 4];
+      const Term a = terms.constant(width, interesting_value(width, seed)),
+                 b = terms.constant(width, interesting_value(width, ~seed));
+      const Term folded = terms.apply(op, a, b);
+      const Term unfolded = terms.verbatim(
+          {.kind = Node::Kind::primitive, .op = op, .width = terms[folded].width, .args = {a, b}});
+      ASSERT_TRUE(are_equal(unfolded, folded)) << static_cast<int>(op) << " at width " << width;
+    }
+  }
+}
+
+TEST_F(Z3Agrees, WithEveryMaximum) {
+  RandomTerms random(terms, all_operations());
+  for (int i = 0; i < 3000; ++i) {
+    const Term term = random.make(6, 4);
+    if (terms.known(term) || terms.maximum(term) == 63) continue;
+    const Term above = terms.verbatim({.kind = Node::Kind::primitive,
+                                       .op = P::ult,
+                                       .width = 1,
+                                       .args = {terms.constant(6, terms.maximum(term)), term}});
+    ASSERT_TRUE(are_equal(above, terms.truth(false)));
+  }
+}
+
+TEST_F(Z3Agrees, WithSums) {
+  RandomTerms random(terms, {P::add, P::sub, P::mul, P::shl, P::xor_});
+  std::set<Term> pool;
+  while (pool.size() < 1500) pool.insert(random.make(4, 4));
+  int found = 0;
+  for (const Term a : pool) {
+    const Displaced parts = split_off_constant(terms, a);
+    const Term rebuilt = terms.apply(P::add, parts.rest, terms.constant(4, parts.constant));
+    ASSERT_TRUE(rebuilt == a || are_equal(a, rebuilt));
+    for (auto b = pool.begin(); *b != a && found < 400; ++b) {
+      if (!are_equal_as_sums(terms, a, *b)) continue;
+      ++found;
+      ASSERT_TRUE(are_equal(a, *b));
+    }
+  }
+  EXPECT_GT(found, 20);
+}
+
+TEST_F(Z3Agrees, WithTheAxiomsOfArithmetic) {
+  std::vector<Term> leaves;
+  for (const P op : {P::mul, P::udiv, P::sdiv, P::urem, P::srem}) {
+    for (const unsigned width : {3U, 5U}) {
+      const Term left = terms.variable(width, leaves.size());
+      leaves.push_back(terms.apply(op, left, terms.variable(width, 100 + leaves.size())));
+      for (const uint64_t k : {3, -3, -1})
+        leaves.push_back(terms.apply(op, left, terms.constant(width, k)));
+    }
+  }
+  const auto axioms = axioms_about(terms, leaves);
+  EXPECT_GT(axioms.size(), 100U);
+  for (const Term axiom : axioms) ASSERT_TRUE(are_equal(axiom, terms.truth(true)));
+}
+
+TEST(Sums, SeeAWordAdditionInItsBytesAndCarries) {
+  Terms t;
+  const Term a = t.variable(32, 0), b = t.variable(32, 1);
+  Term carry = t.truth(false), bytes;
+  for (unsigned low = 0; low < 32; low += 8) {
+    const Term both =
+        t.apply(P::add, resize(t, t.extract(a, low, 8), 16), resize(t, t.extract(b, low, 8), 16));
+    const Term total = t.apply(P::add, both, resize(t, carry, 16));
+    bytes = bytes ? t.concat(bytes, t.extract(total, 0, 8)) : t.extract(total, 0, 8);
+    carry = t.extract(total, 8, 1);
+  }
+  EXPECT_TRUE(are_equal_as_sums(t, bytes, t.apply(P::add, a, b)));
+  EXPECT_FALSE(are_equal_as_sums(t, bytes, t.apply(P::sub, a, b)));
+}
+
+TEST(Sums, SeeAProductInItsShifts) {
+  Terms t;
+  const Term x = t.variable(64, 0);
+  const Term shifts =
+      t.apply(P::add, t.apply(P::shl, x, t.constant(64, 3)), t.apply(P::shl, x, t.constant(64, 5)));
+  EXPECT_TRUE(are_equal_as_sums(t, shifts, t.apply(P::mul, x, t.constant(64, 40))));
+  EXPECT_FALSE(are_equal_as_sums(t, shifts, t.apply(P::mul, x, t.constant(64, 41))));
+}
+
+}  // namespace
+}  // namespace xcc::verifier
