@@ -1,0 +1,152 @@
+#include "fuzz/oracles/machine_run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace xcc::fuzz {
+namespace {
+
+using Content = ir::VolatileAccess::Content;
+
+// A program that has gone wrong must not fill the host's memory.
+constexpr size_t kMaxTraceSize = size_t{1} << 24;
+
+class VolatileRecorder : public sim::Observer {
+ public:
+  explicit VolatileRecorder(const Image& image) {
+    for (const uint16_t address : image.volatile_instructions) is_volatile_[address] = true;
+  }
+
+  void before_instruction(const sim::Machine& machine) {
+    is_recording_ = is_volatile_[machine.cpu.pc] && trace.size() < kMaxTraceSize;
+    if (is_recording_) trace.emplace_back();
+  }
+
+  // The operand's cycle is the last. Before the dummy write of a read-modify-write, so is its read.
+  void after_cycle(sim::Access access) {
+    if (!is_recording_) return;
+    if (access.is_write && access.is_dummy) trace.emplace_back();
+    trace.back() = access;
+  }
+
+  std::vector<sim::Access> trace;
+
+ private:
+  std::vector<bool> is_volatile_ = std::vector<bool>(0x10000);
+  bool is_recording_ = false;
+};
+
+// Relates the source's objects to the addresses of one build.
+class Layout {
+ public:
+  Layout(const SymbolTable& symbols, const Image& image)
+      : symbols_(symbols), image_(image), starts_(symbols.size()) {
+    for (const Placement& placement : image.placements) {
+      if (starts_.contains(placement.symbol)) starts_[placement.symbol] = placement.address;
+    }
+  }
+
+  bool matches(const ir::VolatileAccess& expected, sim::Access actual) const {
+    if (expected.is_write != actual.is_write || !may_be_at(expected.place, actual.address))
+      return false;
+    if (expected.content == Content::data) return expected.value == actual.value;
+    if (expected.content == Content::unspecified || is_local(expected.points_to)) return true;
+    const std::optional<uint16_t> target = address_of(expected.points_to);
+    const auto part =
+        expected.content == Content::pointer_low ? cpu::Native::low : cpu::Native::high;
+    return target && part(*target) == actual.value;
+  }
+
+  std::string describe(const ir::VolatileAccess& access) const {
+    std::string value = fmt::format("${:02X}", access.value);
+    if (access.content == Content::unspecified) value = "any value";
+    if (access.content == Content::pointer_low) value = "<" + describe(access.points_to);
+    if (access.content == Content::pointer_high) value = ">" + describe(access.points_to);
+    return describe(access.is_write, value, describe(access.place));
+  }
+
+  std::string describe(sim::Access access) const {
+    const Placement* holder = holder_of(access.address);
+    const std::string place =
+        holder != nullptr ? fmt::format("{}+{}", holder->name, access.address - holder->address)
+                          : fmt::format("${:04X}", access.address);
+    return describe(access.is_write, fmt::format("${:02X}", access.value), place);
+  }
+
+ private:
+  static std::string describe(bool is_write, const std::string& value, const std::string& place) {
+    return fmt::format("a {} of {} at {}", is_write ? "write" : "read", value, place);
+  }
+
+  std::string describe(ir::Location place) const {
+    return place.object ? fmt::format("{}+{}", symbols_[place.object].name, place.offset)
+                        : fmt::format("${:04X}", place.offset);
+  }
+
+  bool is_local(ir::Location place) const {
+    return place.object && symbols_[place.object].kind == Symbol::Kind::local;
+  }
+
+  std::optional<uint16_t> address_of(ir::Location place) const {
+    if (!place.object) return place.offset;
+    if (!starts_[place.object]) return std::nullopt;
+    return *starts_[place.object] + place.offset;
+  }
+
+  const Placement* holder_of(uint16_t address) const {
+    const auto found = std::ranges::find_if(image_.placements, [&](const Placement& placement) {
+      return address >= placement.address && address < placement.address + placement.size;
+    });
+    return found == image_.placements.end() ? nullptr : &*found;
+  }
+
+  // Inlining copies a local and recursion stacks it, so it can be anywhere but in a source global.
+  bool may_be_at(ir::Location place, uint16_t address) const {
+    if (address_of(place) == address) return true;
+    if (!is_local(place)) return false;
+    const Placement* holder = holder_of(address);
+    return holder == nullptr || holder->kind == Symbol::Kind::local ||
+           !symbols_.contains(holder->symbol);
+  }
+
+  const SymbolTable& symbols_;
+  const Image& image_;
+  IdVector<SymbolId, std::optional<uint16_t>> starts_;
+};
+
+}  // namespace
+
+MachineRun run_on_machine(const Image& image, uint64_t max_cycles) {
+  VolatileRecorder recorder(image);
+  sim::Outcome outcome = sim::Atari(image, {max_cycles}).run(recorder);
+  return {std::move(outcome), std::move(recorder.trace)};
+}
+
+std::optional<std::string> find_difference(const ir::Execution& expected,
+                                           const SymbolTable& symbols, const MachineRun& actual,
+                                           const Image& image) {
+  const sim::Outcome& outcome = actual.outcome;
+  if (outcome.end != sim::Outcome::End::exited) return outcome.reason;
+
+  const Layout layout(symbols, image);
+  const auto [wanted, seen] =
+      std::ranges::mismatch(expected.trace, actual.trace,
+                            [&](const auto& a, const auto& b) { return layout.matches(a, b); });
+  if (wanted != expected.trace.end() || seen != actual.trace.end()) {
+    return fmt::format("volatile access {} should be {}, but is {}",
+                       wanted - expected.trace.begin() + 1,
+                       wanted == expected.trace.end() ? "absent" : layout.describe(*wanted),
+                       seen == actual.trace.end() ? "absent" : layout.describe(*seen));
+  }
+  if (outcome.output != expected.output) {
+    return fmt::format("the output should be {:?}, but is {:?}", expected.output,
+                       outcome.output.substr(0, expected.output.size() + 16));
+  }
+  if (outcome.status != expected.status) {
+    return fmt::format("the status should be {}, but is {}", expected.status, outcome.status);
+  }
+  return std::nullopt;
+}
+
+}  // namespace xcc::fuzz

@@ -1,0 +1,29 @@
+// A temporary folder in which outside tools are run.
+#pragma once
+
+#include <string>
+
+namespace xcc::fuzz {
+
+class Workspace {
+ public:
+  struct Result {
+    bool succeeded = false;
+    std::string output;  // standard output and standard error
+  };
+
+  Workspace();
+  ~Workspace();
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+
+  std::string path_of(const std::string& name) const { return folder_ + "/" + name; }
+
+  // Runs a tool there, for at most a minute. Throws InputError if it is not installed.
+  Result run(const std::string& tool, const std::string& arguments) const;
+
+ private:
+  std::string folder_;
+};
+
+}  // namespace xcc::fuzz

@@ -1,0 +1,42 @@
+#include <iostream>
+
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/csmith/csmith.h"
+#include "semantics/support/command_line.h"
+
+using namespace xcc;
+
+static constexpr const char* kName = "xcc-fuzz";
+
+static int fuzz_command(int argc, char** argv) {
+  fuzz::Checks checks;
+  fuzz::Campaign campaign{
+      .folder = "xcc-findings",
+      .generate = fuzz::generate_with_csmith,
+      .judge = [&](const std::string& source) { return fuzz::cross_check(source, checks); }};
+
+  CLI::App app("Tests xcc on random programs.", kName);
+  app.require_subcommand(1);
+  CLI::App& run = *app.add_subcommand(
+      "run", "Compare Csmith programs at every level and in the IR interpreter");
+  run.add_option_function<std::string>(
+         "--seeds", [&](const std::string& text) { campaign.seeds = fuzz::parse_seed_range(text); },
+         "Both ends are included; without this it runs until stopped")
+      ->option_text("A..B");
+  run.add_option("--dir", campaign.folder, "Where findings are saved")->capture_default_str();
+  run.add_option("-j,--jobs", campaign.jobs, "How many seeds to work on at once")
+      ->option_text("N")
+      ->check(CLI::Range(1, 1024));
+  run.add_flag("--validate", checks.validate,
+               "Prove each build; a step that is not proved is a finding");
+  run.add_flag("--avr", checks.against_avr, "Also compare with avr-gcc on simavr");
+  if (!parse_command_line(app, argc, argv)) return kSuccess;
+
+  const fuzz::Summary summary = fuzz::run_campaign(campaign, std::cerr);
+  std::cout << describe(summary);
+  return summary.with_findings == 0 ? kSuccess : kBadInput;
+}
+
+int main(int argc, char** argv) {
+  return run_tool(kName, [&] { return fuzz_command(argc, argv); });
+}
