@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/backend/graph.h"
+
+namespace xcc::backend {
+
+// Straight-line code with one way in.
+struct Piece {
+  struct Exit {
+    size_t target;
+    float frequency;
+  };
+  std::vector<mir::Inst> code;
+  std::vector<Exit> exits;        // one for a jump, two for a branch; none if `code` ends the piece
+  mir::Op branch = mir::Op::nop;  // takes exits[0]
+  std::vector<size_t> table;      // the pieces that a jump table reaches
+  mir::Inst last;                 // gives the jumps their frequency and line
+  size_t rank = 0;                // rises along every edge but the back edges
+};
+
+// An order in which the busiest edges fall through. It starts with piece 0, and leaves out the
+// pieces that this does not reach.
+std::vector<size_t> lay_out(const std::vector<Piece>& pieces);
+
+}  // namespace xcc::backend

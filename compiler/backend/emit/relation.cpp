@@ -1,0 +1,144 @@
+#include "compiler/backend/emit/relation.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "compiler/analysis/liveness.h"
+
+namespace xcc::backend {
+namespace {
+
+using ir::kI16;
+using ir::kI8;
+using ir::Op;
+using witness::ExprId;
+using witness::Side;
+
+class CutWriter {
+ public:
+  CutWriter(const ir::Function& fn, const Lowered& lowered, witness::Witness& witness)
+      : fn_(fn), lowered_(lowered), graph_(lowered.graph), witness_(witness) {}
+
+  // The first place that holds a byte stands for it, and the others are equal to that one.
+  void locate(const std::vector<Var>& live, const IdVector<Var, Var>& names, const State& state,
+              Homes& homes) {
+    for (const Var var : live) {
+      const Var original = graph_.vars[var].copy_of ? graph_.vars[var].copy_of : var;
+      if ((state.holders(names[var]) & state.dirty) == 0) {
+        const mir::Location home = homes.of(names[var]);
+        add_place(original,
+                  witness_.memory(Side::target, kI8, witness_.address(home.symbol, home.offset)));
+      }
+      for (const Reg reg : kRegs) {
+        if (state.held[reg] == names[var])
+          add_place(original, witness_.reg(Side::target, register_of(reg)));
+      }
+    }
+    for (const Reg reg : kRegs) {
+      const Var held = state.held[reg];
+      if (held && graph_.is_constant(held))
+        add_place(held, witness_.reg(Side::target, register_of(reg)));
+    }
+    if (state.carry) {
+      cut_.equations.push_back({witness_.reg(Side::target, mir::Register::c),
+                                witness_.constant(ir::kI1, state.carry.index)});
+    }
+  }
+
+  // An i1 that is computed at its uses is related through its operands.
+  ExprId relate(ir::ValueId id) {
+    const ir::Inst& inst = fn_[id];
+    if (ir::is_constant(inst.op))
+      return witness_.apply(inst.op, inst.type, {}, inst.imm, inst.symbol);
+    const ExprId place = witness_.value(Side::source, id);
+    if (!related_.insert(id).second) return place;
+    ExprId value;
+    if (!lowered_.bytes[id].empty()) {
+      value = from_bytes(id, place);
+    } else if (inst.type == ir::kI1) {
+      std::vector<ExprId> operands;
+      for (const ir::ValueId operand : inst.operands) operands.push_back(relate(operand));
+      value = witness_.apply(inst.op, inst.type, std::move(operands), inst.imm);
+    }
+    if (value) cut_.equations.push_back({place, value});
+    return place;
+  }
+
+  witness::Cut finish(ir::BlockId source, BlockId target) && {
+    cut_.source = source.index;
+    cut_.target = target.index;
+    return std::move(cut_);
+  }
+
+ private:
+  void add_place(Var var, ExprId place) {
+    if (const ExprId known = byte(var)) {
+      cut_.equations.push_back({place, known});
+    } else {
+      places_[var] = place;
+    }
+  }
+
+  ExprId byte(Var var) {
+    if (is_number(var)) return witness_.constant(kI8, var.index);
+    if (graph_.is_constant(var)) {
+      const mir::Operand& value = graph_.vars[var].value;
+      return witness_.apply(
+          value.part == mir::Operand::Part::low ? Op::address_low : Op::address_high, kI8, {},
+          value.offset & 0xFFFF, value.symbol);
+    }
+    const auto found = places_.find(var);
+    return found == places_.end() ? ExprId{} : found->second;
+  }
+
+  // A byte that nothing needs keeps its own value, and a pointer keeps its object.
+  ExprId from_bytes(ir::ValueId id, ExprId place) {
+    const ir::Type type = fn_[id].type;
+    const ExprId own = type.is_pointer ? witness_.apply(Op::to_int, kI16, {place}) : place;
+    std::vector<ExprId> parts;
+    for (const Var var : lowered_.bytes[id]) parts.push_back(byte(var));
+    if (std::ranges::none_of(parts, [](ExprId part) { return static_cast<bool>(part); })) return {};
+    if (type == ir::kI1) {
+      cut_.conditions.push_back(
+          witness_.apply(Op::ule, type, {parts[0], witness_.constant(kI8, 1)}));
+      return witness_.apply(Op::extract, type, parts);
+    }
+    if (parts.size() == 1) return parts[0];
+    for (size_t i = 0; i < parts.size(); ++i) {
+      if (!parts[i]) parts[i] = witness_.apply(Op::extract, kI8, {own}, 8 * i);
+    }
+    const ExprId word = witness_.apply(Op::concat, ir::Type::integer(type.width), parts);
+    if (!type.is_pointer) return word;
+    return witness_.apply(Op::ptr_add, type, {place, witness_.apply(Op::sub, kI16, {word, own})});
+  }
+
+  const ir::Function& fn_;
+  const Lowered& lowered_;
+  const Graph& graph_;
+  witness::Witness& witness_;
+  witness::Cut cut_;
+  std::map<Var, ExprId> places_;
+  std::set<ir::ValueId> related_;
+};
+
+}  // namespace
+
+witness::Witness relate_to_code(const ir::Function& fn, const Lowered& lowered,
+                                const Renaming& renaming, const IdVector<BlockId, Plan>& plans,
+                                Homes& homes) {
+  const Liveness liveness(fn, ir::Cfg(fn));
+  witness::Witness witness;
+  for (const BlockId id : lowered.graph.order) {
+    const ir::BlockId source = lowered.graph.blocks[id].source;
+    if (!source || id == kEntry) continue;
+    CutWriter writer(fn, lowered, witness);
+    writer.locate(renaming.live[id], renaming.names, plans[id].in, homes);
+    for (const ir::ValueId value : fn[source].parameters) writer.relate(value);
+    for (const ir::ValueId value : liveness.live_in(source)) writer.relate(value);
+    witness.cuts.push_back(std::move(writer).finish(source, id));
+  }
+  return witness;
+}
+
+}  // namespace xcc::backend

@@ -1,0 +1,205 @@
+#include "compiler/backend/linkage.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "semantics/ir/cfg.h"
+#include "semantics/support/error.h"
+
+namespace xcc::backend {
+
+// Room on the hardware stack for a runtime routine or a ROM call, and an interrupt on top of it.
+static constexpr unsigned kStackReserve = 32;
+// The software stack holds this many of the largest frame, within these bounds.
+static constexpr uint32_t kStackFrames = 112, kLeastFrames = 4, kUsualStackLimit = 8192;
+
+Linkage::Linkage(const ir::Module& module, const Target& target, mir::Program& program)
+    : module_(module),
+      target_(target),
+      program_(program),
+      runtime_(program),
+      nodes_(module.symbols.size() + 1),
+      unknown_(module.symbols.size()) {
+  for (const auto& [symbol, fn] : module.functions) {
+    add_calls(fn);
+    if (module.symbols[symbol].is_exposed) nodes_[unknown_].callees.push_back(symbol);
+  }
+  find_cycles();
+  for (const Symbol& symbol : module.symbols) {
+    if (!symbol.is_defined && symbol.is_exposed) runtime_.add(symbol.name);
+  }
+}
+
+void Linkage::add_calls(const ir::Function& fn) {
+  std::vector<SymbolId>& callees = nodes_[fn.symbol].callees;
+  for (const ir::BlockId block : ir::reverse_postorder(fn)) {
+    for (const ir::ValueId id : fn[block].insts) {
+      const ir::Inst& inst = fn[id];
+      if (inst.op == ir::Op::call) callees.push_back(inst.symbol);
+      if (inst.op == ir::Op::call_indirect) callees.push_back(unknown_);
+      if (inst.op != ir::Op::inline_asm) continue;
+      for (const ir::ValueId operand : inst.operands) {
+        const SymbolId named = fn[operand].symbol;
+        if (named) nodes_[named].is_named_by_assembly = true;
+        if (module_.functions.contains(named)) callees.push_back(named);
+      }
+    }
+  }
+}
+
+// Tarjan's algorithm, which finishes the components of callees first.
+void Linkage::find_cycles() {
+  struct Visit {
+    SymbolId node;
+    size_t next_callee, stack_position;
+  };
+  IdVector<SymbolId, size_t> lowest(nodes_.size());  // one more than a position in `open`
+  std::vector<SymbolId> open;
+  std::vector<Visit> path;
+  const auto enter = [&](SymbolId node) {
+    path.push_back({node, 0, open.size()});
+    open.push_back(node);
+    lowest[node] = open.size();
+  };
+  for (const auto& [root, fn] : module_.functions) {
+    if (lowest[root] == 0) enter(root);
+    while (!path.empty()) {
+      const auto [node, next_callee, position] = path.back();
+      if (next_callee < nodes_[node].callees.size()) {
+        const SymbolId callee = nodes_[node].callees[next_callee];
+        if (lowest[callee] == 0) {
+          enter(callee);
+          continue;
+        }
+        if (nodes_[callee].component == 0) lowest[node] = std::min(lowest[node], lowest[callee]);
+        ++path.back().next_callee;
+        continue;
+      }
+      path.pop_back();
+      if (lowest[node] != position + 1) continue;
+      close_component({open.begin() + static_cast<ptrdiff_t>(position), open.end()});
+      open.resize(position);
+    }
+  }
+}
+
+void Linkage::close_component(std::vector<SymbolId> members) {
+  ++component_count_;
+  for (const SymbolId member : members) nodes_[member].component = component_count_;
+  unsigned height = 0;
+  bool is_recursive = false;
+  for (const SymbolId member : members) {
+    for (const SymbolId callee : nodes_[member].callees) {
+      const bool is_inside = nodes_[callee].component == component_count_;
+      is_recursive |= is_inside;
+      if (!is_inside) height = std::max(height, nodes_[callee].height + 1);
+    }
+  }
+  for (const SymbolId member : members) {
+    nodes_[member].height = height;
+    nodes_[member].is_recursive = is_recursive;
+    if (module_.functions.contains(member)) order_.push_back(member);
+  }
+}
+
+bool Linkage::reenters(SymbolId caller, const ir::Inst& call) const {
+  if (call.op == ir::Op::inline_asm) return is_recursive(caller);
+  const SymbolId callee = call.op == ir::Op::call ? call.symbol : unknown_;
+  return nodes_[callee].component == nodes_[caller].component;
+}
+
+unsigned Linkage::stack_floor(SymbolId function) const {
+  return std::min(256 - target_.stack_bytes + kStackReserve + 2 * nodes_[function].height, 255U);
+}
+
+bool Linkage::has_shared_convention(SymbolId function) const {
+  const Symbol& symbol = module_.symbols[function];
+  return symbol.is_exposed || is_recursive(function) || function == module_.entry ||
+         (symbol.is_external && !module_.entry);
+}
+
+mir::Contract Linkage::shared_contract(size_t argument_bytes, size_t result_bytes) {
+  const auto locations = [&](size_t count) {
+    std::vector<mir::Location> list;
+    for (size_t i = 0; i < count; ++i) {
+      if (i < 3) {
+        list.push_back({.reg = static_cast<mir::Register>(i)});
+      } else {
+        list.push_back(
+            {.symbol = global({.name = fmt::format("__xcc_argument_{}", i), .size = 1})});
+      }
+    }
+    return list;
+  };
+  return {.inputs = locations(argument_bytes), .outputs = locations(result_bytes)};
+}
+
+mir::Contract Linkage::contract_of(SymbolId function, size_t argument_bytes, size_t result_bytes) {
+  if (!module_.functions.contains(function)) {
+    function = routine(module_.symbols[function].name);
+  } else if (has_shared_convention(function)) {
+    return shared_contract(argument_bytes, result_bytes);
+  }
+  return program_.functions.at(function).contract;
+}
+
+SymbolId Linkage::routine(std::string_view name) {
+  if (const std::optional<SymbolId> found = runtime_.add(name)) return *found;
+  throw InputError(fmt::format("undefined reference to '{}'", name));
+}
+
+SymbolId Linkage::global(Symbol symbol) {
+  SymbolId& id = globals_[symbol.name];
+  if (!id) id = program_.symbols.add(std::move(symbol));
+  return id;
+}
+
+// Assembly needs a fixed address, so a local that it names is copied away during a call instead.
+bool Linkage::is_on_stack(const ir::Function& fn, SymbolId local) const {
+  return is_recursive(fn.symbol) && !nodes_[local].is_named_by_assembly;
+}
+
+SymbolId Linkage::frame_stack() {
+  const std::string name = "__xcc_frames";
+  if (globals_.contains(name)) return globals_[name];
+  uint32_t largest = 1;
+  for (const auto& [symbol, fn] : module_.functions) {
+    uint32_t size = 0;
+    for (const SymbolId local : fn.locals) {
+      if (is_on_stack(fn, local)) size += module_.symbols[local].size;
+    }
+    largest = std::max(largest, size);
+  }
+  const uint32_t size =
+      std::max(std::min(kStackFrames * largest, kUsualStackLimit), kLeastFrames * largest);
+  return global({.name = name, .size = size, .is_exposed = true});
+}
+
+SymbolId Linkage::frame_pointer() {
+  const SymbolId stack = frame_stack();
+  const auto top = static_cast<int32_t>(program_.symbols[stack].size);
+  return global({.name = "__xcc_frame",
+                 .size = 2,
+                 .data = {0, 0},
+                 .relocations = {{.target = stack, .addend = top}}});
+}
+
+// S falls by at least two from one activation to the next, so two slots interleave in one table.
+mir::Operand Linkage::save_slot(size_t n) {
+  return {.symbol = global({.name = fmt::format("__xcc_saved_{}", n / 2), .size = 257}),
+          .offset = static_cast<int32_t>(n % 2)};
+}
+
+SymbolId Linkage::table(const std::vector<uint8_t>& bytes) {
+  SymbolId& id = tables_[bytes];
+  if (!id) {
+    id = global({.name = fmt::format("__xcc_table_{}", tables_.size()),
+                 .size = static_cast<uint32_t>(bytes.size()),
+                 .is_constant = true,
+                 .data = bytes});
+  }
+  return id;
+}
+
+}  // namespace xcc::backend

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "compiler/backend/graph.h"
+#include "compiler/backend/linkage.h"
+
+namespace xcc::backend {
+
+using Bytes = std::vector<Var>;  // lowest first
+
+struct Lowered {
+  Graph graph;
+  // Lacks the inputs of a function with a convention of its own: those are the entry's parameters.
+  mir::Contract contract;
+  std::vector<SymbolId> locals;
+  // Empty for a constant, and for an i1 that is computed afresh at each use.
+  IdVector<ir::ValueId, Bytes> bytes;
+};
+
+// The function's callees must have their contracts.
+Lowered lower(const ir::Function& fn, Linkage& linkage);
+
+// Keeps the variables that are live across a recursive call out of the next activation's way.
+void save_across_recursion(Graph& graph, Linkage& linkage);
+
+}  // namespace xcc::backend

@@ -1,0 +1,26 @@
+// The steps between lowering and the search, in the order in which they run.
+#pragma once
+
+#include "compiler/backend/graph.h"
+
+namespace xcc::backend {
+
+// Makes the two bytes of each pointer partners, copying a byte that cannot be one.
+void pair_pointers(Graph& graph);
+
+// Orders each block so that values are used as soon as they are made, and no carry is lost.
+void order_nodes(Graph& graph, const SymbolTable& symbols);
+
+// Lets a byte that is loaded or stored live at that place, where nothing overwrites it meanwhile.
+void fold_places(Graph& graph, const SymbolTable& symbols);
+
+// Leaves SSA form. Gives the variable that now stands for each one.
+IdVector<Var, Var> coalesce(Graph& graph);
+
+// Turns a 16-bit increment or decrement in place into a step of the high byte under a branch.
+void use_word_steps(Graph& graph);
+
+// Sends edges past the blocks that only jump.
+void skip_empty_blocks(Graph& graph);
+
+}  // namespace xcc::backend

@@ -1,0 +1,19 @@
+#include "compiler/backend/schedule.h"
+
+#include "compiler/backend/bytes/passes.h"
+#include "compiler/passes/passes.h"
+
+namespace xcc {
+
+using namespace backend;
+
+// clang-format off
+static constexpr Pass kSchedule[] = {
+    kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, kSimplifyBytes, kNumberValues,
+    kRemoveDeadCode, kCleanCfg, kSplitBytes,
+};
+// clang-format on
+
+std::span<const Pass> byte_passes() { return kSchedule; }
+
+}  // namespace xcc
