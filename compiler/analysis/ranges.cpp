@@ -19,9 +19,10 @@ Ranges::Ranges(const Function& fn, const Cfg& cfg)
       ranges_(fn.values.size()) {
   for (const ValueId id : fn.values.ids()) {
     const Inst& inst = fn[id];
+    const bool is_derived = is_pure(inst.op) ? !is_constant(inst.op) : !incoming_[id].empty();
     if (inst.op == Op::constant && inst.type.is_integer()) {
       ranges_[id] = Range::exactly(inst.type.width, inst.imm);
-    } else if (inst.type != kVoid && (incoming_[id].empty() || inst.type.is_pointer)) {
+    } else if (inst.type != kVoid && (!is_derived || inst.type.is_pointer)) {
       ranges_[id] = Range::full(inst.type.width);
     }
   }
