@@ -71,6 +71,13 @@ struct Contract {
   bool operator==(const Contract&) const = default;
 };
 
+// A local of a recursive function, in its frame on the software stack.
+struct Stacked {
+  SymbolId symbol;
+  uint32_t offset = 0;
+  bool operator==(const Stacked&) const = default;
+};
+
 struct Function {
   SymbolId symbol;
   Contract contract;
@@ -81,6 +88,11 @@ struct Function {
   bool is_recursive = false;  // a call that it makes can overwrite its frame
   bool is_runtime = false;    // written in assembly and shipped with xcc; no pass touches it
   bool is_library = false;    // as in the IR
+
+  // A recursive function starts by trapping if S is below the floor, or if its frame does not fit.
+  uint32_t stack_floor = 0;
+  std::vector<Stacked>
+      stacked;  // the frame is as long as these need; accesses name them as `object`
 
   LabelId new_label() { return LabelId(label_count++); }
   bool operator==(const Function&) const = default;
