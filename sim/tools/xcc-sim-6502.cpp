@@ -10,6 +10,12 @@ using namespace xcc;
 static constexpr const char* kName = "xcc-sim-6502";
 static constexpr int kCycleLimitStatus = 124, kCrashStatus = 70;
 
+// CLI11 would read a leading zero as octal.
+static std::string in_decimal(const std::string& number) {
+  const size_t first = number.find_first_not_of('0');
+  return number.substr(first == std::string::npos ? 0 : first);
+}
+
 static int simulate(int argc, char** argv) {
   CLI::App app("Runs an Atari .xex file on a cycle-exact NMOS 6502, and exits with its status.",
                kName);
@@ -19,6 +25,7 @@ static int simulate(int argc, char** argv) {
   app.add_option("IMAGE", path, "The program")->required();
   app.add_option("--max-cycles", max_cycles, "Stop with status 124 after N cycles")
       ->option_text("N")
+      ->transform(in_decimal)
       ->check(CLI::Range(int64_t{1}, INT64_MAX));
   app.add_flag("--trace", trace, "Show each instruction on standard error");
   app.add_flag("--stats", stats, "End standard error with cycles=TIMED total=ALL");
