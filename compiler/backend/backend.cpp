@@ -66,19 +66,13 @@ std::vector<mir::Register> preserved_by(const mir::Function& fn, const mir::Prog
   return preserved;
 }
 
-void select_function(const ir::Function& source, Linkage& linkage, const Options& options,
-                     Selection& selection) {
-  const bool is_plain = options.level < Level::O2 && !source.is_library;
-  const bool needs_witness = options.validation != Validation::off;
+void select_function(const ir::Function& source, Linkage& linkage, bool is_plain,
+                     bool needs_witness, Selection& selection) {
   const bool is_shared = linkage.has_shared_convention(source.symbol);
   SymbolTable& symbols = selection.program.symbols;
   Lowered lowered = lower(source, linkage);
   Graph& graph = lowered.graph;
-  mir::Function fn{.symbol = source.symbol,
-                   .contract = lowered.contract,
-                   .locals = lowered.locals,
-                   .is_recursive = linkage.is_recursive(source.symbol),
-                   .is_library = source.is_library};
+  mir::Function& fn = lowered.function;
 
   pair_pointers(graph);
   order_nodes(graph, symbols);
@@ -109,12 +103,16 @@ void select_function(const ir::Function& source, Linkage& linkage, const Options
 
 }  // namespace
 
-Selection select_program(const ir::Module& module, const Target& target, const Options& options) {
+Selection select_program(const ir::Module& module, const Target& target, const Options& options,
+                         const std::set<SymbolId>& plain) {
   Selection selection{
       .program = {.symbols = module.symbols, .files = module.files, .entry = module.entry}};
   Linkage linkage(module, target, selection.program);
   for (const SymbolId function : linkage.callees_first()) {
-    select_function(module.functions.at(function), linkage, options, selection);
+    const ir::Function& source = module.functions.at(function);
+    const bool is_plain =
+        plain.contains(function) || (options.level < Level::O2 && !source.is_library);
+    select_function(source, linkage, is_plain, options.validation != Validation::off, selection);
   }
   return selection;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "compiler/link/target.h"
 #include "compiler/pipeline/options.h"
@@ -16,6 +17,8 @@ struct Selection {
 };
 
 // The module must have been through `byte_passes()`.
-Selection select_program(const ir::Module& module, const Target& target, const Options& options);
+// The functions in `plain` are selected as at -O0, whatever the level.
+Selection select_program(const ir::Module& module, const Target& target, const Options& options,
+                         const std::set<SymbolId>& plain = {});
 
 }  // namespace xcc

@@ -90,6 +90,8 @@ class Editor {
 
   // Only this many low bits of a source value equal those of its image.
   void relate_low_bits(ir::ValueId source, unsigned width) { low_bits_[source] = width; }
+  // An access of the source starts where this one of the target does.
+  void relate_access(ir::ValueId source, ir::ValueId image) { accesses_[source] = image; }
   // On entry to the block, the source's memory holds the value.
   void relate_memory(ir::BlockId block, ir::ValueId pointer, ir::ValueId value);
   // An i1 that is true on entry to the block.
@@ -123,6 +125,7 @@ class Editor {
   ir::Function fn_;
   mutable IdVector<ir::ValueId, ir::ValueId> images_;
   std::map<ir::ValueId, unsigned> low_bits_;
+  std::map<ir::ValueId, ir::ValueId> accesses_;
   std::map<ir::BlockId, BlockGoals> goals_;
   ir::BlockId block_ = ir::kEntry;
   SourceLine line_;

@@ -109,6 +109,8 @@ witness::Witness WitnessWriter::write() {
   for (const BlockId block : editor_.cfg().order()) {
     for (const ValueId id : source_[block].insts) add_hints(id);
   }
+  for (const auto& [source, image] : editor_.accesses_)
+    witness_.pointer_hints[source] = accessed_pointer(target_[image]);
   return std::move(witness_);
 }
 

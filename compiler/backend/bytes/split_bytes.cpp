@@ -314,10 +314,12 @@ class Splitter {
       if (index) part.operands.push_back(index);
       if (fn_.access_type(access) == kI8) {
         fn_[id] = std::move(part);
+        editor_.relate_access(id, id);
         return {};
       }
       word[i] = editor_.emit(std::move(part));
     }
+    editor_.relate_access(id, word[0]);
     if (!is_store) return image_of(id, word);
     editor_.remove(id);
     return {};

@@ -88,6 +88,10 @@ class CutWriter {
           value.part == mir::Operand::Part::low ? Op::address_low : Op::address_high, kI8, {},
           value.offset & 0xFFFF, value.symbol);
     }
+    if (const Bytes& frame = lowered_.frame; std::ranges::find(frame, var) != frame.end()) {
+      return witness_.apply(var == frame[0] ? Op::address_low : Op::address_high, kI8, {}, 0,
+                            lowered_.function.stacked[0].symbol);
+    }
     const auto found = places_.find(var);
     return found == places_.end() ? ExprId{} : found->second;
   }

@@ -34,12 +34,12 @@ void Lowering::lower_entry() {
   size_t size = 0;
   for (const ValueId parameter : fn_[ir::kEntry].parameters) size += fn_[parameter].type.bytes();
   if (linkage_.has_shared_convention(fn_.symbol)) {
-    out_.contract = linkage_.shared_contract(size, fn_.result.bytes());
+    out_.function.contract = linkage_.shared_contract(size, fn_.result.bytes());
   } else {
-    out_.contract.outputs =
-        own_outputs(fn_.result.bytes(), symbol.name, linkage_.program().symbols, out_.locals);
+    out_.function.contract.outputs = own_outputs(fn_.result.bytes(), symbol.name,
+                                                 linkage_.program().symbols, out_.function.locals);
   }
-  const std::vector<Location>& inputs = out_.contract.inputs;
+  const std::vector<Location>& inputs = out_.function.contract.inputs;
   size_t position = 0;
   for (const ValueId parameter : fn_[ir::kEntry].parameters) {
     for (unsigned i = 0; i < fn_[parameter].type.bytes(); ++i, ++position) {
@@ -52,9 +52,10 @@ void Lowering::lower_entry() {
   for (const SymbolId local : fn_.locals) {
     if (linkage_.is_on_stack(fn_, local)) {
       frame_offsets_[local] = frame_size_;
+      out_.function.stacked.push_back({local, frame_size_});
       frame_size_ += linkage_.module().symbols[local].size;
     } else {
-      out_.locals.push_back(local);
+      out_.function.locals.push_back(local);
     }
   }
   if (linkage_.is_recursive(fn_.symbol)) open_frame();
@@ -62,7 +63,8 @@ void Lowering::lower_entry() {
 
 void Lowering::open_frame() {
   const Var stack_pointer = compute({.kind = Kind::stack_pointer});
-  trap_unless(subtract(stack_pointer, number(linkage_.stack_floor(fn_.symbol)), kOne).carry);
+  out_.function.stack_floor = linkage_.stack_floor(fn_.symbol);
+  trap_unless(subtract(stack_pointer, number(out_.function.stack_floor), kOne).carry);
   if (frame_offsets_.empty()) return;
   const SymbolId pointer = linkage_.frame_pointer();
   const Bytes top{load(place_at(pointer, 0)), load(place_at(pointer, 1))};
@@ -87,7 +89,7 @@ void Lowering::lower_return(ValueId value) {
     const Bytes top = offset_by(frame_, number(frame_size_), number(frame_size_ >> 8));
     for (const int32_t i : {0, 1}) store(top[i], place_at(linkage_.frame_pointer(), i));
   }
-  end_block({.kind = Kind::return_, .in = pass(result, out_.contract.outputs)}, {});
+  end_block({.kind = Kind::return_, .in = pass(result, out_.function.contract.outputs)}, {});
 }
 
 // Stores the bytes that go in memory, and gives those that go in registers.
@@ -134,10 +136,11 @@ Bytes Lowering::lower_call(const ir::Inst& inst) {
   }
   // A recursive function's static locals are the ones that its assembly names.
   std::vector<std::pair<Var, Place>> saved;
-  for (size_t i = 0; reenters && i < out_.locals.size(); ++i) {
-    const auto size = static_cast<int32_t>(linkage_.program().symbols[out_.locals[i]].size);
+  for (size_t i = 0; reenters && i < out_.function.locals.size(); ++i) {
+    const auto size =
+        static_cast<int32_t>(linkage_.program().symbols[out_.function.locals[i]].size);
     for (int32_t offset = 0; offset < size; ++offset) {
-      const Place place = place_at(out_.locals[i], offset);
+      const Place place = place_at(out_.function.locals[i], offset);
       saved.emplace_back(load(place), place);
     }
   }

@@ -9,9 +9,10 @@ using Bytes = std::vector<Var>;  // lowest first
 
 struct Lowered {
   Graph graph;
-  // Lacks the inputs of a function with a convention of its own: those are the entry's parameters.
-  mir::Contract contract;
-  std::vector<SymbolId> locals;
+  // Without code or homes. If its convention is its own, its inputs are still to be placed: they
+  // are the entry's parameters.
+  mir::Function function;
+  Bytes frame;  // the address of this activation's frame on the software stack
   // Empty for a constant, and for an i1 that is computed afresh at each use.
   IdVector<ir::ValueId, Bytes> bytes;
 };

@@ -25,6 +25,9 @@ Lowering::Lowering(const ir::Function& fn, Linkage& linkage)
       objects_(ir::pointer_objects(fn, cfg_)),
       demands_(fn.values.size()) {
   out_.bytes.resize(fn.values.size());
+  out_.function = {.symbol = fn.symbol,
+                   .is_recursive = linkage.is_recursive(fn.symbol),
+                   .is_library = fn.is_library};
 }
 
 Lowered Lowering::run() && {
@@ -279,11 +282,8 @@ Place Lowering::place_of(const ir::Inst& access) {
   if (is_number(place.index)) offset += std::exchange(place.index, {}).index;
 
   const ir::Inst& base = fn_[access.pointer()];
-  if (frame_offsets_.contains(place.object)) {
-    place.object = linkage_.frame_stack();
-    if (base.op == Op::address) {
-      return indirect_place(place, frame_, frame_offsets_[base.symbol] + base.imm + offset);
-    }
+  if (base.op == Op::address && frame_offsets_.contains(base.symbol)) {
+    return indirect_place(place, frame_, frame_offsets_[base.symbol] + base.imm + offset);
   }
   const Bytes pointer = bytes_of(access.pointer());
   const mir::Operand low = graph_.vars[pointer[0]].value, high = graph_.vars[pointer[1]].value;

@@ -125,7 +125,7 @@ class Lowering {
   std::map<std::tuple<Kind, mir::Op, Var, Var, Var>, Outputs> carriers_;
   std::map<std::pair<mir::Op, Var>, Var> shifted_out_;
 
-  Bytes frame_;  // the address of this activation's frame on the software stack
+  Bytes& frame_ = out_.frame;
   std::map<SymbolId, uint32_t> frame_offsets_;
   uint32_t frame_size_ = 0;
 };
