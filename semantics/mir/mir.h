@@ -91,8 +91,8 @@ struct Function {
 
   // A recursive function starts by trapping if S is below the floor, or if its frame does not fit.
   uint32_t stack_floor = 0;
-  std::vector<Stacked>
-      stacked;  // the frame is as long as these need; accesses name them as `object`
+  // The frame is as long as these need. Accesses name them as `object`.
+  std::vector<Stacked> stacked;
 
   LabelId new_label() { return LabelId(label_count++); }
   bool operator==(const Function&) const = default;

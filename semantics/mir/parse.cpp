@@ -49,7 +49,7 @@ class Parser : ir::DeclarationParser {
   }
 
  private:
-  // 'func' symbol '(' locations ')' ['->' locations] ['preserves' list] ['locals' list] flags body
+  // 'func' symbol '(' locations ')' ['->' locations] attributes body
   void function() {
     const Token& name = in_.peek();
     Function fn{.symbol = symbol()};
@@ -62,6 +62,8 @@ class Parser : ir::DeclarationParser {
     }
     if (in_.accept("preserves")) list("(", ")", [&] { fn.contract.preserved.push_back(reg()); });
     if (in_.accept("locals")) list("(", ")", [&] { fn.locals.push_back(local()); });
+    if (in_.accept("stacked")) list("(", ")", [&] { fn.stacked.push_back(stacked()); });
+    if (in_.accept("floor")) fn.stack_floor = in_.number(8);
     fn.is_recursive = in_.accept("recursive");
     fn.is_runtime = in_.accept("runtime");
     fn.is_library = in_.accept("library");
@@ -85,6 +87,13 @@ class Parser : ir::DeclarationParser {
     if (symbols_[id].kind != Symbol::Kind::local || !owned_.insert(id).second)
       in_.fail(name, fmt::format("'@{}' must be a local that is listed once", name.text));
     return id;
+  }
+
+  // symbol 'at' offset
+  Stacked stacked() {
+    const SymbolId id = symbol();
+    in_.expect("at");
+    return {id, static_cast<uint32_t>(in_.number(32))};
   }
 
   // register | symbol [addend] [':' length]

@@ -89,6 +89,11 @@ std::string print(const Program& program, const Function& fn) {
   if (!outputs.empty()) text += " -> " + show_locations(symbols, outputs);
   if (!preserved.empty()) text += " preserves(" + join(preserved, show_register) + ")";
   if (!fn.locals.empty()) text += " locals(" + join(fn.locals, show_name) + ")";
+  const auto show_stacked = [&](const Stacked& item) {
+    return fmt::format("{} at {}", show_name(item.symbol), item.offset);
+  };
+  if (!fn.stacked.empty()) text += " stacked(" + join(fn.stacked, show_stacked) + ")";
+  if (fn.stack_floor != 0) text += fmt::format(" floor {}", fn.stack_floor);
   if (fn.is_recursive) text += " recursive";
   if (fn.is_runtime) text += " runtime";
   if (fn.is_library) text += " library";

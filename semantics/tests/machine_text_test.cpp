@@ -11,6 +11,7 @@ TEST(MachineText, RoundTrips) {
 file "a.c"
 global @g size 4 exposed data [1, 2]
 local @t size 2
+local @s size 1
 function @f
 entry @f
 
@@ -20,7 +21,7 @@ L0:
   bne L0
 }
 
-func @f(a, @t:2) -> c, @t+1 preserves(y) locals(@t) recursive labels 9 {
+func @f(a, @t:2) -> c, @t+1 preserves(y) locals(@t) stacked(@s at 3) floor 40 recursive labels 9 {
   table(L7, L2)
   lda #<@g+1 !3
 L7: [frequency 8]
