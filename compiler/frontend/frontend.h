@@ -11,7 +11,7 @@ namespace xcc {
 
 // One translation unit.
 ir::Module compile_c(const std::string& path, const FrontendOptions& options = {});
-ir::Module compile_c_text(std::string text, const std::string& name,
+ir::Module compile_c_text(std::string_view text, const std::string& name,
                           const FrontendOptions& options = {});
 
 // The text of a translation unit after preprocessing.

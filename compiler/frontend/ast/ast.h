@@ -1,0 +1,154 @@
+// A checked translation unit. Every conversion is explicit, and constants are already folded.
+#pragma once
+
+#include "compiler/frontend/ast/type.h"
+#include "semantics/ir/ir.h"
+
+namespace xcc::c {
+
+struct Entity;
+struct Stmt;
+
+struct Expr {
+  enum class Kind : uint8_t {
+    constant,          // value: an integer, or an absolute address
+    floating_literal,  // lowering refuses it
+    entity,            // a variable, a string or a function
+    compound_literal,  // an automatic entity that is initialised here
+    dereference,
+    member,  // of operand 0, at offset `value`
+    address_of,
+    load,  // the value of an lvalue
+    convert,
+    binary,  // `op`
+    logical_not,
+    logical_and,
+    logical_or,
+    conditional,
+    comma,
+    assign,
+    update,      // stores operand 1, which is made from an old_value, in operand 0
+    old_value,   // what the target of the nearest update holds
+    call,        // of the pointer in operand 0
+    statements,  // ({ body; operand 0; }), where the operand is optional
+    variadic_area,
+    unreachable,
+  };
+
+  Kind kind = Kind::constant;
+  const Type* type = nullptr;
+  Location location;
+  std::vector<const Expr*> operands;
+  uint64_t value = 0;
+  ir::Op op{};
+  BitRange bits;  // of the bit-field that it names, or whose value it is
+  Entity* entity = nullptr;
+  const Stmt* body = nullptr;
+  bool is_reversed = false;  // a binary's operand 1 is evaluated first
+  bool is_postfix = false;   // an update gives the old value
+  bool has_call = false;
+  bool has_floats = false;
+  uint32_t depth = 1;
+
+  const Expr& operator[](size_t index) const { return *operands[index]; }
+  bool is(Kind other) const { return kind == other; }
+  bool is_comparison() const { return is(Kind::binary) && ir::is_comparison(op); }
+  bool is_integer_constant() const { return is(Kind::constant) && type->is_integer(); }
+  bool is_negative() const { return type->is_signed() && value >> (type->width() - 1) != 0; }
+  bool is_lvalue() const {
+    if (is(Kind::member)) return operands[0]->is_lvalue();
+    return is(Kind::entity) || is(Kind::compound_literal) || is(Kind::dereference);
+  }
+};
+
+// Gives a part of an object its value. Later items override earlier ones; the rest is zero.
+struct InitialItem {
+  Part part;
+  const Expr* value = nullptr;  // none sets the part back to zero
+};
+
+using Initialiser = std::vector<InitialItem>;
+
+// Labels, cases, and the targets of break and continue are numbered through the whole unit.
+using LabelId = Id<struct LabelTag>;
+
+struct Case {
+  uint64_t low = 0, high = 0;
+  LabelId label;
+};
+
+struct Stmt {
+  enum class Kind : uint8_t {
+    block,       // children
+    expression,  // value
+    initialise,  // entity
+    if_,         // value; one child or two
+    loop,        // value, if any; the body, and then the step if any
+    do_,         // one child; value
+    switch_,     // value; one child; cases, or else `label`
+    label,
+    goto_,     // also break and continue
+    return_,   // value, if any
+    assembly,  // with an address for each name
+  };
+
+  Kind kind = Kind::block;
+  Location location;
+  const Expr* value = nullptr;
+  std::vector<const Stmt*> children;
+  Entity* entity = nullptr;
+  LabelId label;        // in a loop, where continue goes
+  LabelId break_label;  // of a loop or a switch
+  std::vector<Case> cases;
+  ir::AsmBlock assembly;
+  std::vector<const Expr*> addresses;
+};
+
+enum class Linkage : uint8_t { none, internal, external };
+
+// An object or a function.
+struct Entity {
+  std::string_view name;  // none for a string or a compound literal
+  const Type* type = nullptr;
+  Location location;
+  Linkage linkage = Linkage::none;
+  bool is_automatic = false;
+  bool is_register = false;
+  bool is_string = false;
+  bool is_defined = false;  // a tentative definition counts
+  bool is_used = false;
+  std::optional<Initialiser> initialiser;
+
+  bool is_inline = false;
+  bool is_only_inline = true;  // every declaration says inline, and none extern
+  bool never_inline = false;
+  bool never_returns = false;
+  std::vector<Entity*> parameters;
+  const Stmt* body = nullptr;
+  Location end;
+
+  // An inline definition serves its own unit only.
+  bool is_external() const { return linkage == Linkage::external && !(body && is_only_inline); }
+};
+
+struct Unit {
+  Types types;
+  std::deque<Expr> expressions;
+  std::deque<Stmt> statements;
+  std::deque<Entity> entities;
+};
+
+// A number, or the address of a static entity plus a number.
+struct StaticValue {
+  const Entity* base = nullptr;
+  uint64_t bits = 0;
+};
+
+// The value of a scalar expression, or the address of an lvalue, if the linker can work it out.
+std::optional<StaticValue> static_value(const Expr& expr);
+std::optional<StaticValue> static_address(const Expr& lvalue);
+
+// The bytes up to the end of the last item, which a flexible array can put past the type's size.
+uint32_t extent_of(const Initialiser& initialiser);
+
+}  // namespace xcc::c

@@ -1,0 +1,187 @@
+#include "compiler/frontend/ast/type.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace xcc::c {
+namespace {
+
+struct Basic {
+  std::string_view name;
+  uint32_t size;
+  bool is_signed = false;
+};
+
+// As in GNU C, void counts as one byte in pointer arithmetic.
+constexpr auto kBasics = std::to_array<Basic>({
+    {"void", 1},
+    {"_Bool", 1},
+    {"char", 1},
+    {"signed char", 1, true},
+    {"unsigned char", 1},
+    {"short", 2, true},
+    {"unsigned short", 2},
+    {"int", 2, true},
+    {"unsigned int", 2},
+    {"long", 4, true},
+    {"unsigned long", 4},
+    {"long long", 8, true},
+    {"unsigned long long", 8},
+    {"float", 4},
+    {"double", 8},
+    {"long double", 8},
+});
+static_assert(kBasics.size() == static_cast<size_t>(TypeKind::pointer));
+
+const Basic& basic_of(const Type& type) { return kBasics[static_cast<size_t>(type.kind)]; }
+
+std::string qualifier_words(Qualifiers qualifiers) {
+  return fmt::format("{}{}{}", qualifiers & kConst ? "const " : "",
+                     qualifiers & kVolatile ? "volatile " : "",
+                     qualifiers & kRestrict ? "restrict " : "");
+}
+
+std::string parameter_list(const Type& function) {
+  std::string list;
+  for (const Type* parameter : function.parameters) {
+    list += (list.empty() ? "" : ", ") + parameter->name();
+  }
+  if (function.is_variadic) return list + ", ...";
+  return list.empty() && function.has_prototype ? "void" : list;
+}
+
+std::string declaration_of(const Type& type, const std::string& inner) {
+  const std::string words = qualifier_words(type.qualifiers);
+  if (type.is_pointer()) return declaration_of(*type.target, "*" + words + inner);
+  if (type.target) {
+    const std::string suffix = type.is_function() ? fmt::format("({})", parameter_list(type))
+                               : type.length      ? fmt::format("[{}]", *type.length)
+                                                  : "[]";
+    return declaration_of(*type.target,
+                          (inner.starts_with('*') ? "(" + inner + ")" : inner) + suffix);
+  }
+  if (!type.tag) return fmt::format("{}{} {}", words, basic_of(type).name, inner);
+  return fmt::format("{}{} {} {}", words, type.tag->keyword,
+                     type.tag->name.empty() ? "<anonymous>" : type.tag->name, inner);
+}
+
+bool survives_promotion(const Type* type) {
+  return type->kind >= TypeKind::int_ && type->kind != TypeKind::float_;
+}
+
+bool compatible_functions(const Type& a, const Type& b) {
+  if (!compatible(*a.target, *b.target)) return false;
+  if (!a.has_prototype || !b.has_prototype) {
+    const Type& fuller = a.has_prototype ? a : b;
+    return !fuller.is_variadic && std::ranges::all_of(fuller.parameters, survives_promotion);
+  }
+  return a.is_variadic == b.is_variadic &&
+         std::ranges::equal(a.parameters, b.parameters,
+                            [](const Type* x, const Type* y) { return compatible(*x, *y); });
+}
+
+}  // namespace
+
+bool Type::is_signed() const { return is_integer() && basic_of(*this).is_signed; }
+
+bool Type::is_complete() const {
+  if (tag) return tag->is_complete;
+  return is_array() ? length.has_value() : !is_void() && !is_function();
+}
+
+uint32_t Type::size() const {
+  if (is_record()) return tag->size;
+  if (is_array()) return length.value_or(0) * target->size();
+  if (is_function()) return 1;
+  return is_pointer() ? 2 : basic_of(*this).size;
+}
+
+bool Type::holds(Qualifiers qualifier) const {
+  const Type& element = innermost_element();
+  return ((qualifiers | (element.tag ? element.tag->member_qualifiers : 0)) & qualifier) != 0;
+}
+
+std::string Type::name() const {
+  std::string text = declaration_of(*this, "");
+  if (text.ends_with(' ')) text.pop_back();
+  return text;
+}
+
+const Type* basic(TypeKind kind) {
+  static const auto kTypes = [] {
+    std::array<Type, kBasics.size()> types;
+    for (size_t i = 0; i < types.size(); ++i) types[i].kind = static_cast<TypeKind>(i);
+    return types;
+  }();
+  return &kTypes.at(static_cast<size_t>(kind));
+}
+
+bool compatible(const Type& a, const Type& b) {
+  return a.qualifiers == b.qualifiers && compatible_unqualified(a, b);
+}
+
+bool compatible_unqualified(const Type& a, const Type& b) {
+  if (a.kind != b.kind) return false;
+  if (a.is_pointer()) return compatible(*a.target, *b.target);
+  if (a.is_function()) return compatible_functions(a, b);
+  if (a.is_array()) {
+    return (!a.length || !b.length || a.length == b.length) &&
+           compatible_unqualified(*a.target, *b.target);
+  }
+  return !a.tag || !b.tag || a.tag == b.tag;
+}
+
+const Type* Types::add(Type type) {
+  type.complexity = 1 + (type.target ? type.target->complexity : 0);
+  for (const Type* parameter : type.parameters) type.complexity += parameter->complexity;
+  return &types_.emplace_back(std::move(type));
+}
+
+const Type* Types::pointer_to(const Type* target) {
+  return add({.kind = TypeKind::pointer, .target = target});
+}
+
+const Type* Types::array_of(const Type* element, std::optional<uint32_t> length) {
+  return add({TypeKind::array, element->qualifiers, element, length});
+}
+
+const Type* Types::with_qualifiers(const Type* type, Qualifiers qualifiers) {
+  if (type->qualifiers == qualifiers || type->is_function()) return type;
+  if (type->is_array()) return array_of(with_qualifiers(type->target, qualifiers), type->length);
+  if (qualifiers == 0 && !type->target && !type->tag) return basic(type->kind);
+  Type copy = *type;
+  copy.qualifiers = qualifiers;
+  return add(std::move(copy));
+}
+
+const Type* Types::qualified(const Type* type, Qualifiers added) {
+  return with_qualifiers(type, type->qualifiers | added);
+}
+
+const Type* Types::unqualified(const Type* type) { return with_qualifiers(type, 0); }
+
+const Type* Types::composite(const Type* a, const Type* b) {
+  if (a == b || !a->target) return a;
+  Type both = a->length || a->has_prototype ? *a : *b;
+  both.qualifiers = a->qualifiers;
+  both.target = composite(a->target, b->target);
+  if (a->has_prototype && b->has_prototype) {
+    for (size_t i = 0; i < both.parameters.size(); ++i) {
+      both.parameters[i] = composite(a->parameters[i], b->parameters[i]);
+    }
+  }
+  return add(std::move(both));
+}
+
+Tag& Types::add_tag(std::string_view keyword, std::string_view name, Location location) {
+  Tag& tag = tags_.emplace_back(Tag{keyword, name, location});
+  const TypeKind kind = keyword == "enum"    ? TypeKind::unsigned_
+                        : keyword == "union" ? TypeKind::union_
+                                             : TypeKind::struct_;
+  tag.type = add({.kind = kind, .tag = &tag});
+  return tag;
+}
+
+}  // namespace xcc::c

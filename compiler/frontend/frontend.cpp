@@ -1,0 +1,44 @@
+#include "compiler/frontend/frontend.h"
+
+#include "compiler/frontend/lexer/lexer.h"
+#include "compiler/frontend/linking/calls.h"
+#include "compiler/frontend/lowering/module_builder.h"
+#include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/preprocessor/preprocessor.h"
+#include "semantics/ir/check.h"
+#include "semantics/support/error.h"
+#include "semantics/support/files.h"
+
+namespace xcc {
+
+ir::Module compile_c(const std::string& path, const FrontendOptions& options) {
+  return compile_c_text(read_file(path), path, options);
+}
+
+ir::Module compile_c_text(std::string_view text, const std::string& name,
+                          const FrontendOptions& options) {
+  c::Sources sources;
+  c::Diagnostics diagnostics(options);
+  std::vector<c::Token> tokens = c::preprocess(name, text, options, sources, diagnostics);
+  c::mark_keywords(tokens);
+  c::Unit unit;
+  c::Parser(std::move(tokens), unit, diagnostics).translation_unit();
+  diagnostics.stop_on_errors();
+  ir::Module module = c::ModuleBuilder(diagnostics).lower(unit);
+  diagnostics.finish();
+  c::reconcile_calls(module);
+  if (const auto fault = ir::find_fault(module))
+    throw InternalError("the front end made faulty IR: " + *fault);
+  return module;
+}
+
+std::string preprocess_c(const std::string& path, const FrontendOptions& options) {
+  c::Sources sources;
+  c::Diagnostics diagnostics(options);
+  const std::vector<c::Token> tokens =
+      c::preprocess(path, read_file(path), options, sources, diagnostics);
+  diagnostics.finish();
+  return c::print_tokens(tokens);
+}
+
+}  // namespace xcc

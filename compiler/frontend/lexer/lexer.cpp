@@ -1,0 +1,143 @@
+#include "compiler/frontend/lexer/lexer.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+namespace xcc::c {
+
+using Kind = Token::Kind;
+using Spellings = std::unordered_map<std::string_view, std::string_view>;
+
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static bool is_word_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$';
+}
+
+static size_t number_length(std::string_view text) {
+  size_t length = 1;
+  for (; length < text.size(); ++length) {
+    const char c = text[length], before = static_cast<char>(text[length - 1] | 0x20);
+    const bool is_exponent_sign = (c == '+' || c == '-') && (before == 'e' || before == 'p');
+    if (!is_word_character(c) && c != '.' && !is_exponent_sign) break;
+  }
+  return length;
+}
+
+// A literal whose opening quote is at `quote`. If it is not closed, the rest of the line is stray.
+static Token quoted_token(std::string_view text, size_t quote) {
+  size_t end = quote + 1;
+  for (; end < text.size() && text[end] != '\n'; ++end) {
+    if (text[end] == text[quote]) {
+      return {.kind = text[quote] == '"' ? Kind::string : Kind::character,
+              .text = text.substr(0, end + 1)};
+    }
+    if (text[end] == '\\') ++end;
+  }
+  if (quote > 0) return {.kind = Kind::identifier, .text = text.substr(0, quote)};
+  return {.kind = Kind::stray, .text = text.substr(0, end)};
+}
+
+static size_t punctuator_length(std::string_view text) {
+  static constexpr std::string_view kLongestFirst[] = {
+      "%:%:", "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
+      "*=",   "/=",  "%=",  "+=",  "-=", "&=", "^=", "|=", "##", "<:", ":>", "<%", "%>", "%:"};
+  if (std::string_view("[](){},;?~").find(text[0]) != std::string_view::npos) return 1;
+  for (const std::string_view spelling : kLongestFirst) {
+    if (text.starts_with(spelling)) return spelling.size();
+  }
+  return std::string_view(".&*+-!/%<>^|:=#").find(text[0]) != std::string_view::npos ? 1 : 0;
+}
+
+Token first_token(std::string_view text) {
+  const auto is_quote = [&](size_t i) {
+    return i < text.size() && (text[i] == '"' || text[i] == '\'');
+  };
+  if (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]))) {
+    return {.kind = Kind::number, .text = text.substr(0, number_length(text))};
+  }
+  const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_word_character));
+  if (is_quote(word.size()) &&
+      (word.empty() || word == "L" || word == "u" || word == "U" || word == "u8")) {
+    return quoted_token(text, word.size());
+  }
+  if (!word.empty()) return {.kind = Kind::identifier, .text = word};
+  const size_t length = punctuator_length(text);
+  if (length == 0) return {.kind = Kind::stray, .text = text.substr(0, 1)};
+  return {.kind = Kind::punctuator, .text = text.substr(0, length)};
+}
+
+Lexer::Lexer(const SourceFile& file, Diagnostics& diagnostics)
+    : file_(file), diagnostics_(diagnostics), ahead_(scan()) {}
+
+Token Lexer::next() { return std::exchange(ahead_, scan()); }
+
+void Lexer::skip_space(Token& following) {
+  const std::string_view text = file_.text();
+  while (offset_ < text.size()) {
+    const std::string_view rest = text.substr(offset_);
+    if (rest.starts_with("//")) {
+      offset_ += std::min(rest.find('\n'), rest.size());
+    } else if (rest.starts_with("/*")) {
+      const size_t end = rest.find("*/", 2);
+      if (end == std::string_view::npos) {
+        diagnostics_.fatal({&file_, static_cast<uint32_t>(offset_), 2}, "unterminated comment");
+      }
+      offset_ += end + 2;
+    } else if (rest[0] == ' ' || (rest[0] >= '\t' && rest[0] <= '\f')) {
+      following.starts_line |= rest[0] == '\n';
+      ++offset_;
+    } else {
+      return;
+    }
+    following.follows_space = true;
+  }
+}
+
+Token Lexer::scan() {
+  static const Spellings kDigraphs{{"<:", "["}, {":>", "]"}, {"<%", "{"},
+                                   {"%>", "}"}, {"%:", "#"}, {"%:%:", "##"}};
+  Token token{.starts_line = offset_ == 0};
+  skip_space(token);
+  if (offset_ == file_.text().size()) {
+    return {.starts_line = true, .location = {&file_, static_cast<uint32_t>(offset_)}};
+  }
+  const Token found = first_token(file_.text().substr(offset_));
+  token.kind = found.kind;
+  token.text = found.text;
+  token.location = {&file_, static_cast<uint32_t>(offset_),
+                    static_cast<uint32_t>(found.text.size())};
+  offset_ += found.text.size();
+  if (token.is(Kind::punctuator) && token.text.size() > 1 && kDigraphs.contains(token.text)) {
+    token.text = kDigraphs.at(token.text);
+  }
+  return token;
+}
+
+void mark_keywords(std::vector<Token>& tokens) {
+  // clang-format off
+  static const std::unordered_set<std::string_view> kKeywords{
+      "auto", "break", "case", "char", "const", "continue", "default", "do", "double", "else",
+      "enum", "extern", "float", "for", "goto", "if", "inline", "int", "long", "register",
+      "restrict", "return", "short", "signed", "sizeof", "static", "struct", "switch", "typedef",
+      "typeof", "union", "unsigned", "void", "volatile", "while",
+      "_Alignas", "_Alignof", "_Atomic", "_Bool", "_Complex", "_Generic", "_Noreturn",
+      "_Static_assert", "_Thread_local",
+      "__asm", "__at", "__attribute__", "__extension__", "__section", "__zeropage"};
+  static const Spellings kAliases{
+      {"__alignof__", "_Alignof"}, {"__asm__", "__asm"}, {"__attribute", "__attribute__"},
+      {"__const", "const"}, {"__const__", "const"}, {"__inline", "inline"},
+      {"__inline__", "inline"}, {"__restrict", "restrict"}, {"__restrict__", "restrict"},
+      {"__signed__", "signed"}, {"__typeof", "typeof"}, {"__typeof__", "typeof"},
+      {"__volatile", "volatile"}, {"__volatile__", "volatile"}};
+  // clang-format on
+  for (Token& token : tokens) {
+    if (!token.is(Kind::identifier)) continue;
+    if (token.text[0] == '_' && kAliases.contains(token.text)) token.text = kAliases.at(token.text);
+    if (kKeywords.contains(token.text)) token.kind = Kind::keyword;
+  }
+}
+
+}  // namespace xcc::c

@@ -1,0 +1,140 @@
+#include "compiler/frontend/lowering/module_builder.h"
+
+#include "compiler/frontend/lowering/function_builder.h"
+#include "semantics/ir/check.h"
+
+namespace xcc::c {
+
+ir::Module ModuleBuilder::lower(const Unit& unit) && {
+  for (const Entity& entity : unit.entities) {
+    if (entity.is_defined && entity.is_external()) symbol_of(entity, entity.location);
+  }
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    const Entity& entity = *waiting_.front();
+    try {
+      define(entity, symbols_.at(&entity));
+    } catch (const Abandoned&) {
+      continue;  // The other definitions may have errors to report too.
+    }
+  }
+  return std::move(module);
+}
+
+SymbolId ModuleBuilder::add(Symbol symbol) {
+  symbol.name = names_.claim(symbol.name);
+  return module.symbols.add(std::move(symbol));
+}
+
+// A name from C has no dot, so those with linkage are never taken by the others.
+static std::string symbol_name(const Entity& entity) {
+  if (entity.linkage != Linkage::none) return std::string(entity.name);
+  if (entity.name.empty()) return entity.is_string ? "const.string" : "static.literal";
+  return fmt::format("static.{}", entity.name);
+}
+
+SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
+  SymbolId& id = symbols_[&entity];
+  if (id) return id;
+  const Type& type = *entity.type;
+  if (entity.is_defined) {
+    waiting_.push_back(&entity);
+  } else if (entity.linkage == Linkage::internal) {
+    diagnostics.error(use, "static function '{}' is used but never defined", entity.name);
+  }
+  const uint32_t extent = entity.initialiser ? extent_of(*entity.initialiser) : 0;
+  return id = add({.name = symbol_name(entity),
+                   .kind = type.is_function() ? Symbol::Kind::function : Symbol::Kind::global,
+                   .size = type.is_function() ? 0 : std::max({type.size(), extent, 1U}),
+                   .is_defined = entity.is_defined,
+                   .is_external = entity.is_external(),
+                   .is_constant = entity.is_string ||
+                                  ((type.qualifiers & kConst) != 0 && !type.holds(kVolatile)),
+                   .line = line_of(entity.is_defined ? entity.location : use)});
+}
+
+SymbolId ModuleBuilder::library_routine(const std::string& name, SourceLine use) {
+  SymbolId& id = routines_[name];
+  if (!id) {
+    id = add({.name = name,
+              .kind = Symbol::Kind::function,
+              .is_defined = false,
+              .is_external = true,
+              .line = use});
+  }
+  return id;
+}
+
+SymbolId ModuleBuilder::add_template(const std::string& name, const Initialiser& items,
+                                     uint32_t size) {
+  const SymbolId id = add({.name = name, .size = size, .is_constant = true});
+  fill(id, items);
+  return id;
+}
+
+SourceLine ModuleBuilder::line_of(Location where) {
+  const Position position = position_of(where);
+  const auto [entry, is_new] = files_.emplace(position.file, module.files.size());
+  if (is_new) module.files.emplace_back(position.file);
+  return {entry->second, position.line};
+}
+
+void ModuleBuilder::refuse_floats(Location where) const {
+  diagnostics.fail(where, "floating point is not supported");
+}
+
+// A record is handled by its address.
+ir::Type ModuleBuilder::ir_type(const Type& type, Location where) {
+  if (type.is_floating()) refuse_floats(where);
+  if (type.is_void()) return ir::kVoid;
+  return type.is_integer() ? ir::Type::integer(type.width()) : ir::kPtr;
+}
+
+void ModuleBuilder::define(const Entity& entity, SymbolId id) {
+  if (entity.initialiser) fill(id, *entity.initialiser);
+  if (!entity.body) return;
+  ir::Function fn{.symbol = id, .never_inline = entity.never_inline};
+  FunctionBuilder(*this, entity, fn).build();
+  expose_objects(fn);
+  module.functions.emplace(id, std::move(fn));
+}
+
+static void put_bits(std::vector<uint8_t>& data, Part part, uint64_t value) {
+  const uint32_t width = part.bits ? part.bits.width : part.type->width();
+  for (uint32_t i = 0; i < width; ++i) {
+    const uint32_t at = part.bits.first + i;
+    uint8_t& byte = data[part.offset + at / 8];
+    byte = (byte & ~(1U << at % 8)) | (i < 64 ? value >> i & 1 : 0) << at % 8;
+  }
+}
+
+void ModuleBuilder::fill(SymbolId id, const Initialiser& items) {
+  std::vector<uint8_t> data(module.symbols[id].size);
+  std::map<uint32_t, Relocation> relocations;
+  for (const auto& [part, expr] : items) {
+    if (expr && expr->has_floats) refuse_floats(expr->location);
+    const StaticValue value = expr ? *static_value(*expr) : StaticValue{};
+    relocations.erase(relocations.lower_bound(part.offset == 0 ? 0 : part.offset - 1),
+                      relocations.lower_bound(part.offset + part.size()));
+    put_bits(data, part, value.base ? 0 : value.bits);
+    if (!value.base) continue;
+    const SymbolId target = symbol_of(*value.base, expr->location);
+    module.symbols[target].is_exposed = true;
+    relocations[part.offset] = {part.offset, target, static_cast<int16_t>(value.bits)};
+  }
+  while (!data.empty() && data.back() == 0) data.pop_back();
+  module.symbols[id].data = std::move(data);
+  for (const auto& entry : relocations) module.symbols[id].relocations.push_back(entry.second);
+}
+
+void ModuleBuilder::expose_objects(const ir::Function& fn) {
+  const ir::Cfg cfg(fn);
+  const auto objects = ir::pointer_objects(fn, cfg);
+  std::vector<SymbolId> exposed = ir::escaping_objects(fn, cfg, objects);
+  for (const ir::Inst& inst : fn.values) {
+    if (inst.op == ir::Op::to_int && objects[inst.operands[0]])
+      exposed.push_back(objects[inst.operands[0]]);
+  }
+  for (const SymbolId object : exposed) module.symbols[object].is_exposed = true;
+}
+
+}  // namespace xcc::c

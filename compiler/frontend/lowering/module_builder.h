@@ -1,0 +1,42 @@
+// Lowers a translation unit, starting from its external definitions and following what they name.
+#pragma once
+
+#include "compiler/frontend/ast/ast.h"
+#include "compiler/frontend/lowering/unique_names.h"
+#include "compiler/frontend/source/diagnostics.h"
+
+namespace xcc::c {
+
+class ModuleBuilder {
+ public:
+  explicit ModuleBuilder(Diagnostics& reporter) : diagnostics(reporter) {}
+
+  ir::Module lower(const Unit& unit) &&;
+
+  // The symbol of a static object or a function, whose definition will be emitted too.
+  SymbolId symbol_of(const Entity& entity, Location use);
+  SymbolId library_routine(const std::string& name, SourceLine use);
+  // A constant object with these contents, which must all be static values.
+  SymbolId add_template(const std::string& name, const Initialiser& items, uint32_t size);
+  SymbolId add(Symbol symbol);
+
+  SourceLine line_of(Location where);
+  ir::Type ir_type(const Type& type, Location where);
+  void refuse_floats(Location where) const;
+
+  ir::Module module;
+  Diagnostics& diagnostics;
+
+ private:
+  void define(const Entity& entity, SymbolId id);
+  void fill(SymbolId id, const Initialiser& items);
+  void expose_objects(const ir::Function& fn);
+
+  UniqueNames names_;
+  std::unordered_map<const Entity*, SymbolId> symbols_;
+  std::unordered_map<std::string, SymbolId> routines_;
+  std::unordered_map<std::string_view, uint32_t> files_;
+  std::deque<const Entity*> waiting_;
+};
+
+}  // namespace xcc::c

@@ -1,0 +1,244 @@
+// The syntax of expressions. Their types are the Typer's business.
+#include "compiler/frontend/lexer/strings.h"
+#include "compiler/frontend/parser/parser.h"
+
+namespace xcc::c {
+
+using Kind = Expr::Kind;
+
+// expression: assignment ("," assignment)*
+const Expr* Parser::expression() {
+  const Expr* left = assignment();
+  while (peek().is(",")) {
+    const Location where = next().location;
+    left = typer_.comma(left, assignment(), where);
+  }
+  return left;
+}
+
+// assignment: conditional [("=" | "+=" | "<<=" | ...) assignment]
+const Expr* Parser::assignment() {
+  const Expr* target = conditional();
+  const Token& op = peek();
+  if (!op.is(Token::Kind::punctuator) || !op.text.ends_with('=')) return target;
+  const Nested level = nest();
+  next();
+  const Expr* source = assignment();
+  if (op.is("=")) return typer_.assign(target, source, op.location);
+  return typer_.update(*binary_operator(op.text.substr(0, op.text.size() - 1)), target, source,
+                       op.location);
+}
+
+static bool is_known(const Expr& test, bool truth) {
+  return test.is(Kind::constant) && (test.value != 0) == truth;
+}
+
+// conditional: binary ["?" expression ":" conditional]
+const Expr* Parser::conditional() {
+  const Expr* test = binary(0);
+  if (!peek().is("?")) return test;
+  const Location where = next().location;
+  test = typer_.condition(test);
+  const Expr* yes = arm(is_known(*test, false), &Parser::expression);
+  expect(":");
+  const Expr* no = arm(is_known(*test, true), &Parser::conditional);
+  return typer_.conditional(test, yes, no, where);
+}
+
+const Expr* Parser::arm(bool is_skipped, const Expr* (Parser::*rule)()) {
+  const Nested level = nest();
+  const Raised skipped(diagnostics_.unevaluated, is_skipped);
+  return (this->*rule)();
+}
+
+// constant-expression: conditional
+const Expr* Parser::integer_constant() {
+  const Expr* value = conditional();
+  if (value->has_floats) diagnostics_.fail(value->location, "floating point is not supported");
+  if (!value->is_integer_constant())
+    diagnostics_.fail(value->location, "this is not an integer constant expression");
+  return value;
+}
+
+// binary: cast (operator cast)*
+const Expr* Parser::binary(int weaker) {
+  const Expr* left = cast();
+  for (;;) {
+    const BinaryOperator* op = binary_operator(peek().text);
+    if (!op || op->precedence <= weaker) return left;
+    const Location where = next().location;
+    const Raised skipped(diagnostics_.unevaluated,
+                         op->is_logical() && is_known(*left, op->spelling == "||"));
+    left = typer_.binary(*op, left, binary(op->precedence), where);
+  }
+}
+
+// cast: "(" type-name ")" (cast | compound-literal postfix) | unary
+const Expr* Parser::cast() {
+  const Nested level = nest();
+  if (!peek().is("(") || !starts_type(1)) return unary();
+  const Location where = next().location;
+  const Type* type = type_name();
+  expect(")");
+  return peek().is("{") ? postfix(compound_literal(type)) : typer_.cast(cast(), type, where);
+}
+
+// unary: ("++" | "--" | "&" | "*" | "+" | "-" | "~" | "!") cast | size-query | primary postfix
+const Expr* Parser::unary() {
+  const Token& op = peek();
+  if (op.is("sizeof") || op.is("_Alignof")) return size_query();
+  if (accept("__extension__")) return cast();
+  if (accept("++") || accept("--")) return increment(op, cast(), false);
+  if (op.text.size() != 1 || op.text.find_first_of("&*+-~!") != 0) return postfix(primary());
+  next();
+  return typer_.unary(op, cast());
+}
+
+// size-query: ("sizeof" | "_Alignof") ("(" type-name ")" | unary)
+const Expr* Parser::size_query() {
+  const Nested level = nest();
+  const Raised skipped(diagnostics_.unevaluated);
+  const Token& keyword = next();
+  const Type* type = nullptr;
+  if (starts_type(1) && accept("(")) {
+    type = type_name();
+    expect(")");
+  }
+  if (!type || peek().is("{")) {
+    const Expr* operand = type ? postfix(compound_literal(type)) : unary();
+    if (operand->bits && operand->is(Kind::member))
+      diagnostics_.fail(keyword.location, "'{}' cannot be applied to a bit-field", keyword.text);
+    type = operand->type;
+  }
+  typer_.require_sized(*type, keyword.location,
+                       fmt::format("'{}' cannot be applied to", keyword.text));
+  return typer_.constant(basic(TypeKind::unsigned_), keyword.is("sizeof") ? type->size() : 1,
+                         keyword.location);
+}
+
+// postfix: ("[" expression "]" | "(" arguments ")" | ("." | "->") identifier | "++" | "--")*
+// arguments: [assignment ("," assignment)*]
+const Expr* Parser::postfix(const Expr* operand) {
+  for (;;) {
+    const Token& op = peek();
+    if (accept("[")) {
+      operand = typer_.subscript(operand, expression(), op.location);
+      expect("]");
+    } else if (accept("(")) {
+      std::vector<const Expr*> arguments;
+      while (arguments.empty() ? !peek().is(")") : accept(",")) arguments.push_back(assignment());
+      expect(")");
+      operand = typer_.call(operand, std::move(arguments), operand->location);
+    } else if (accept(".")) {
+      operand = typer_.member(operand, identifier());
+    } else if (accept("->")) {
+      operand = typer_.member_through(operand, identifier());
+    } else if (accept("++") || accept("--")) {
+      operand = increment(op, operand, true);
+    } else {
+      return operand;
+    }
+  }
+}
+
+const Expr* Parser::increment(const Token& op, const Expr* target, bool is_postfix) {
+  const Expr* one = typer_.constant(basic(TypeKind::int_), 1, op.location);
+  return typer_.update(*binary_operator(op.text.substr(1)), target, one, op.location, is_postfix);
+}
+
+// compound-literal: initialiser
+const Expr* Parser::compound_literal(const Type* type) {
+  const Location where = here();
+  Entity& object = unit_.entities.emplace_back(Entity{.type = type,
+                                                      .location = where,
+                                                      .is_automatic = function_.entity != nullptr,
+                                                      .is_defined = true});
+  const uint32_t deepest_outside = std::exchange(typer_.deepest, 0);
+  initialiser(object);
+  const uint32_t depth = std::exchange(typer_.deepest, deepest_outside) + 1;
+  return typer_.make({.kind = object.is_automatic ? Kind::compound_literal : Kind::entity,
+                      .type = object.type,
+                      .location = where,
+                      .entity = &object,
+                      .has_call = true,
+                      .depth = depth});
+}
+
+// primary: identifier | number | character | string+ | "_Generic" generic-selection
+//        | "(" expression ")" | "(" statement-expression ")"
+const Expr* Parser::primary() {
+  const Token& token = peek();
+  if (token.is(Token::Kind::identifier) && !typedef_named(token)) return name_use(next());
+  if (token.is(Token::Kind::number)) return typer_.number(next());
+  if (token.is(Token::Kind::character)) return typer_.character(next());
+  if (token.is(Token::Kind::string)) return typer_.string(string_pieces());
+  if (accept("_Generic")) return generic_selection();
+  if (!accept("(")) expected("an expression");
+  const Expr* inner = peek().is("{") ? statement_expression(token.location) : expression();
+  expect(")");
+  return inner;
+}
+
+std::span<const Token> Parser::string_pieces() {
+  const Token* first = &peek();
+  if (!first->is(Token::Kind::string)) expected("a string");
+  while (peek().is(Token::Kind::string)) next();
+  return {first, &peek()};
+}
+
+const Expr* Parser::name_use(const Token& name) {
+  if (const Name* meaning = scopes_.find(name.text)) {
+    if (const Expr* value = meaning->enumerator)
+      return typer_.constant(value->type, value->value, name.location);
+    if (meaning->entity->type) return typer_.reference(*meaning->entity, name.location);
+  }
+  if (const Expr* value = built_in(name)) return value;
+  if (peek().is("(")) return typer_.reference(declare_implicitly(name), name.location);
+  if (function_.undeclared.insert(name.text).second)
+    diagnostics_.error(name.location, "'{}' is undeclared", name.text);
+  throw Abandoned{};
+}
+
+// The rest of the built-in names are macros over these.
+const Expr* Parser::built_in(const Token& name) {
+  const Entity* function = function_.entity;
+  if (name.is("__func__") && function) {
+    const std::string text = quote(function->name);
+    const Token literal{.kind = Token::Kind::string, .text = text, .location = name.location};
+    return typer_.string({&literal, 1});
+  }
+  if (name.is("__builtin_va_area")) {
+    if (!function || !function->type->is_variadic)
+      diagnostics_.fail(name.location, "'va_start' needs a function with variable arguments");
+    return typer_.make(
+        {Kind::variadic_area, types_.pointer_to(basic(TypeKind::char_)), name.location});
+  }
+  if (!name.is("__builtin_unreachable")) return nullptr;
+  expect("(");
+  expect(")");
+  return typer_.make({Kind::unreachable, basic(TypeKind::void_), name.location});
+}
+
+// generic-selection: "(" assignment ("," (type-name | "default") ":" assignment)+ ")"
+const Expr* Parser::generic_selection() {
+  expect("(");
+  const Expr* control = typer_.value(arm(true, &Parser::assignment));
+  const Expr *chosen = nullptr, *fallback = nullptr;
+  while (accept(",")) {
+    const Location where = here();
+    const Type* type = accept("default") ? nullptr : type_name();
+    const bool applies = !type || compatible(*type, *control->type);
+    expect(":");
+    const Expr* value = arm(!applies, &Parser::assignment);
+    if (applies && std::exchange(type ? chosen : fallback, value)) {
+      diagnostics_.fail(where, "this association of '_Generic' repeats an earlier one");
+    }
+  }
+  expect(")");
+  if (!chosen && !fallback)
+    diagnostics_.fail(control->location, "no association of '_Generic' matches '{}'",
+                      control->type->name());
+  return chosen ? chosen : fallback;
+}
+
+}  // namespace xcc::c

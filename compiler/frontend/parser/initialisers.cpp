@@ -1,0 +1,220 @@
+// Reads an initialiser into a flat list of the scalars and records that it sets.
+#include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/source/limits.h"
+
+namespace xcc::c {
+namespace {
+
+// A position among the elements or members of an aggregate. A scalar in braces is its own only
+// part.
+struct Cursor {
+  Part whole;
+  uint32_t index = 0;
+
+  bool is_past_end() const {
+    const Type& type = *whole.type;
+    if (type.is_array()) return type.length && index >= *type.length;
+    return index >= (type.is_record() ? type.tag->members.size() : 1);
+  }
+  Part current() const {
+    const Type& type = *whole.type;
+    if (type.is_array()) return {type.target, whole.offset + index * type.target->size()};
+    return type.is_record() ? type.tag->members[index].moved(whole.offset) : whole;
+  }
+  void advance() { index = whole.type->is_union() ? whole.type->tag->members.size() : index + 1; }
+};
+
+// From the object of the nearest braces down through those whose braces are left out.
+using Path = std::vector<Cursor>;
+
+bool is_string_for(const Expr& value, const Type& type) {
+  return value.is(Expr::Kind::entity) && value.entity->is_string && type.is_array() &&
+         type.target->is_integer() && type.target->size() == value.type->target->size();
+}
+
+}  // namespace
+
+class InitialiserReader {
+ public:
+  InitialiserReader(Parser& parser, const Entity& object)
+      : parser_(parser), diagnostics_(parser.diagnostics_), is_static_(!object.is_automatic) {}
+
+  // initialiser: assignment | "{" list
+  // Gives the number of elements, if the part is an array.
+  uint32_t initialiser(Part part) {
+    if (parser_.accept("{")) return list(part);
+    return set(part, parser_.assignment());
+  }
+
+  Initialiser items;
+
+ private:
+  // list: [[designation] initialiser ("," [designation] initialiser)* [","]] "}"
+  uint32_t list(Part whole) {
+    const Nested level = parser_.nest();
+    reset(whole);
+    Path path{{whole}};
+    uint32_t count = 0;
+    for (bool is_first = true; !parser_.peek().is("}"); is_first = false) {
+      const bool is_designated = designation(path);
+      const Expr* value = parser_.peek().is("{") ? nullptr : parser_.assignment();
+      if (value && is_first && !is_designated && is_string_for(*value, *whole.type)) {
+        count = set(whole, value);
+        path[0] = {{basic(TypeKind::void_)}, 1};
+      } else if (path.back().is_past_end()) {
+        excess(value);
+      } else {
+        count = std::max(count, path[0].index + 1);
+        element(path, value);
+      }
+      if (!parser_.accept(",")) break;
+    }
+    parser_.expect("}");
+    return count;
+  }
+
+  // Sets the part at the end of the path, with a list if there is no value, and moves on.
+  void element(Path& path, const Expr* value) {
+    const Location where = value ? value->location : parser_.here();
+    for (;;) {
+      const Part part = path.back().current();
+      if (part.offset + part.size() > kMaxObjectSize || path.back().index >= kMaxObjectSize) {
+        diagnostics_.fail(where, "array is too large: the limit is {} bytes", kMaxObjectSize);
+      }
+      if (!value) {
+        initialiser(part);
+        break;
+      }
+      if (!part.type->is_aggregate() || is_string_for(*value, *part.type) ||
+          (part.type->is_record() && part.type->tag == value->type->tag)) {
+        set(part, value);
+        break;
+      }
+      path.push_back({part});
+      if (path.back().is_past_end())
+        diagnostics_.fail(where, "an empty aggregate needs braces of its own");
+    }
+    for (path.back().advance(); path.size() > 1 && path.back().is_past_end();
+         path.back().advance()) {
+      path.pop_back();
+    }
+  }
+
+  void excess(const Expr* value) {
+    diagnostics_.warning(Warning::excess_initializers, value ? value->location : parser_.here(),
+                         "more initialisers than the object has room for");
+    for (size_t depth = !value && parser_.accept("{") ? 1 : 0; depth > 0 && !parser_.at_end();
+         parser_.next()) {
+      if (parser_.peek().is("{")) ++depth;
+      if (parser_.peek().is("}")) --depth;
+    }
+  }
+
+  // designation: ("[" index-designator | "." member-designator)+ "="
+  bool designation(Path& path) {
+    const auto starts_designator = [&] { return parser_.peek().is("[") || parser_.peek().is("."); };
+    if (!starts_designator()) return false;
+    path.resize(1);
+    for (;;) {
+      if (parser_.next().is("[")) {
+        index_designator(path.back());
+      } else {
+        member_designator(path);
+      }
+      if (!starts_designator()) break;
+      path.push_back({path.back().current()});
+    }
+    parser_.expect("=");
+    return true;
+  }
+
+  // index-designator: constant-expression "]"
+  void index_designator(Cursor& cursor) {
+    const Expr* index = parser_.integer_constant();
+    const Type& type = *cursor.whole.type;
+    if (!type.is_array()) diagnostics_.fail(index->location, "'{}' is not an array", type.name());
+    if (index->is_negative() ||
+        index->value >= type.length.value_or(kMaxObjectSize / std::max(type.target->size(), 1U))) {
+      diagnostics_.fail(index->location, "this index is outside '{}'", type.name());
+    }
+    cursor.index = index->value;
+    parser_.expect("]");
+  }
+
+  // member-designator: identifier
+  void member_designator(Path& path) {
+    const Token& name = parser_.identifier();
+    for (;; path.push_back({path.back().current()})) {
+      Cursor& cursor = path.back();
+      cursor.index = parser_.typer_.member_index(*cursor.whole.type, name);
+      if (!cursor.whole.type->tag->members[cursor.index].name.empty()) return;
+    }
+  }
+
+  // A part that is initialised as a whole loses what earlier items gave it.
+  void reset(Part part) {
+    if (part.offset < extent_ && part.type->is_aggregate()) items.push_back({part});
+  }
+
+  void add(Part part, const Expr* value) {
+    items.push_back({part, value});
+    extent_ = std::max(extent_, part.offset + part.size());
+  }
+
+  // Gives the number of elements, if the value is a string.
+  uint32_t set(Part part, const Expr* value) {
+    if (is_string_for(*value, *part.type)) return set_string(part, *value);
+    if (part.type->is_array())
+      diagnostics_.fail(value->location,
+                        "an array needs a list in braces, or a string of its own element type");
+    const Entity* literal =
+        value->is(Expr::Kind::entity) && value->entity->name.empty() ? value->entity : nullptr;
+    const Expr* converted = parser_.typer_.assigned(value, part.type, "initialiser");
+    if (literal && part.type->is_record()) {
+      reset(part);
+      for (const InitialItem& item : *literal->initialiser)
+        add(item.part.moved(part.offset), item.value);
+      return 0;
+    }
+    if (is_static_ && !converted->has_floats &&
+        !(part.bits ? converted->is_integer_constant() : static_value(*converted).has_value())) {
+      diagnostics_.error(value->location, "the initialiser of a static object must be constant");
+    }
+    add(part, converted);
+    return 0;
+  }
+
+  uint32_t set_string(Part array, const Expr& string) {
+    const Initialiser& characters = *string.entity->initialiser;
+    const uint32_t count =
+        std::min<size_t>(characters.size(), array.type->length.value_or(kMaxObjectSize));
+    if (count + 1 < characters.size()) {
+      diagnostics_.warning(Warning::excess_initializers, string.location,
+                           "the string is too long for '{}'", array.type->name());
+    }
+    reset(array);
+    for (uint32_t i = 0; i < count; ++i)
+      add(characters[i].part.moved(array.offset), characters[i].value);
+    return count;
+  }
+
+  Parser& parser_;
+  Diagnostics& diagnostics_;
+  bool is_static_;
+  uint32_t extent_ = 0;
+};
+
+void Parser::initialiser(Entity& object) {
+  const Location where = here();
+  const Type* type = object.type;
+  if (!type->is_array()) typer_.require_sized(*type, where, "cannot initialise");
+  InitialiserReader reader(*this, object);
+  const uint32_t count = reader.initialiser({type});
+  if (type->is_array() && !type->length) object.type = types_.array_of(type->target, count);
+  if (object.is_automatic && extent_of(reader.items) > object.type->size()) {
+    diagnostics_.error(where, "only a static object can initialise its flexible array");
+  }
+  object.initialiser = std::move(reader.items);
+}
+
+}  // namespace xcc::c

@@ -1,0 +1,83 @@
+// The translation unit as a whole, and recovery from errors.
+#include "compiler/frontend/parser/parser.h"
+
+namespace xcc::c {
+
+// translation-unit: (declaration | ";")*
+void Parser::translation_unit() {
+  while (!at_end()) {
+    const size_t start = position_;
+    try {
+      Stmts none;
+      if (!accept(";")) declaration(none);
+    } catch (const Abandoned&) {
+      recover(start);
+      if (position_ == start) next();
+    }
+  }
+  diagnostics_.stop_on_errors();
+  finish_unit();
+}
+
+const Token& Parser::identifier() {
+  if (!peek().is(Token::Kind::identifier)) expected("an identifier");
+  return next();
+}
+
+// Skips the rest of the statement or declaration that began at `start`.
+void Parser::recover(size_t start) {
+  const size_t fault = std::exchange(position_, start);
+  size_t braces = 0, for_semicolons = 0;
+  bool is_in_body = false;
+  while (!at_end() && !(braces == 0 && peek().is("}") && position_ >= fault)) {
+    const bool may_open_body =
+        position_ == start || previous().is(")") || previous().is("else") || previous().is("__asm");
+    const Token& token = next();
+    if (token.is("for") && braces == 0) for_semicolons = 2;
+    if (token.is("{") && braces++ == 0) is_in_body = may_open_body;
+    if (token.is("}") && braces > 0) --braces;
+    if (braces > 0) continue;
+    if (token.is(";") && for_semicolons > 0) {
+      --for_semicolons;
+    } else if (token.is(";") || (token.is("}") && is_in_body)) {
+      if (position_ >= fault && !peek().is("else")) return;
+    }
+  }
+}
+
+void Parser::finish_unit() {
+  for (Entity& entity : unit_.entities) {
+    if (entity.linkage == Linkage::none) continue;
+    const bool is_function = entity.type->is_function();
+    if (entity.is_defined && entity.type->is_array() && !entity.type->length) {
+      entity.type = types_.array_of(entity.type->target, 1);
+    } else if (entity.is_defined && !is_function && !entity.type->is_complete()) {
+      diagnostics_.error(entity.location, "'{}' has incomplete type '{}'", entity.name,
+                         entity.type->name());
+    }
+    const bool is_in_header = entity.location.outermost().file->included_at().file != nullptr;
+    if (entity.linkage == Linkage::internal && !entity.is_used && !entity.is_inline &&
+        !is_in_header) {
+      diagnostics_.warning(is_function ? Warning::unused_function : Warning::unused_variable,
+                           entity.location, "'{}' is never used", entity.name);
+    }
+  }
+}
+
+// Looks at the parameters and locals of the function at hand.
+void Parser::warn_of_unused(size_t first_local) {
+  for (const Entity* parameter : function_.entity->parameters) {
+    if (parameter->is_used) continue;
+    diagnostics_.warning(Warning::unused_parameter, parameter->location,
+                         "parameter '{}' is never used", parameter->name);
+  }
+  for (size_t i = first_local; i < unit_.entities.size(); ++i) {
+    const Entity& local = unit_.entities[i];
+    if (local.is_used || !local.is_defined || local.linkage != Linkage::none || local.name.empty())
+      continue;
+    diagnostics_.warning(Warning::unused_variable, local.location, "'{}' is never used",
+                         local.name);
+  }
+}
+
+}  // namespace xcc::c

@@ -1,0 +1,229 @@
+// A recursive-descent parser for C17. A method is named for its grammar rule, which heads it.
+#pragma once
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "compiler/frontend/parser/scopes.h"
+#include "compiler/frontend/typing/typer.h"
+
+namespace xcc::c {
+
+struct Attributes {
+  bool never_inline = false;
+  bool never_returns = false;
+  bool may_be_unused = false;
+};
+
+struct Specifiers {
+  const Type* type = nullptr;
+  std::string_view storage;  // its keyword, if any
+  bool is_inline = false;
+  Attributes attributes;
+};
+
+struct ParameterList {
+  std::vector<Entity*> entities;  // in an old-style list, they have no type yet
+  Scope scope;
+  bool has_prototype = false;
+  bool is_variadic = false;
+};
+
+// One step of a declarator: "pointer to", "array of" or "function returning".
+struct Derivation {
+  TypeKind kind = TypeKind::pointer;
+  Location location;
+  Qualifiers qualifiers = 0;
+  const Expr* length = nullptr;
+  ParameterList parameters;
+};
+
+struct Declarator {
+  std::string_view name;
+  Location location;
+  const Type* type = nullptr;
+  Attributes attributes;
+  std::optional<ParameterList> parameters;  // if it declares a function with brackets of its own
+};
+
+enum class Naming : uint8_t { required, parameter, abstract };
+
+class Parser : TokenReader {
+ public:
+  Parser(std::vector<Token> tokens, Unit& unit, Diagnostics& diagnostics)
+      : TokenReader(std::move(tokens), diagnostics),
+        unit_(unit),
+        types_(unit.types),
+        typer_(unit, diagnostics) {}
+
+  void translation_unit();
+
+ private:
+  using Stmts = std::vector<const Stmt*>;
+  friend class InitialiserReader;
+
+  struct Label {
+    LabelId id;
+    Location location;  // of its definition, or until then of its first use
+    bool is_defined = false;
+    bool is_used = false;
+    size_t region = 0;
+  };
+  struct Switch {
+    Stmt* statement = nullptr;
+    std::map<uint64_t, std::pair<uint64_t, Location>> ranges;  // by their first value, in order
+  };
+  // Where break, continue and case lead.
+  struct Targets {
+    LabelId break_label, continue_label;
+    Switch* switch_ = nullptr;
+  };
+  // No jump may enter a statement expression. Each is a region; region 0 is the function.
+  struct Jump {
+    std::string_view label;
+    Location location;
+    size_t region = 0;
+  };
+  struct FunctionState {
+    Entity* entity = nullptr;
+    std::map<std::string_view, Label> labels;
+    std::vector<Jump> jumps;
+    std::vector<size_t> enclosing_region{0};
+    size_t region = 0;
+    std::set<std::string_view> undeclared;
+  };
+
+  // parser.cpp
+  Nested nest() { return {depth_, diagnostics_, here()}; }
+  const Token& identifier();
+  void recover(size_t start);
+  void finish_unit();
+  void warn_of_unused(size_t first_local);
+
+  // specifiers.cpp
+  bool starts_type(size_t ahead = 0) const;
+  bool starts_declaration() const;
+  const Type* typedef_named(const Token& token) const;
+  Specifiers specifiers(bool allows_storage);
+  bool modifier(Specifiers& specifiers, Qualifiers& qualifiers, bool allows_storage);
+  const Type* named_type();
+  const Type* typeof_specifier();
+  Qualifiers qualifiers();
+  void attributes(Attributes& found);
+  void attribute(Attributes& found);
+  void alignment_specifier();
+
+  // tags.cpp
+  const Type* tag_specifier();
+  Tag& declare_tag(std::string_view keyword, const Token* name, bool is_here);
+  void record_body(Tag& tag);
+  void member_declaration(class RecordLayout& layout);
+  unsigned bit_field_width(const Declarator& field);
+  void enum_body(Tag& tag);
+
+  // declarators.cpp
+  Declarator declarator(const Specifiers& specifiers, Naming naming);
+  void derivations(Naming naming, Declarator& result, std::vector<Derivation>& steps);
+  bool starts_inner_declarator(Naming naming) const;
+  Derivation array_suffix(Naming naming);
+  Derivation function_suffix();
+  Entity* parameter();
+  const Type* derive(const Type* base, const Derivation& step);
+  const Type* array_type(const Type* element, const Derivation& step);
+  const Type* type_name();
+
+  // declarations.cpp
+  void declaration(Stmts& out);
+  void static_assertion();
+  void init_declarator(const Specifiers& specifiers, const Declarator& declarator, Stmts& out);
+  void bind(std::string_view name, const Name& meaning);
+  void declare_typedef(const Declarator& declarator);
+  Entity& declare(const Specifiers& specifiers, const Declarator& declarator);
+  Entity& declare_linked(const Specifiers& specifiers, const Declarator& declarator);
+  Entity& declare_implicitly(const Token& name);
+  void function_definition(const Specifiers& specifiers, Declarator declarator);
+  void old_style_declarations(const std::vector<Entity*>& parameters);
+  void check_old_style(const Entity& function);
+  [[noreturn]] void clash(Location where, const std::string& problem, Location before);
+
+  // initialisers.cpp
+  void initialiser(Entity& object);
+
+  // expressions.cpp
+  const Expr* expression();
+  const Expr* assignment();
+  const Expr* conditional();
+  const Expr* arm(bool is_skipped, const Expr* (Parser::*rule)());
+  const Expr* integer_constant();
+  const Expr* binary(int weaker);
+  const Expr* cast();
+  const Expr* unary();
+  const Expr* size_query();
+  const Expr* postfix(const Expr* operand);
+  const Expr* increment(const Token& op, const Expr* target, bool is_postfix);
+  const Expr* compound_literal(const Type* type);
+  const Expr* primary();
+  std::span<const Token> string_pieces();
+  const Expr* name_use(const Token& name);
+  const Expr* built_in(const Token& name);
+  const Expr* generic_selection();
+
+  // statements.cpp
+  Stmt* add(Stmt stmt) { return &unit_.statements.emplace_back(std::move(stmt)); }
+  LabelId new_label() { return LabelId(label_count_++); }
+  Stmt* block();
+  void block_item(Stmts& out);
+  const Stmt* statement();
+  const Stmt* body(Targets targets);
+  const Stmt* unlabelled_statement();
+  bool starts_label() const;
+  const Stmt* label();
+  LabelId case_label(const Token& keyword);
+  Label& named_label(const Token& name);
+  void check_labels();
+  const Expr* condition();
+  const Expr* bracketed_condition();
+  const Stmt* if_statement(Location where);
+  Stmt* new_loop(Stmt::Kind kind, Location where);
+  void loop_body(Stmt& loop);
+  const Stmt* while_statement(Location where);
+  const Stmt* do_statement(Location where);
+  const Stmt* for_statement(Location where);
+  const Stmt* switch_statement(Location where);
+  const Stmt* jump_statement(const Token& keyword);
+  const Stmt* return_statement(Location where);
+  const Stmt* expression_statement(std::string_view closer);
+  const Expr* statement_expression(Location where);
+
+  // assembly.cpp
+  const Stmt* assembly_statement(Location where);
+  const Expr* assembly_operand(const std::string& name, Location where);
+
+  Unit& unit_;
+  Types& types_;
+  Typer typer_;
+  Scopes scopes_;
+  std::unordered_map<std::string_view, Entity*> linked_;  // all that have linkage
+  FunctionState function_;
+  Targets targets_;
+  size_t label_count_ = 0;
+  unsigned depth_ = 0;
+};
+
+// Gives a variable a value for as long as it lives.
+template <class T>
+class Overridden {
+ public:
+  Overridden(T& variable, T value) : variable_(variable), old_(std::move(variable)) {
+    variable_ = std::move(value);
+  }
+  Overridden(const Overridden&) = delete;
+  ~Overridden() { variable_ = std::move(old_); }
+
+ private:
+  T& variable_;
+  T old_;
+};
+
+}  // namespace xcc::c

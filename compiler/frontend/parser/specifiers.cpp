@@ -1,0 +1,229 @@
+// What stands before the declarators of a declaration.
+#include <algorithm>
+
+#include "compiler/frontend/parser/parser.h"
+
+namespace xcc::c {
+
+using Words = std::vector<std::string_view>;
+
+static bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+static bool is_type_word(std::string_view word) {
+  return is_among(word, {"int", "char", "unsigned", "long", "void", "short", "signed", "_Bool",
+                         "float", "double"});
+}
+
+static bool is_storage_class(std::string_view word) {
+  return is_among(word, {"static", "typedef", "extern", "auto", "register"});
+}
+
+static bool is_unsupported(std::string_view word) {
+  return is_among(word,
+                  {"_Atomic", "_Complex", "_Thread_local", "__at", "__section", "__zeropage"});
+}
+
+static Qualifiers qualifier_named(std::string_view word) {
+  return word == "const"      ? kConst
+         : word == "volatile" ? kVolatile
+         : word == "restrict" ? kRestrict
+                              : 0;
+}
+
+// The type that these keywords make, in any order.
+static const Type* type_of_words(Words words) {
+  using enum TypeKind;
+  static const std::map<Words, TypeKind> kTypes{
+      {{"void"}, void_},
+      {{"_Bool"}, bool_},
+      {{"char"}, char_},
+      {{"char", "signed"}, signed_char},
+      {{"char", "unsigned"}, unsigned_char},
+      {{"float"}, float_},
+      {{"double"}, double_},
+      {{"double", "long"}, long_double},
+  };
+  // These may also say `int`, and `signed` or `unsigned`.
+  static const std::map<Words, std::pair<TypeKind, TypeKind>> kIntegers{
+      {{"short"}, {short_, unsigned_short}},
+      {{}, {int_, unsigned_}},
+      {{"long"}, {long_, unsigned_long}},
+      {{"long", "long"}, {long_long, unsigned_long_long}},
+  };
+  std::ranges::sort(words);
+  if (const auto found = kTypes.find(words); found != kTypes.end()) return basic(found->second);
+  const size_t ints = std::erase(words, "int"), unsigneds = std::erase(words, "unsigned");
+  const size_t signs = unsigneds + std::erase(words, "signed");
+  const auto found = kIntegers.find(words);
+  if (found == kIntegers.end() || ints > 1 || signs > 1) return nullptr;
+  return basic(unsigneds == 0 ? found->second.first : found->second.second);
+}
+
+const Type* Parser::typedef_named(const Token& token) const {
+  const Name* name = token.is(Token::Kind::identifier) ? scopes_.find(token.text) : nullptr;
+  return name ? name->type : nullptr;
+}
+
+bool Parser::starts_type(size_t ahead) const {
+  const Token& token = peek(ahead);
+  if (!token.is(Token::Kind::keyword)) return typedef_named(token) != nullptr;
+  return is_type_word(token.text) || qualifier_named(token.text) != 0 ||
+         is_unsupported(token.text) || is_storage_class(token.text) ||
+         is_among(token.text, {"struct", "union", "enum", "typeof", "inline", "_Noreturn",
+                               "_Alignas", "__attribute__"});
+}
+
+bool Parser::starts_declaration() const {
+  size_t ahead = 0;
+  while (peek(ahead).is("__extension__")) ++ahead;
+  const bool is_unknown_type = peek().is(Token::Kind::identifier) &&
+                               peek(1).is(Token::Kind::identifier) && !scopes_.find(peek().text);
+  return starts_type(ahead) || peek().is("_Static_assert") || is_unknown_type;
+}
+
+// specifiers: (modifier | type-keyword | named-type)+
+Specifiers Parser::specifiers(bool allows_storage) {
+  const Nested level = nest();
+  const size_t start = position_;
+  const Location where = here();
+  Specifiers result;
+  Qualifiers qualifiers = 0;
+  Words words;
+  for (;;) {
+    if (modifier(result, qualifiers, allows_storage)) continue;
+    if (is_type_word(peek().text) && !result.type) {
+      words.push_back(next().text);
+    } else if (result.type || !words.empty() || !(result.type = named_type())) {
+      break;
+    }
+  }
+  if (peek().is(Token::Kind::keyword) && starts_type()) {
+    diagnostics_.fail(here(), "two types in one declaration; is a ';' missing before '{}'?",
+                      peek().text);
+  }
+  if (!result.type && words.empty() && !(peek().is(";") && position_ > start)) {
+    const bool is_named = peek().is(Token::Kind::identifier);
+    if (is_named && (peek(1).is_word() || peek(1).is("*")))
+      diagnostics_.fail(here(), "unknown type name '{}'", peek().text);
+    if (position_ == start && !(is_named && scopes_.is_file_scope() && peek(1).is("(")))
+      expected("a type");
+    diagnostics_.warning(Warning::implicit_int, here(), "no type is given, so it is 'int'");
+  }
+  if (!result.type) result.type = type_of_words(words);
+  if (!result.type) diagnostics_.fail(where, "these type keywords do not go together");
+  if ((qualifiers & kRestrict) != 0 && !result.type->innermost_element().is_pointer()) {
+    diagnostics_.error(where, "only a pointer can be 'restrict'");
+  }
+  result.type = types_.qualified(result.type, qualifiers);
+  return result;
+}
+
+// modifier: storage-class | qualifier | "inline" | "_Noreturn" | alignment-specifier | attributes
+bool Parser::modifier(Specifiers& specifiers, Qualifiers& qualifiers, bool allows_storage) {
+  const std::string_view word = peek().text;
+  if (!peek().is(Token::Kind::keyword)) return false;
+  if (is_storage_class(word) || word == "inline" || word == "_Noreturn") {
+    if (!allows_storage) diagnostics_.fail(here(), "'{}' is not allowed here", word);
+    if (is_storage_class(word) && !std::exchange(specifiers.storage, word).empty()) {
+      diagnostics_.fail(here(), "more than one storage class");
+    }
+    specifiers.is_inline |= word == "inline";
+    specifiers.attributes.never_returns |= word == "_Noreturn";
+    next();
+  } else if (qualifier_named(word) != 0) {
+    qualifiers |= qualifier_named(next().text);
+  } else if (word == "__attribute__" || is_unsupported(word)) {
+    attributes(specifiers.attributes);
+  } else if (accept("_Alignas")) {
+    alignment_specifier();
+  } else {
+    return accept("__extension__");
+  }
+  return true;
+}
+
+// named-type: tag-specifier | "typeof" typeof-specifier | typedef-name
+const Type* Parser::named_type() {
+  if (is_among(peek().text, {"struct", "union", "enum"})) return tag_specifier();
+  if (accept("typeof")) return typeof_specifier();
+  const Type* type = typedef_named(peek());
+  if (type) next();
+  return type;
+}
+
+// typeof-specifier: "(" (type-name | expression) ")"
+const Type* Parser::typeof_specifier() {
+  const Raised skipped(diagnostics_.unevaluated);
+  expect("(");
+  const Type* type = starts_type() ? type_name() : expression()->type;
+  expect(")");
+  return type;
+}
+
+// qualifiers: ("const" | "volatile" | "restrict" | attributes)*
+Qualifiers Parser::qualifiers() {
+  Qualifiers found = 0;
+  for (Attributes ignored;; found |= qualifier_named(next().text)) {
+    attributes(ignored);
+    if (qualifier_named(peek().text) == 0) return found;
+  }
+}
+
+// alignment-specifier: "(" (type-name | constant-expression) ")"
+void Parser::alignment_specifier() {
+  expect("(");
+  if (starts_type()) {
+    type_name();
+  } else if (const Expr* alignment = integer_constant(); alignment->value > 1) {
+    diagnostics_.error(alignment->location, "an alignment above 1 is not supported");
+  }
+  expect(")");
+}
+
+// attributes: ("__attribute__" "(" "(" [attribute] ("," [attribute])* ")" ")")*
+void Parser::attributes(Attributes& found) {
+  while (accept("__attribute__")) {
+    expect("(");
+    expect("(");
+    do {
+      if (peek().is_word()) attribute(found);
+    } while (accept(","));
+    expect(")");
+    expect(")");
+  }
+  if (is_unsupported(peek().text)) diagnostics_.fail(here(), "'{}' is not supported", peek().text);
+}
+
+// attribute: word ["(" balanced-token* ")"]
+void Parser::attribute(Attributes& found) {
+  const Token& token = next();
+  std::string_view name = token.text;
+  if (name.size() > 4 && name.starts_with("__") && name.ends_with("__"))
+    name = name.substr(2, name.size() - 4);
+  if (name == "aligned" && peek().is("(")) return alignment_specifier();
+  if (is_among(name, {"noinline", "noipa"})) {
+    found.never_inline = true;
+  } else if (name == "noreturn") {
+    found.never_returns = true;
+  } else if (is_among(name, {"unused", "used"})) {
+    found.may_be_unused = true;
+  } else if (is_among(name, {"alias", "cleanup", "constructor", "destructor", "interrupt", "mode",
+                             "naked", "scalar_storage_order", "section", "transparent_union",
+                             "vector_size", "weak"})) {
+    diagnostics_.error(token.location, "attribute '{}' is not supported", name);
+  } else if (!is_among(name,
+                       {"aligned", "always_inline", "cold", "const", "deprecated", "fallthrough",
+                        "format", "hot", "leaf", "malloc", "may_alias", "noclone", "nonnull",
+                        "nothrow", "packed", "pure", "warn_unused_result"})) {
+    diagnostics_.warning(Warning::attributes, token.location, "ignoring unknown attribute '{}'",
+                         name);
+  }
+  for (size_t depth = accept("(") ? 1 : 0; depth > 0 && !at_end(); next()) {
+    if (peek().is("(")) ++depth;
+    if (peek().is(")")) --depth;
+  }
+}
+
+}  // namespace xcc::c

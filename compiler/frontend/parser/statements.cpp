@@ -1,0 +1,295 @@
+// Statements and labels.
+#include "compiler/frontend/parser/parser.h"
+
+namespace xcc::c {
+
+using Kind = Stmt::Kind;
+
+// block: block-item* "}"
+Stmt* Parser::block() {
+  Stmt* result = add({Kind::block, previous().location});
+  while (!peek().is("}") && !at_end()) {
+    const size_t start = position_;
+    try {
+      block_item(result->children);
+    } catch (const Abandoned&) {
+      recover(start);
+    }
+  }
+  if (!accept("}")) diagnostics_.fatal(result->location, "expected '}}' to close this '{{'");
+  return result;
+}
+
+// block-item: label | declaration | unlabelled-statement
+void Parser::block_item(Stmts& out) {
+  if (starts_label()) {
+    out.push_back(label());
+  } else if (starts_declaration()) {
+    declaration(out);
+  } else {
+    out.push_back(unlabelled_statement());
+  }
+}
+
+// statement: label* unlabelled-statement
+const Stmt* Parser::statement() {
+  if (!starts_label()) return unlabelled_statement();
+  Stmt* group = add({Kind::block, here()});
+  while (starts_label()) group->children.push_back(label());
+  group->children.push_back(unlabelled_statement());
+  return group;
+}
+
+const Stmt* Parser::body(Targets targets) {
+  const Overridden inner(targets_, targets);
+  return statement();
+}
+
+// unlabelled-statement: "{" block | "if" if-statement | ... | expression-statement
+const Stmt* Parser::unlabelled_statement() {
+  const Nested level = nest();
+  const Scopes::Open scope(scopes_);
+  const Location where = here();
+  if (accept("{")) return block();
+  if (accept("if")) return if_statement(where);
+  if (accept("while")) return while_statement(where);
+  if (accept("do")) return do_statement(where);
+  if (accept("for")) return for_statement(where);
+  if (accept("switch")) return switch_statement(where);
+  if (accept("return")) return return_statement(where);
+  if (accept("__asm")) return assembly_statement(where);
+  if (accept("goto") || accept("break") || accept("continue")) return jump_statement(previous());
+  return expression_statement(";");
+}
+
+// expression-statement: [expression] ";"
+const Stmt* Parser::expression_statement(std::string_view closer) {
+  const Location where = here();
+  if (accept(closer)) return add({Kind::block, where});
+  const Stmt* result = add({Kind::expression, where, typer_.value(expression())});
+  expect(closer);
+  return result;
+}
+
+bool Parser::starts_label() const {
+  return peek().is("case") || peek().is("default") ||
+         (peek().is(Token::Kind::identifier) && peek(1).is(":"));
+}
+
+// label: (identifier | case-label) ":"
+const Stmt* Parser::label() {
+  const Token& first = next();
+  Stmt* result = add({Kind::label, first.location});
+  if (first.is(Token::Kind::keyword)) {
+    result->label = case_label(first);
+  } else {
+    Label& label = named_label(first);
+    if (label.is_defined)
+      clash(first.location, fmt::format("redefinition of label '{}'", first.text), label.location);
+    label = {label.id, first.location, true, label.is_used, function_.region};
+    result->label = label.id;
+  }
+  expect(":");
+  return result;
+}
+
+// case-label: "default" | "case" constant-expression ["..." constant-expression]
+LabelId Parser::case_label(const Token& keyword) {
+  const Location where = keyword.location;
+  if (!targets_.switch_) diagnostics_.fail(where, "'{}' is not inside a switch", keyword.text);
+  Stmt& owner = *targets_.switch_->statement;
+  if (keyword.is("default")) {
+    if (owner.label != owner.break_label)
+      diagnostics_.error(where, "this switch already has a default");
+    return owner.label = new_label();
+  }
+  const Type* type = owner.value->type;
+  const uint64_t low = typer_.convert(integer_constant(), type)->value;
+  const uint64_t high = accept("...") ? typer_.convert(integer_constant(), type)->value : low;
+  // Flipping the sign bit puts signed values in order.
+  const uint64_t bias = uint64_t{type->is_signed()} << (type->width() - 1);
+  if ((high ^ bias) < (low ^ bias)) diagnostics_.fail(where, "this case range is empty");
+  auto& ranges = targets_.switch_->ranges;
+  auto below = ranges.upper_bound(high ^ bias);
+  if (below != ranges.begin() && (--below)->second.first >= (low ^ bias)) {
+    diagnostics_.error(where, "duplicate case value")
+        .note(below->second.second, "the earlier case is here");
+  }
+  ranges[low ^ bias] = {high ^ bias, where};
+  return owner.cases.emplace_back(Case{low, high, new_label()}).label;
+}
+
+Parser::Label& Parser::named_label(const Token& name) {
+  Label& label = function_.labels[name.text];
+  if (!label.id) label = {new_label(), name.location};
+  return label;
+}
+
+void Parser::check_labels() {
+  for (const auto& [name, label] : function_.labels) {
+    if (!label.is_defined) diagnostics_.error(label.location, "label '{}' is not defined", name);
+    if (!label.is_used)
+      diagnostics_.warning(Warning::unused_label, label.location, "label '{}' is never used", name);
+  }
+  for (const Jump& jump : function_.jumps) {
+    const size_t wanted = function_.labels.at(jump.label).region;
+    size_t region = jump.region;
+    while (region > wanted) region = function_.enclosing_region[region];
+    if (region != wanted)
+      diagnostics_.error(jump.location, "cannot jump into a statement expression");
+  }
+}
+
+// condition: expression
+const Expr* Parser::condition() {
+  const bool is_bracketed = peek().is("(");
+  const Expr* test = expression();
+  if (test->is(Expr::Kind::assign) && !is_bracketed) {
+    diagnostics_
+        .warning(Warning::parentheses, test->location, "an assignment is used as a condition")
+        .note("write '==' to compare, or put it in a second pair of brackets");
+  }
+  return typer_.condition(test);
+}
+
+// bracketed-condition: "(" condition ")"
+const Expr* Parser::bracketed_condition() {
+  expect("(");
+  const Expr* test = condition();
+  expect(")");
+  return test;
+}
+
+// if-statement: bracketed-condition statement ["else" statement]
+const Stmt* Parser::if_statement(Location where) {
+  Stmt* result = add({Kind::if_, where, bracketed_condition()});
+  result->children.push_back(statement());
+  if (accept("else")) result->children.push_back(statement());
+  return result;
+}
+
+Stmt* Parser::new_loop(Kind kind, Location where) {
+  Stmt* loop = add({kind, where});
+  loop->label = new_label();
+  loop->break_label = new_label();
+  return loop;
+}
+
+void Parser::loop_body(Stmt& loop) {
+  loop.children.insert(loop.children.begin(),
+                       body({loop.break_label, loop.label, targets_.switch_}));
+}
+
+// while-statement: bracketed-condition statement
+const Stmt* Parser::while_statement(Location where) {
+  Stmt* loop = new_loop(Kind::loop, where);
+  loop->value = bracketed_condition();
+  loop_body(*loop);
+  return loop;
+}
+
+// do-statement: statement "while" bracketed-condition ";"
+const Stmt* Parser::do_statement(Location where) {
+  Stmt* loop = new_loop(Kind::do_, where);
+  loop_body(*loop);
+  expect("while");
+  loop->value = bracketed_condition();
+  expect(";");
+  return loop;
+}
+
+// for-statement: "(" (declaration | expression-statement) [condition] ";" [expression] ")"
+// statement
+const Stmt* Parser::for_statement(Location where) {
+  Stmt* group = add({Kind::block, where});
+  expect("(");
+  if (peek().is("static") || peek().is("extern") || peek().is("typedef")) {
+    diagnostics_.error(here(), "a 'for' can declare only automatic variables");
+  }
+  if (starts_declaration()) {
+    declaration(group->children);
+  } else {
+    group->children.push_back(expression_statement(";"));
+  }
+  Stmt* loop = new_loop(Kind::loop, where);
+  if (!peek().is(";")) loop->value = condition();
+  expect(";");
+  loop->children.push_back(expression_statement(")"));
+  loop_body(*loop);
+  group->children.push_back(loop);
+  return group;
+}
+
+// switch-statement: "(" expression ")" statement
+const Stmt* Parser::switch_statement(Location where) {
+  expect("(");
+  const Expr* value = typer_.promote(expression());
+  expect(")");
+  if (!value->type->is_integer())
+    diagnostics_.fail(value->location, "a switch needs an integer, not '{}'", value->type->name());
+  Stmt* result = add({Kind::switch_, where, value});
+  result->label = result->break_label = new_label();
+  Switch cases{result};
+  result->children.push_back(body({result->break_label, targets_.continue_label, &cases}));
+  return result;
+}
+
+// jump-statement: ("goto" identifier | "break" | "continue") ";"
+const Stmt* Parser::jump_statement(const Token& keyword) {
+  LabelId target = keyword.is("break") ? targets_.break_label : targets_.continue_label;
+  if (keyword.is("goto")) {
+    const Token& name = identifier();
+    Label& label = named_label(name);
+    label.is_used = true;
+    target = label.id;
+    function_.jumps.push_back({name.text, keyword.location, function_.region});
+  } else if (!target) {
+    diagnostics_.error(keyword.location, "'{}' is not inside a loop{}", keyword.text,
+                       keyword.is("break") ? " or a switch" : "");
+  }
+  expect(";");
+  return add({.kind = Kind::goto_, .location = keyword.location, .label = target});
+}
+
+// return-statement: [expression] ";"
+const Stmt* Parser::return_statement(Location where) {
+  const Entity& function = *function_.entity;
+  const Type* wanted = function.type->target;
+  const Expr* value = peek().is(";") ? nullptr : typer_.value(expression());
+  if (value && !wanted->is_void()) {
+    value = typer_.assigned(value, wanted, "return");
+  } else if (value && !value->type->is_void()) {
+    diagnostics_.error(value->location, "void function '{}' cannot return a value", function.name);
+  } else if (!value && !wanted->is_void()) {
+    diagnostics_.warning(Warning::return_type, where, "'{}' should return a value", function.name);
+  }
+  expect(";");
+  return add({Kind::return_, where, value});
+}
+
+// statement-expression: "{" block
+const Expr* Parser::statement_expression(Location where) {
+  if (!function_.entity)
+    diagnostics_.fail(where, "a statement expression must be inside a function");
+  const Scopes::Open scope(scopes_);
+  const Overridden targets(targets_, {targets_.break_label, targets_.continue_label});
+  function_.enclosing_region.push_back(function_.region);
+  const Overridden region(function_.region, function_.enclosing_region.size() - 1);
+  const uint32_t deepest_outside = std::exchange(typer_.deepest, 0);
+  next();
+  Stmt* statements = block();
+  Expr result{.kind = Expr::Kind::statements,
+              .type = basic(TypeKind::void_),
+              .location = where,
+              .body = statements,
+              .has_call = true,
+              .depth = std::exchange(typer_.deepest, deepest_outside) + 1};
+  if (Stmts& list = statements->children; !list.empty() && list.back()->kind == Kind::expression) {
+    result.operands = {list.back()->value};
+    result.type = list.back()->value->type;
+    list.pop_back();
+  }
+  return typer_.make(std::move(result));
+}
+
+}  // namespace xcc::c

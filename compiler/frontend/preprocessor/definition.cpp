@@ -1,0 +1,64 @@
+// The syntax of #define.
+#include <algorithm>
+
+#include "compiler/frontend/preprocessor/macros.h"
+
+namespace xcc::c {
+namespace {
+
+class DefinitionReader : TokenReader {
+ public:
+  using TokenReader::TokenReader;
+
+  // definition: identifier ["(" parameters] token*
+  Macro definition() {
+    if (!peek().is_word() || peek().is("defined")) expected("a macro name");
+    macro_.name = next();
+    macro_.is_function_like = !peek().follows_space && accept("(");
+    if (macro_.is_function_like) parameters();
+    while (!at_end()) macro_.body.push_back(body_token());
+    return std::move(macro_);
+  }
+
+ private:
+  // parameters: [identifier ("," identifier)*] [[","] "..."] ")"
+  void parameters() {
+    if (accept(")")) return;
+    do {
+      if (!peek().is_word() && !peek().is("...")) expected("a parameter name");
+      if (macro_.parameter_index(peek())) {
+        diagnostics_.fail(here(), "duplicate macro parameter '{}'", peek().text);
+      }
+      macro_.parameters.push_back(peek().is_word() ? next().text : "__VA_ARGS__");
+      macro_.is_variadic = accept("...");
+    } while (!macro_.is_variadic && accept(","));
+    expect(")");
+  }
+
+  Token body_token() {
+    const Token& token = next();
+    if (token.is("##") && (macro_.body.empty() || at_end())) {
+      diagnostics_.fail(token.location, "'##' cannot stand at either end of a macro");
+    }
+    if (token.is("#") && macro_.is_function_like && !macro_.parameter_index(peek())) {
+      diagnostics_.fail(token.location, "'#' is not followed by a macro parameter");
+    }
+    return token;
+  }
+
+  Macro macro_;
+};
+
+}  // namespace
+
+std::optional<size_t> Macro::parameter_index(const Token& token) const {
+  const auto found = std::ranges::find(parameters, token.text);
+  if (found == parameters.end()) return std::nullopt;
+  return found - parameters.begin();
+}
+
+Macro read_macro(Tokens line, Diagnostics& diagnostics) {
+  return DefinitionReader(std::move(line), diagnostics).definition();
+}
+
+}  // namespace xcc::c

@@ -1,0 +1,20 @@
+// Finds the file that an #include names.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace xcc::c {
+
+struct Header {
+  std::string path;
+  std::string identity;  // the same for every path to one file
+  std::string text;
+};
+
+// Looks beside `includer` (if there is one), then along the paths, then among xcc's own headers.
+std::optional<Header> find_header(const std::string& name, const std::string* includer,
+                                  const std::vector<std::string>& paths);
+
+}  // namespace xcc::c

@@ -1,0 +1,78 @@
+// Macro definitions and their expansion.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <unordered_map>
+
+#include "compiler/frontend/lexer/token.h"
+
+namespace xcc::c {
+
+using Tokens = std::vector<Token>;
+
+struct Macro {
+  Token name;
+  bool is_function_like = false;
+  bool is_variadic = false;
+  std::vector<std::string_view> parameters;
+  Tokens body;
+  bool is_expanding = false;
+
+  std::optional<size_t> parameter_index(const Token& token) const;
+};
+
+// Reads what follows #define. The line closes with an end token.
+Macro read_macro(Tokens line, Diagnostics& diagnostics);
+
+class MacroExpander {
+ public:
+  // `source` gives the running text, with its directives already obeyed.
+  MacroExpander(Sources& sources, Diagnostics& diagnostics, std::function<Token()> source)
+      : sources_(sources), diagnostics_(diagnostics), source_(std::move(source)) {}
+
+  void define(Macro macro);
+  void undefine(std::string_view name) { macros_.erase(name); }
+  bool is_defined(std::string_view name) const;
+
+  // The next token of the running text, fully expanded.
+  Token next();
+  // Expands tokens on their own. In a condition, the operand of `defined` is left alone.
+  Tokens expand(std::span<const Token> tokens, bool is_condition = false);
+
+ private:
+  // A token that waits to be rescanned, or the point where a macro's expansion ends.
+  struct Pending {
+    Token token;
+    Macro* ends = nullptr;
+  };
+  struct Argument {
+    Tokens written;
+    std::optional<Tokens> expanded;
+  };
+  using Arguments = std::vector<Argument>;
+
+  Macro* find(const Token& token) const;
+  Token read();
+  void push(std::span<const Token> tokens);
+  void spend(size_t tokens, Location where);
+  bool begin_expansion(Macro& macro, const Token& use);
+  std::optional<Arguments> read_arguments(const Macro& macro, const Token& use);
+  Tokens substitute(const Macro& macro, const Token& use, Arguments& arguments);
+  const Tokens& expanded(Argument& argument);
+  Token stringify(const Tokens& argument, Token hash);
+  Token paste(Token left, const Token& right);
+  void replace_built_in(Token& token);
+
+  Sources& sources_;
+  Diagnostics& diagnostics_;
+  std::function<Token()> source_;
+  std::deque<Macro> definitions_;
+  std::unordered_map<std::string_view, Macro*> macros_;
+  std::vector<Pending> pending_;  // the next one is last
+  size_t spent_ = 0;
+  unsigned depth_ = 0;
+  unsigned counter_ = 0;
+};
+
+}  // namespace xcc::c

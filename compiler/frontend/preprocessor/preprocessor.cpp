@@ -1,0 +1,292 @@
+// Directives, and the stack of open files.
+#include "compiler/frontend/preprocessor/preprocessor.h"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "compiler/frontend/lexer/lexer.h"
+#include "compiler/frontend/lexer/strings.h"
+#include "compiler/frontend/preprocessor/condition.h"
+#include "compiler/frontend/preprocessor/headers.h"
+#include "compiler/frontend/source/limits.h"
+#include "compiler/support/embedded.h"
+
+namespace xcc::c {
+namespace {
+
+using Kind = Token::Kind;
+
+struct Conditional {
+  Location start;
+  bool is_active = false;
+  bool is_settled = false;  // no later branch can be taken
+  bool has_else = false;
+};
+
+struct OpenFile {
+  SourceFile& source;
+  Lexer lexer;
+  std::string identity;
+  std::vector<Conditional> conditionals;
+};
+
+struct Directive {
+  Token name;
+  Tokens operands;
+
+  Location end() const { return (operands.empty() ? name : operands.back()).location.just_after(); }
+  Tokens closed(Tokens tokens) const {
+    tokens.push_back({.location = end()});
+    return tokens;
+  }
+};
+
+// The directives that the options stand for.
+std::string command_line_text(const FrontendOptions& options) {
+  std::string text;
+  if (options.standard_version != 0) {
+    text = fmt::format("#define __STDC_VERSION__ {}L\n", options.standard_version);
+  }
+  for (const MacroOption& macro : options.macros) {
+    const size_t equals = macro.text.find('=');
+    const std::string name = macro.text.substr(0, equals);
+    const std::string value = equals == std::string::npos ? "1" : macro.text.substr(equals + 1);
+    text += macro.is_definition ? fmt::format("#define {} {} \n", name, value)
+                                : fmt::format("#undef {}\n", name);
+  }
+  return text;
+}
+
+class Preprocessor {
+ public:
+  Preprocessor(const FrontendOptions& options, Sources& sources, Diagnostics& diagnostics)
+      : options_(options),
+        sources_(sources),
+        diagnostics_(diagnostics),
+        macros_(sources, diagnostics, [this] { return next_text_token(); }) {}
+
+  Tokens run(const std::string& path, std::string_view text) {
+    open(path, text);
+    open("<command line>", command_line_text(options_));
+    open("<built-in>", embedded_files().at("runtime/predefined.h"));
+    Tokens tokens;
+    while (tokens.empty() || !tokens.back().is(Kind::end)) {
+      const Token token = macros_.next();
+      if (token.is("_Pragma")) {
+        pragma_operator(token);
+      } else {
+        tokens.push_back(token);
+      }
+    }
+    return tokens;
+  }
+
+ private:
+  OpenFile& file() { return files_.back(); }
+  bool is_skipping() {
+    return !file().conditionals.empty() && !file().conditionals.back().is_active;
+  }
+
+  void open(const std::string& path, std::string_view text, Location from = {},
+            std::string identity = {}) {
+    SourceFile& source = sources_.files.emplace_back(path, text, from);
+    bytes_read_ += text.size();
+    if (bytes_read_ > kMaxSourceBytes) {
+      diagnostics_.fatal({&source}, "the source is too large: the limit is {} bytes",
+                         kMaxSourceBytes);
+    }
+    files_.push_back({source, Lexer(source, diagnostics_), std::move(identity)});
+  }
+
+  Token lex() {
+    const Token token = file().lexer.next();
+    if (++tokens_read_ > kMaxTokens) {
+      diagnostics_.fatal(token.location, "the source is too large: the limit is {} tokens",
+                         kMaxTokens);
+    }
+    return token;
+  }
+
+  Token next_text_token() {
+    for (;;) {
+      const Token token = lex();
+      if (token.is(Kind::end)) {
+        if (!file().conditionals.empty()) {
+          diagnostics_.fatal(file().conditionals.back().start, "this conditional has no #endif");
+        }
+        if (files_.size() == 1) return token;
+        files_.pop_back();
+      } else if (token.starts_line && token.is("#")) {
+        read_directive();
+      } else if (!is_skipping()) {
+        return token;
+      }
+    }
+  }
+
+  void read_directive() {
+    if (file().lexer.peek().starts_line) return;
+    Directive directive{lex()};
+    while (!file().lexer.peek().starts_line) directive.operands.push_back(lex());
+    try {
+      if (!obey_conditional(directive) && !is_skipping()) obey(directive);
+    } catch (const Abandoned&) {
+      return;  // The whole line has been read, so the next one starts afresh.
+    }
+  }
+
+  void obey(Directive& directive) {
+    const Token& name = directive.name;
+    if (name.is("define")) {
+      macros_.define(read_macro(directive.closed(directive.operands), diagnostics_));
+    } else if (name.is("undef")) {
+      macros_.undefine(macro_name(directive));
+    } else if (name.is("include")) {
+      include(directive);
+    } else if (name.is("line")) {
+      renumber(directive, macros_.expand(directive.operands));
+    } else if (name.is(Kind::number)) {
+      directive.operands.insert(directive.operands.begin(), name);
+      renumber(directive, directive.operands);
+    } else if (name.is("pragma")) {
+      if (!directive.operands.empty()) pragma(directive.operands[0].text, name.location);
+    } else if (name.is("error")) {
+      diagnostics_.error(name.location, "#error {}", spell(directive.operands));
+    } else if (name.is("warning")) {
+      diagnostics_.warning(Warning::cpp, name.location, "#warning {}", spell(directive.operands));
+    } else {
+      diagnostics_.error(name.location, "unknown directive '#{}'", name.text);
+    }
+  }
+
+  void expect_operands(const Directive& directive, size_t count) {
+    if (directive.operands.size() <= count) return;
+    diagnostics_.warning(Warning::extra_tokens, directive.operands[count].location,
+                         "extra tokens at the end of #{}", directive.name.text);
+  }
+
+  std::string_view macro_name(const Directive& directive) {
+    if (directive.operands.empty() || !directive.operands[0].is_word()) {
+      diagnostics_.fail(directive.name.location, "#{} needs a macro name", directive.name.text);
+    }
+    expect_operands(directive, 1);
+    return directive.operands[0].text;
+  }
+
+  // False if this is some other directive.
+  bool obey_conditional(const Directive& directive) {
+    const Token& name = directive.name;
+    std::vector<Conditional>& stack = file().conditionals;
+    if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
+      stack.push_back({.start = name.location, .is_settled = is_skipping()});
+    } else if (!name.is("elif") && !name.is("else") && !name.is("endif")) {
+      return false;
+    } else if (stack.empty()) {
+      diagnostics_.fail(name.location, "#{} without #if", name.text);
+    }
+    if (name.is("endif")) {
+      stack.pop_back();
+      if (!is_skipping()) expect_operands(directive, 0);
+      return true;
+    }
+    Conditional& group = stack.back();
+    if (group.has_else) diagnostics_.fail(name.location, "#{} after #else", name.text);
+    group.has_else = name.is("else");
+    group.is_active = !group.is_settled && holds(directive);
+    group.is_settled |= group.is_active;
+    return true;
+  }
+
+  bool holds(const Directive& directive) {
+    const Token& name = directive.name;
+    if (name.is("else")) {
+      expect_operands(directive, 0);
+      return true;
+    }
+    if (name.text.ends_with("def"))
+      return macros_.is_defined(macro_name(directive)) == name.is("ifdef");
+    const Tokens expression = macros_.expand(directive.operands, true);
+    if (expression.empty()) diagnostics_.fail(name.location, "#{} needs an expression", name.text);
+    return evaluate_condition(directive.closed(expression), macros_, diagnostics_);
+  }
+
+  // With its quotes or angle brackets.
+  std::string header_name(const Directive& directive) {
+    const Tokens& written = directive.operands;
+    const bool is_literal = !written.empty() && written[0].is("<");
+    std::string name = spell(is_literal ? written : macros_.expand(written));
+    if (name.size() < 3 ||
+        !((name[0] == '"' && name.back() == '"') || (name[0] == '<' && name.back() == '>'))) {
+      diagnostics_.fail(directive.name.location, "#include needs \"FILE\" or <FILE>");
+    }
+    return name;
+  }
+
+  void include(const Directive& directive) {
+    const std::string written = header_name(directive);
+    const std::string name = written.substr(1, written.size() - 2);
+    const Location where = directive.operands[0].location;
+    if (files_.size() > kMaxIncludeDepth) {
+      diagnostics_.fatal(where, "#include is nested too deeply: the limit is {}", kMaxIncludeDepth);
+    }
+    if (++includes_ > kMaxIncludes) {
+      diagnostics_.fatal(where, "too many #includes: the limit is {}", kMaxIncludes);
+    }
+    const std::string* beside = written[0] == '"' ? &file().source.path() : nullptr;
+    const std::optional<Header> header = find_header(name, beside, options_.include_paths);
+    if (!header) diagnostics_.fatal(where, "cannot find the header '{}'", name);
+    if (!once_.contains(header->identity))
+      open(header->path, header->text, where, header->identity);
+  }
+
+  void renumber(const Directive& directive, const Tokens& operands) {
+    const std::string_view digits = operands.empty() ? "" : operands[0].text;
+    uint32_t line = 0;
+    const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), line);
+    if (problem != std::errc{} || end != digits.end() ||
+        (operands.size() > 1 && !operands[1].is(Kind::string))) {
+      diagnostics_.fail(directive.name.location, "#line needs a number and an optional \"FILE\"");
+    }
+    const std::string_view name =
+        operands.size() > 1 ? sources_.keep(read_string({&operands[1], 1}, diagnostics_).bytes())
+                            : position_of(directive.name.location).file;
+    file().source.renumber(directive.end().offset, name, line);
+  }
+
+  void pragma(std::string_view name, Location where) {
+    // Structs are always packed, and the others only tune another compiler.
+    constexpr std::string_view kHarmless[] = {"pack", "STDC", "GCC", "clang"};
+    if (name == "once") {
+      once_.insert(file().identity);
+    } else if (std::ranges::count(kHarmless, name) == 0) {
+      diagnostics_.warning(Warning::unknown_pragmas, where, "ignoring '#pragma {}'", name);
+    }
+  }
+
+  // pragma-operator: "_Pragma" "(" string ")"
+  void pragma_operator(const Token& start) {
+    const Token open = macros_.next(), text = macros_.next(), close = macros_.next();
+    if (!open.is("(") || !text.is(Kind::string) || !close.is(")")) {
+      diagnostics_.fatal(start.location, "_Pragma needs a string in brackets");
+    }
+    pragma(first_token(text.text.substr(text.text.find('"') + 1)).text, start.location);
+  }
+
+  const FrontendOptions& options_;
+  Sources& sources_;
+  Diagnostics& diagnostics_;
+  MacroExpander macros_;
+  std::deque<OpenFile> files_;
+  std::set<std::string> once_;
+  size_t bytes_read_ = 0, tokens_read_ = 0, includes_ = 0;
+};
+
+}  // namespace
+
+Tokens preprocess(const std::string& path, std::string_view text, const FrontendOptions& options,
+                  Sources& sources, Diagnostics& diagnostics) {
+  return Preprocessor(options, sources, diagnostics).run(path, text);
+}
+
+}  // namespace xcc::c

@@ -1,0 +1,52 @@
+// The named warnings, and the -W flags that choose among them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace xcc::c {
+
+enum class Warning : uint8_t {
+  attributes,
+  cpp,
+  discarded_qualifiers,
+  div_by_zero,
+  excess_initializers,
+  extra_tokens,
+  implicit_function_declaration,
+  implicit_int,
+  incompatible_pointer_types,
+  int_conversion,
+  macro_redefined,
+  multichar,
+  overflow,
+  parentheses,
+  return_type,
+  shift_count,
+  unknown_escape,
+  unknown_pragmas,
+  unused_function,
+  unused_label,
+  unused_parameter,
+  unused_variable,
+};
+inline constexpr size_t kWarningCount = static_cast<size_t>(Warning::unused_variable) + 1;
+
+std::string_view name_of(Warning warning);
+
+class WarningSettings {
+ public:
+  WarningSettings();
+
+  // Takes what follows -W, such as "all" or "no-overflow". False if that means nothing.
+  bool apply(std::string_view flag);
+
+  bool is_enabled(Warning warning) const { return enabled_[static_cast<size_t>(warning)]; }
+  bool is_error(Warning warning) const { return errors_[static_cast<size_t>(warning)]; }
+
+ private:
+  std::array<bool, kWarningCount> enabled_{}, errors_{};
+};
+
+}  // namespace xcc::c

@@ -1,0 +1,139 @@
+// Implicit conversions and casts.
+#include "compiler/frontend/typing/typer.h"
+#include "semantics/domain/bits.h"
+
+namespace xcc::c {
+
+using Kind = Expr::Kind;
+
+constexpr unsigned kIntWidth = 16;
+
+bool is_null_pointer(const Expr& expr) {
+  if (!expr.is(Kind::constant) || expr.value != 0) return false;
+  return expr.type->is_integer() ||
+         (expr.type->target->is_void() && expr.type->target->qualifiers == 0);
+}
+
+const Expr* Typer::value(const Expr* expr) {
+  const Type* type = expr->type;
+  if (type->is_array()) return pointer_to(expr, types_.pointer_to(type->target));
+  if (type->is_function()) return pointer_to(expr, types_.pointer_to(type));
+  if (!expr->is_lvalue() && !expr->is(Kind::member)) return expr;
+  if (!type->is_void()) require_sized(*type, expr->location, "value of");
+  return make({.kind = Kind::load,
+               .type = types_.unqualified(type),
+               .location = expr->location,
+               .operands = {expr},
+               .bits = expr->bits});
+}
+
+// `width` is less than the type's own in a bit-field.
+static const Type* promoted(const Type* type, unsigned width) {
+  if (!type->is_integer()) return type;
+  if (width > kIntWidth) return basic(type->kind);
+  return basic(width < kIntWidth || type->is_signed() ? TypeKind::int_ : TypeKind::unsigned_);
+}
+
+static const Type* promoted(const Expr& expr) {
+  return promoted(expr.type, expr.bits ? expr.bits.width : expr.type->width());
+}
+
+const Expr* Typer::promote(const Expr* expr) {
+  expr = value(expr);
+  return convert(expr, promoted(*expr));
+}
+
+const Type* Typer::promoted_argument(const Type* type) {
+  return type->kind == TypeKind::float_ ? basic(TypeKind::double_) : promoted(type, type->width());
+}
+
+// Each rank is wider than the one below, so the later kind always wins.
+const Type* Typer::common_type(const Expr* left, const Expr* right) {
+  return basic(std::max(promoted(*left)->kind, promoted(*right)->kind));
+}
+
+static uint64_t extended(const Expr& constant) {
+  return constant.type->is_signed() ? as_signed(constant.value, constant.type->width())
+                                    : constant.value;
+}
+
+const Expr* Typer::convert(const Expr* value, const Type* type) {
+  type = types_.unqualified(type);
+  if ((value->type == type && !value->bits) || type->is_record()) return value;
+  if (value->is(Kind::constant) && (type->is_integer() || type->is_pointer())) {
+    return constant(type, type->is_bool() ? value->value != 0 : extended(*value), value->location);
+  }
+  return make({Kind::convert, type, value->location, {value}});
+}
+
+static bool mixes_pointer_and_float(const Type& a, const Type& b) {
+  return (a.is_pointer() && b.is_floating()) || (a.is_floating() && b.is_pointer());
+}
+
+const Expr* Typer::cast(const Expr* expr, const Type* type, Location where) {
+  expr = value(expr);
+  const Type& from = *expr->type;
+  const bool is_valid = type->is_scalar()
+                            ? from.is_scalar() && !mixes_pointer_and_float(from, *type)
+                            : type->is_void() || compatible_unqualified(from, *type);
+  if (!is_valid) diagnostics_.fail(where, "cannot cast '{}' to '{}'", from.name(), type->name());
+  return convert(expr, type);
+}
+
+void Typer::check_pointer_conversion(const Expr& from, const Type& to, std::string_view use) {
+  const auto warn = [&](Warning kind, std::string_view problem) {
+    diagnostics_.warning(kind, from.location, "{} converts '{}' to '{}', {}", use,
+                         from.type->name(), to.name(), problem);
+  };
+  if (to.is_bool() || (to.is_pointer() && is_null_pointer(from))) return;
+  if (!to.is_pointer() || !from.type->is_pointer())
+    return warn(Warning::int_conversion, "without a cast");
+  const Type &source = *from.type->target, &target = *to.target;
+  const bool differ_in_sign_only =
+      source.is_integer() && target.is_integer() && source.size() == target.size();
+  if (!source.is_void() && !target.is_void() && !differ_in_sign_only &&
+      !compatible_unqualified(source, target)) {
+    warn(Warning::incompatible_pointer_types, "an incompatible pointer type");
+  } else if ((source.qualifiers & ~target.qualifiers) != 0) {
+    warn(Warning::discarded_qualifiers, "which discards a qualifier");
+  }
+}
+
+// Whether the constant fits in so many bits, as a signed or as an unsigned number.
+static bool fits(const Expr& constant, unsigned width) {
+  const uint64_t bits = extended(constant);
+  return bits <= low_mask(width) ||
+         as_signed(bits, width) == as_signed(bits, constant.type->width());
+}
+
+const Expr* Typer::assigned(const Expr* expr, const Type* type, std::string_view use) {
+  expr = value(expr);
+  const Type& from = *expr->type;
+  const bool is_valid = type->is_record() ? compatible_unqualified(from, *type)
+                                          : type->is_scalar() && from.is_scalar() &&
+                                                !mixes_pointer_and_float(from, *type);
+  if (!is_valid) {
+    diagnostics_.fail(expr->location, "{} needs '{}', but the value has type '{}'", use,
+                      type->name(), from.name());
+  }
+  if (type->is_pointer() || from.is_pointer()) check_pointer_conversion(*expr, *type, use);
+  const Expr* result = convert(expr, type);
+  if (expr->is_integer_constant() && type->is_integer() && !type->is_bool() &&
+      !fits(*expr, type->width())) {
+    diagnostics_.warning(Warning::overflow, expr->location,
+                         "conversion to '{}' changes the value to {}", type->name(),
+                         static_cast<int64_t>(extended(*result)));
+  }
+  return result;
+}
+
+const Expr* Typer::condition(const Expr* expr) {
+  expr = value(expr);
+  if (!expr->type->is_scalar()) {
+    diagnostics_.fail(expr->location, "a condition must be a number or a pointer, not '{}'",
+                      expr->type->name());
+  }
+  return expr;
+}
+
+}  // namespace xcc::c

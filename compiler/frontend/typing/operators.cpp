@@ -1,0 +1,250 @@
+// Unary, binary, conditional and assignment operators.
+#include <bit>
+
+#include "compiler/frontend/lexer/numbers.h"
+#include "compiler/frontend/typing/typer.h"
+
+namespace xcc::c {
+
+using ir::Op;
+using Kind = Expr::Kind;
+
+static const Type* int_type() { return basic(TypeKind::int_); }
+
+// In `x += f()` the call cannot come between the read of x and the write, so it goes first.
+static bool call_goes_first(const Expr& left, const Expr& right) {
+  const Expr& read = left.is(Kind::convert) ? left[0] : left;
+  return read.is(Kind::old_value) && right.has_call;
+}
+
+const Expr* Typer::operation(Op op, const Type* type, const Expr* left, const Expr* right,
+                             Location where, bool is_reversed) {
+  if (left->is(Kind::constant) && right->is(Kind::constant)) {
+    const auto folded = fold(op, {left->value, left->type->width()},
+                             {right->value, right->type->width()}, left->type->is_signed());
+    if (folded && folded->overflowed) {
+      diagnostics_.warning(Warning::overflow, where, "this overflows '{}', and wraps to {}",
+                           type->name(), as_signed(folded->bits, type->width()));
+    }
+    if (folded) return constant(type, folded->bits, where);
+  }
+  return make({.kind = Kind::binary,
+               .type = type,
+               .location = where,
+               .operands = {left, right},
+               .op = op,
+               .is_reversed = is_reversed || call_goes_first(*left, *right)});
+}
+
+const Expr* Typer::unary(const Token& op, const Expr* operand) {
+  const Location where = op.location;
+  if (op.is("&")) return address_of(operand, where);
+  if (op.is("*")) return dereference(operand, where);
+  if (op.is("!")) {
+    operand = condition(operand);
+    if (operand->is(Kind::constant)) return constant(int_type(), operand->value == 0, where);
+    return make({Kind::logical_not, int_type(), where, {operand}});
+  }
+  operand = promote(operand);
+  const Type* type = operand->type;
+  if (op.is("~") ? !type->is_integer() : !type->is_arithmetic()) {
+    diagnostics_.fail(where, "invalid operand to unary '{}': '{}'", op.text, type->name());
+  }
+  if (op.is("+")) return operand;
+  if (op.is("~"))
+    return operation(Op::xor_, type, operand, constant(type, UINT64_MAX, where), where);
+  return operation(Op::sub, type, convert(constant(int_type(), 0, where), type), operand, where);
+}
+
+const Expr* Typer::binary(const BinaryOperator& op, const Expr* left, const Expr* right,
+                          Location where) {
+  if (op.is_logical()) return logical(op.spelling == "&&", left, right, where);
+  left = value(left);
+  right = value(right);
+  const Type &a = *left->type, &b = *right->type;
+  const Op code = op.signed_op;
+  const bool compares = ir::is_comparison(code);
+  if (a.is_integer() && b.is_integer() && ir::is_shift(code)) return shift(op, left, right, where);
+  if ((a.is_integer() && b.is_integer()) ||
+      (a.is_arithmetic() && b.is_arithmetic() && (compares || code <= Op::sdiv))) {
+    return arithmetic(op, left, right, where);
+  }
+  if ((a.is_pointer() && b.is_integer() && (code == Op::add || code == Op::sub)) ||
+      (a.is_integer() && b.is_pointer() && code == Op::add)) {
+    return pointer_sum(left, right, code == Op::sub, where);
+  }
+  if (a.is_pointer() && b.is_pointer() && code == Op::sub &&
+      compatible_unqualified(*a.target, *b.target)) {
+    return pointer_difference(left, right, where);
+  }
+  if (const Type* type = compares ? common_pointer_type(*left, *right, where) : nullptr) {
+    if (op.swaps_operands) std::swap(left, right);
+    return operation(op.unsigned_op, int_type(), convert(left, type), convert(right, type), where,
+                     op.swaps_operands);
+  }
+  diagnostics_.fail(where, "invalid operands to '{}': '{}' and '{}'", op.spelling, a.name(),
+                    b.name());
+}
+
+const Expr* Typer::arithmetic(const BinaryOperator& op, const Expr* left, const Expr* right,
+                              Location where) {
+  const Type* type = common_type(left, right);
+  const Op code = op.op(type->is_signed());
+  if (ir::is_division(code) && type->is_integer() && is_null_pointer(*right)) {
+    diagnostics_.warning(Warning::div_by_zero, where, "division by zero is undefined");
+  }
+  if (op.swaps_operands) std::swap(left, right);
+  return operation(code, ir::is_comparison(code) ? int_type() : type, convert(left, type),
+                   convert(right, type), where, op.swaps_operands);
+}
+
+const Expr* Typer::shift(const BinaryOperator& op, const Expr* left, const Expr* right,
+                         Location where) {
+  const bool is_reversed = call_goes_first(*left, *right);
+  left = promote(left);
+  const Type* type = left->type;
+  if (right->is(Kind::constant) && right->is_negative()) {
+    diagnostics_.warning(Warning::shift_count, right->location,
+                         "shifting by a negative count is undefined");
+  } else if (right->is(Kind::constant) && right->value >= type->width()) {
+    diagnostics_
+        .warning(Warning::shift_count, right->location,
+                 "shifting '{}' by {} is undefined: it has {} bits", type->name(), right->value,
+                 type->width())
+        .note("convert the left operand to a wider type first");
+  }
+  return operation(op.op(type->is_signed()), type, left, right, where, is_reversed);
+}
+
+const Expr* Typer::logical(bool is_and, const Expr* left, const Expr* right, Location where) {
+  left = condition(left);
+  right = condition(right);
+  if (!left->is(Kind::constant)) {
+    return make({is_and ? Kind::logical_and : Kind::logical_or, int_type(), where, {left, right}});
+  }
+  const Expr* decider = (left->value != 0) == is_and ? right : left;
+  return convert(convert(decider, basic(TypeKind::bool_)), int_type());
+}
+
+const Expr* Typer::pointer_sum(const Expr* left, const Expr* right, bool subtracts,
+                               Location where) {
+  const bool is_reversed = right->type->is_pointer();
+  const Expr* pointer = is_reversed ? right : left;
+  const Type& element = *pointer->type->target;
+  if (!element.is_void()) require_sized(element, where, "arithmetic on a pointer to");
+  const Type* size_type = basic(TypeKind::unsigned_);
+  const Expr* distance = convert(is_reversed ? left : right, size_type);
+  if (element.size() != 1) {
+    distance =
+        operation(Op::mul, size_type, distance, constant(size_type, element.size(), where), where);
+  }
+  if (subtracts)
+    distance = operation(Op::sub, size_type, constant(size_type, 0, where), distance, where);
+  return operation(Op::ptr_add, pointer->type, pointer, distance, where, is_reversed);
+}
+
+const Expr* Typer::pointer_difference(const Expr* left, const Expr* right, Location where) {
+  const Type& element = *left->type->target;
+  if (!element.is_void()) require_sized(element, where, "arithmetic on a pointer to");
+  const uint32_t size = element.size();
+  if (size == 0)
+    diagnostics_.fail(where, "cannot subtract pointers to '{}': it is empty", element.name());
+  const std::optional<StaticValue> a = static_value(*left), b = static_value(*right);
+  const Expr* bytes = a && b && a->base == b->base
+                          ? constant(int_type(), a->bits - b->bits, where)
+                          : operation(Op::sub, int_type(), convert(left, int_type()),
+                                      convert(right, int_type()), where);
+  if (size == 1) return bytes;
+  // The division is exact, so a shift rounds correctly.
+  const bool shifts = std::has_single_bit(size);
+  return operation(shifts ? Op::ashr : Op::sdiv, int_type(), bytes,
+                   constant(int_type(), shifts ? std::countr_zero(size) : size, where), where);
+}
+
+// None unless one is a pointer, and the other a pointer or an integer.
+const Type* Typer::common_pointer_type(const Expr& left, const Expr& right, Location where) {
+  const Type *a = left.type, *b = right.type;
+  if (!a->is_pointer()) return b->is_pointer() ? common_pointer_type(right, left, where) : nullptr;
+  if (!b->is_pointer() && !b->is_integer()) return nullptr;
+  if (is_null_pointer(right)) return a;
+  if (b->is_integer()) {
+    diagnostics_.warning(Warning::int_conversion, where,
+                         "this mixes the pointer '{}' with the integer '{}'", a->name(), b->name());
+    return a;
+  }
+  if (is_null_pointer(left)) return b;
+  const Type* target = basic(TypeKind::void_);
+  if (compatible_unqualified(*a->target, *b->target)) {
+    target = types_.composite(a->target, b->target);
+  } else if (!a->target->is_void() && !b->target->is_void()) {
+    diagnostics_.warning(Warning::incompatible_pointer_types, where,
+                         "this mixes the incompatible pointer types '{}' and '{}'", a->name(),
+                         b->name());
+  }
+  return types_.pointer_to(types_.qualified(target, a->target->qualifiers | b->target->qualifiers));
+}
+
+const Expr* Typer::conditional(const Expr* test, const Expr* yes, const Expr* no, Location where) {
+  yes = value(yes);
+  no = value(no);
+  const Type &a = *yes->type, &b = *no->type;
+  const Type* type = a.is_arithmetic() && b.is_arithmetic() ? common_type(yes, no)
+                     : a.is_void() || b.is_void()           ? basic(TypeKind::void_)
+                     : a.is_record() && a.tag == b.tag      ? &a
+                                                            : common_pointer_type(*yes, *no, where);
+  if (!type)
+    diagnostics_.fail(where, "the arms of '?:' do not match: '{}' and '{}'", a.name(), b.name());
+  if (test->is(Kind::constant)) return convert(test->value != 0 ? yes : no, type);
+  return make({Kind::conditional, type, where, {test, convert(yes, type), convert(no, type)}});
+}
+
+const Expr* Typer::comma(const Expr* left, const Expr* right, Location where) {
+  right = value(right);
+  return make({.kind = Kind::comma,
+               .type = right->type,
+               .location = where,
+               .operands = {value(left), right},
+               .bits = right->bits});
+}
+
+void Typer::require_modifiable(const Expr& target, Location where) {
+  const Type& type = *target.type;
+  if (!target.is_lvalue())
+    diagnostics_.fail(where, "cannot assign to a value that is not an lvalue");
+  if (type.is_array())
+    diagnostics_.fail(where, "cannot assign to the array type '{}'", type.name());
+  require_sized(type, where, "cannot assign to");
+  if (!type.holds(kConst)) return;
+  if (target.is(Kind::entity)) {
+    diagnostics_.error(where, "cannot assign to '{}': it is const", target.entity->name)
+        .note(target.entity->location, "it is declared here");
+  } else {
+    diagnostics_.error(where, "cannot assign to a const object of type '{}'", type.name());
+  }
+}
+
+const Expr* Typer::assign(const Expr* target, const Expr* source, Location where) {
+  require_modifiable(*target, where);
+  const Type* type = types_.unqualified(target->type);
+  return make({.kind = Kind::assign,
+               .type = type,
+               .location = where,
+               .operands = {target, assigned(source, type, "assignment")},
+               .bits = target->bits});
+}
+
+const Expr* Typer::update(const BinaryOperator& op, const Expr* target, const Expr* operand,
+                          Location where, bool is_postfix) {
+  require_modifiable(*target, where);
+  const Type* type = types_.unqualified(target->type);
+  const Expr* old =
+      make({.kind = Kind::old_value, .type = type, .location = where, .bits = target->bits});
+  return make({.kind = Kind::update,
+               .type = type,
+               .location = where,
+               .operands = {target, assigned(binary(op, old, operand, where), type, "assignment")},
+               .bits = target->bits,
+               .is_postfix = is_postfix});
+}
+
+}  // namespace xcc::c

@@ -1,0 +1,84 @@
+// C's rules for expressions. Each method checks its operands, makes their conversions explicit, and
+// folds constants, so a constant expression is just one that comes out as Expr::Kind::constant.
+#pragma once
+
+#include <map>
+
+#include "compiler/frontend/ast/ast.h"
+#include "compiler/frontend/lexer/operators.h"
+#include "compiler/frontend/lexer/token.h"
+
+namespace xcc::c {
+
+class Typer {
+ public:
+  Typer(Unit& unit, Diagnostics& diagnostics)
+      : unit_(unit), types_(unit.types), diagnostics_(diagnostics) {}
+
+  // operands.cpp
+  const Expr* make(Expr expr);
+  const Expr* constant(const Type* type, uint64_t bits, Location where);
+  const Expr* number(const Token& token);
+  const Expr* character(const Token& token);
+  const Expr* string(std::span<const Token> pieces);
+  const Expr* reference(Entity& entity, Location where);
+  const Expr* dereference(const Expr* pointer, Location where);
+  const Expr* address_of(const Expr* lvalue, Location where);
+  const Expr* subscript(const Expr* base, const Expr* index, Location where);
+  const Expr* member(const Expr* record, const Token& name);
+  const Expr* member_through(const Expr* pointer, const Token& name);
+  size_t member_index(const Type& record, const Token& name);
+  const Expr* call(const Expr* callee, std::vector<const Expr*> arguments, Location where);
+  void require_sized(const Type& type, Location where, std::string_view use);
+
+  // conversions.cpp
+  // An operand as a value: lvalues are read, and arrays and functions become pointers.
+  const Expr* value(const Expr* expr);
+  const Expr* promote(const Expr* expr);
+  const Type* promoted_argument(const Type* type);
+  const Expr* convert(const Expr* value, const Type* type);
+  const Expr* cast(const Expr* expr, const Type* type, Location where);
+  // Converts as assignment does. `use` names the construct in messages.
+  const Expr* assigned(const Expr* expr, const Type* type, std::string_view use);
+  // A scalar value, to be tested against zero.
+  const Expr* condition(const Expr* expr);
+
+  // operators.cpp
+  const Expr* unary(const Token& op, const Expr* operand);
+  const Expr* binary(const BinaryOperator& op, const Expr* left, const Expr* right, Location where);
+  const Expr* conditional(const Expr* test, const Expr* yes, const Expr* no, Location where);
+  const Expr* comma(const Expr* left, const Expr* right, Location where);
+  const Expr* assign(const Expr* target, const Expr* source, Location where);
+  const Expr* update(const BinaryOperator& op, const Expr* target, const Expr* operand,
+                     Location where, bool is_postfix = false);
+
+  // The greatest depth of any expression made since this was last reset.
+  uint32_t deepest = 0;
+
+ private:
+  const Expr* pointer_to(const Expr* lvalue, const Type* type);
+  const Expr* argument(const Expr* expr, const Type& function, size_t index);
+
+  const Type* common_type(const Expr* left, const Expr* right);
+  void check_pointer_conversion(const Expr& from, const Type& to, std::string_view use);
+
+  const Expr* operation(ir::Op op, const Type* type, const Expr* left, const Expr* right,
+                        Location where, bool is_reversed = false);
+  const Expr* arithmetic(const BinaryOperator& op, const Expr* left, const Expr* right,
+                         Location where);
+  const Expr* shift(const BinaryOperator& op, const Expr* left, const Expr* right, Location where);
+  const Expr* logical(bool is_and, const Expr* left, const Expr* right, Location where);
+  const Expr* pointer_sum(const Expr* left, const Expr* right, bool subtracts, Location where);
+  const Expr* pointer_difference(const Expr* left, const Expr* right, Location where);
+  const Type* common_pointer_type(const Expr& left, const Expr& right, Location where);
+  void require_modifiable(const Expr& target, Location where);
+
+  Unit& unit_;
+  Types& types_;
+  Diagnostics& diagnostics_;
+  std::map<std::pair<unsigned, std::vector<uint32_t>>, Entity*> strings_;
+};
+
+bool is_null_pointer(const Expr& expr);
+
+}  // namespace xcc::c

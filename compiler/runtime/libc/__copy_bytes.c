@@ -1,0 +1,10 @@
+#include <__xcc.h>
+
+void __copy_bytes(char *to, const char *from, unsigned size) {
+  for (; size >= 256; size -= 256, to += 256, from += 256) {
+    unsigned char i = 0;
+    do to[i] = from[i];
+    while (++i != 0);
+  }
+  for (unsigned char i = 0; i != (unsigned char)size; ++i) to[i] = from[i];
+}
