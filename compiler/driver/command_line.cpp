@@ -1,0 +1,230 @@
+#include "compiler/driver/command_line.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "compiler/frontend/lexer/lexer.h"
+#include "compiler/frontend/source/warnings.h"
+#include "compiler/pipeline/catalogue.h"
+#include "semantics/support/error.h"
+
+namespace xcc {
+namespace {
+
+using Action = Command::Action;
+
+// One use of a flag.
+struct Use {
+  Command& command;
+  std::string_view flag;
+  std::string value;
+
+  [[noreturn]] void refuse(std::string_view wanted) const {
+    throw UsageError(fmt::format("{} needs {}, not '{}'", flag, wanted, value));
+  }
+
+  unsigned number() const {
+    unsigned result = 0;
+    const char* end = value.data() + value.size();
+    const auto [stop, problem] = std::from_chars(value.data(), end, result);
+    if (problem != std::errc{} || stop != end) refuse("a whole number from 0 to 4294967295");
+    return result;
+  }
+};
+
+enum class Takes : uint8_t {
+  nothing,
+  suffix,  // -Wall
+  value,   // -Idir or -I dir; --map=FILE or --map FILE
+};
+
+struct Flag {
+  std::string_view name;
+  Takes takes = Takes::nothing;
+  void (*apply)(const Use&) = nullptr;  // none if xcc cannot honour it
+  std::string_view operand, help;
+};
+
+template <Action kAction>
+void ask_for(const Use& use) {
+  use.command.action = std::max(use.command.action, kAction);
+}
+
+template <std::string Command::* kField>
+void set(const Use& use) {
+  use.command.*kField = use.value;
+}
+
+template <bool kIsDefinition>
+void add_macro(const Use& use) {
+  const bool is_named = c::first_token(use.value).is(c::Token::Kind::identifier);
+  if (!is_named || use.value.find_first_of("\r\n") != std::string::npos)
+    use.refuse("a macro on one line");
+  use.command.frontend.macros.push_back({use.value, kIsDefinition});
+}
+
+void set_level(const Use& use) {
+  static const std::map<std::string, Level> kLevels{
+      {"0", Level::O0}, {"", Level::O1}, {"1", Level::O1}, {"2", Level::O2}, {"3", Level::O3}};
+  if (use.value == "s") throw UsageError("-Os is not supported");
+  if (!kLevels.contains(use.value)) use.refuse("a level from 0 to 3");
+  use.command.options.level = kLevels.at(use.value);
+}
+
+void set_standard(const Use& use) {
+  static const std::map<std::string, long> kVersions{
+      {"89", 0}, {"90", 0}, {"99", 199901}, {"11", 201112}, {"17", 201710}, {"18", 201710}};
+  for (const auto& [year, version] : kVersions) {
+    if (use.value != "c" + year && use.value != "gnu" + year) continue;
+    use.command.frontend.standard_version = version;
+    return;
+  }
+  use.refuse("c89, c99, c11 or c17");
+}
+
+void add_warning_flag(const Use& use) {
+  if (!c::WarningSettings().apply(use.value)) {
+    use.command.warnings.push_back(fmt::format("unknown warning option '-W{}'", use.value));
+  }
+  use.command.frontend.warning_flags.push_back(use.value);
+}
+
+void validate(const Use& use) {
+  Validation& validation = use.command.options.validation;
+  validation = std::max(validation, use.flag.ends_with("z3") ? Validation::z3 : Validation::on);
+}
+
+void set_report(const Use& use) {
+  if (use.value.ends_with(".html"))
+    throw UsageError("a report in HTML is not supported; ask for JSON");
+  use.command.report = use.value;
+  validate(use);
+}
+
+void disable_pass(const Use& use) {
+  if (pass_named(use.value).level == Level::O0) {
+    throw UsageError(fmt::format("'{}' runs at every level, and cannot be left out", use.value));
+  }
+  use.command.options.disabled_passes.insert(use.value);
+}
+
+void set_unroll_cap(const Use& use) {
+  use.command.options.hot_unroll_cap = use.command.options.unroll_cap = use.number();
+}
+
+// clang-format off
+const Flag kFlags[] = {
+    {"-o", Takes::value, set<&Command::output>, " FILE", "write the output to FILE (default a.xex)"},
+    {"-S", Takes::nothing, ask_for<Action::assembly>, "", "write the linked program as ca65 assembly"},
+    {"-E", Takes::nothing, ask_for<Action::preprocess>, "", "only preprocess"},
+    {"--emit-ir", Takes::nothing, ask_for<Action::ir>, "", "write the IR, before any pass"},
+    {"-I", Takes::value, [](const Use& use) { use.command.frontend.include_paths.push_back(use.value); },
+     " DIR", "look for headers in DIR"},
+    {"-D", Takes::value, add_macro<true>, " NAME[=VALUE]", "define a macro"},
+    {"-U", Takes::value, add_macro<false>, " NAME", "undefine a macro"},
+    {"-std=", Takes::suffix, set_standard, "NAME", "c89, c99, c11 or c17 (default); sets __STDC_VERSION__"},
+    {"-W", Takes::suffix, add_warning_flag, "NAME", "turn on a warning; also -Wall, -Wno-NAME, -Werror"},
+    {"-w", Takes::nothing, [](const Use& use) { use.command.frontend.is_silent = true; },
+     "", "print no warnings"},
+    {"-q", Takes::nothing, [](const Use& use) { use.command.is_quiet = true; },
+     "", "print no summary line"},
+    {"-O", Takes::suffix, set_level, "LEVEL", "optimise at level 0, 1, 2 or 3 (default); -O is -O1"},
+    {"-Fli", Takes::value, [](const Use& use) { use.command.options.leaf_inline_cap = use.number(); },
+     " N", "inline leaf functions of up to N instructions (default 100)"},
+    {"-Flu", Takes::value, set_unroll_cap, " N", "unroll loops of up to N trips (default 5)"},
+    {"--target", Takes::value, set<&Command::target>, "=NAME", "the machine (default atari)"},
+    {"--layout", Takes::value, set<&Command::layout>, "=FILE", "read the memory layout from a TOML file"},
+    {"--map", Takes::value, set<&Command::map>, "=FILE", "write what lies where; JSON if FILE ends in .json"},
+    {"--validate", Takes::nothing, validate, "", "prove each optimisation step"},
+    {"--validate=z3", Takes::nothing, validate, "", "prove them with Z3 alone, as a cross-check"},
+    {"--validate-report", Takes::value, set_report, "=FILE", "validate, and write the verdicts as JSON"},
+    {"--list-passes", Takes::nothing, ask_for<Action::list_passes>, "", "list the passes"},
+    {"-fno-", Takes::suffix, disable_pass, "PASS", "leave a pass out"},
+    {"--print-after", Takes::value,
+     [](const Use& use) { use.command.options.print_after.emplace(pass_named(use.value).name); },
+     "=PASS", "print the code after each step of a pass"},
+    {"--opt-limit", Takes::value, [](const Use& use) { use.command.options.step_limit = use.number(); },
+     "=N", "stop optimising after N steps"},
+    {"--help", Takes::nothing, ask_for<Action::help>, "", "print this text"},
+    {"--version", Takes::nothing, ask_for<Action::version>, "", "print the version"},
+
+    {"-c"}, {"-g"}, {"-MD"}, {"-flocal"},
+    {"-L", Takes::suffix}, {"-l", Takes::suffix}, {"-MF", Takes::suffix},
+    {"-fcacheconst", Takes::suffix}, {"--listing", Takes::suffix}, {"--load-pass", Takes::suffix},
+};
+// clang-format on
+
+// What stands after the flag's name, if the argument is that flag.
+std::optional<std::string_view> rest_of(const Flag& flag, std::string_view argument) {
+  if (!argument.starts_with(flag.name)) return std::nullopt;
+  const std::string_view rest = argument.substr(flag.name.size());
+  if (rest.empty() || flag.takes == Takes::suffix) return rest;
+  if (flag.takes == Takes::nothing) return std::nullopt;
+  if (!flag.name.starts_with("--")) return rest;
+  return rest.starts_with('=') ? std::optional(rest.substr(1)) : std::nullopt;
+}
+
+// Takes a flag, and its value if that stands apart, off the front of the arguments.
+const Flag& take_flag(std::span<const std::string>& arguments, Command& command) {
+  const std::string& argument = arguments.front();
+  const Flag* flag = std::ranges::find_if(
+      kFlags, [&](const Flag& row) { return rest_of(row, argument).has_value(); });
+  if (flag == std::end(kFlags)) throw UsageError(fmt::format("unknown option '{}'", argument));
+  if (!flag->apply) throw UsageError(fmt::format("{} is not supported", flag->name));
+  Use use{command, flag->name, std::string(*rest_of(*flag, argument))};
+  const bool stands_apart =
+      flag->takes == Takes::value && argument == flag->name && arguments.size() > 1;
+  if (stands_apart) use.value = arguments[1];
+  if (flag->takes == Takes::value && use.value.empty())
+    throw UsageError(fmt::format("{} needs a value", flag->name));
+  arguments = arguments.subspan(stands_apart ? 2 : 1);
+  flag->apply(use);
+  return *flag;
+}
+
+void check_together(Command& command, const std::set<std::string_view>& given) {
+  if (command.action >= Action::list_passes) return;
+  if (command.inputs.empty()) throw UsageError("no input files");
+  if (command.action >= Action::ir &&
+      (command.options.validation != Validation::off || !command.map.empty())) {
+    throw UsageError("-E and --emit-ir build nothing to validate or to map");
+  }
+  for (const std::string_view cap : {"-Fli", "-Flu"}) {
+    if (given.contains(cap) && command.options.level < Level::O2) {
+      command.warnings.push_back(fmt::format("{} has no effect below -O2", cap));
+    }
+  }
+}
+
+}  // namespace
+
+Command parse_command_line(std::span<const std::string> arguments) {
+  Command command;
+  std::set<std::string_view> given;
+  while (!arguments.empty()) {
+    if (arguments.front().starts_with('-')) {
+      given.insert(take_flag(arguments, command).name);
+    } else {
+      command.inputs.push_back(arguments.front());
+      arguments = arguments.subspan(1);
+    }
+  }
+  check_together(command, given);
+  return command;
+}
+
+std::string command_line_help() {
+  std::string text =
+      "An optimising C compiler for the 6502.\nUsage: xcc [options] FILE...\n\nEach FILE is C (.c) "
+      "or xcc's IR (.ir).\n\nOptions:\n";
+  for (const Flag& flag : kFlags) {
+    if (flag.apply)
+      text += fmt::format("  {:24}{}\n", fmt::format("{}{}", flag.name, flag.operand), flag.help);
+  }
+  return text;
+}
+
+}  // namespace xcc
