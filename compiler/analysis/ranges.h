@@ -19,6 +19,11 @@ class Ranges {
   const Range& of(ir::ValueId value) const { return ranges_[value]; }
   // In a block where the value is available; branches on the way there may have sharpened it.
   Range at(ir::ValueId value, ir::BlockId block) const;
+  // Of any value that is available at the edge.
+  Range on_edge(const Incoming& incoming) const;
+  const std::vector<Incoming>& incoming(ir::ValueId parameter) const {
+    return incoming_[parameter];
+  }
 
   // The block parameters on whose ranges those of these values rest.
   std::vector<ir::ValueId> support(std::vector<ir::ValueId> values) const;
@@ -35,7 +40,6 @@ class Ranges {
   enum class Phase : uint8_t { widen, give_up, sharpen };
 
   void find_constraints(ir::BlockId block);
-  Range on_edge(const Incoming& incoming) const;
   Range widened(ir::ValueId parameter, const Range& grown) const;
   Range of_parameter(ir::ValueId parameter, ir::BlockId block, Phase phase) const;
   bool sweep(Phase phase);

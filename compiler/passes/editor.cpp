@@ -23,7 +23,7 @@ void Editor::move_to_end(BlockId block) {
 ValueId Editor::emit(Inst inst) {
   if (const ValueId constant = fold(fn_, inst, inst.operands)) return constant;
   inst.line = line_;
-  return fn_.append(block_, std::move(inst));
+  return block_ ? fn_.append(block_, std::move(inst)) : fn_.values.add(std::move(inst));
 }
 
 ValueId Editor::emit(Op op, Type type, std::vector<ValueId> operands, uint64_t imm) {

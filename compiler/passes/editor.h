@@ -50,6 +50,8 @@ class Editor {
   }
 
   void move_to_end(ir::BlockId block);
+  // Until the next move, `emit` makes ghosts.
+  void emit_ghosts() { block_ = {}; }
   // Where `emit` puts instructions.
   ir::BlockId block() const { return block_; }
   // These fold constants.

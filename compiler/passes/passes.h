@@ -23,6 +23,7 @@ PassResult index_pointers(const ir::Function& fn, PassContext& context);
 PassResult choose_addresses(const ir::Function& fn, PassContext& context);
 PassResult sink(const ir::Function& fn, PassContext& context);
 PassResult reduce_strength(const ir::Function& fn, PassContext& context);
+PassResult reduce_counters(const ir::Function& fn, PassContext& context);
 PassResult hoist_invariants(const ir::Function& fn, PassContext& context);
 PassResult rotate_loops(const ir::Function& fn, PassContext& context);
 PassResult thread_jumps(const ir::Function& fn, PassContext& context);
@@ -68,6 +69,8 @@ inline constexpr Pass kPromoteLocals{"promote-locals", Level::O2, promote_locals
                     "unrolls longer loops that run often"},
     kReduceStrength{"reduce-strength", Level::O3, reduce_strength,
                     "multiplies and divides by constants with shifts and adds"},
+    kReduceCounters{"reduce-counters", Level::O3, reduce_counters,
+                    "steps scaled indices and addresses instead of computing them"},
     kHoistInvariants{"hoist-invariants", Level::O3, hoist_invariants,
                      "moves unchanging work out of loops"},
     kRotateLoops{"rotate-loops", Level::O3, rotate_loops, "moves a loop's test to its end"},

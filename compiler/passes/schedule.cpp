@@ -28,7 +28,8 @@ static constexpr Pass kSchedule[] = {
     kRemoveDeadCode, kCleanCfg,
 
     // Cheaper operations, in cheaper places.
-    kHoistInvariants, kReduceStrength, kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded,
+    kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kReduceStrength, kNarrowRanges,
+    kSimplify, kRemoveDeadCode, kNarrowDemanded,
     kSimplify, kNumberValues, kRemoveDeadCode, kHoistInvariants, kCleanCfg, kSink,
     kRemoveUnreachable,
 };
