@@ -13,12 +13,12 @@ static constexpr Pass kSchedule[] = {
     // Inlining turns pointer arguments into addresses, and so frees more objects.
     kInlineLeaves, kRemoveUnreachable, kInlineSingleCalls, kRemoveUnreachable, kCleanCfg,
     kPropagateConstants, kRemoveDeadCode, kMakePrivate, kMakeConstant, kPromoteLocals,
-    kIndexPointers, kSimplify, kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode,
+    kSimplify, kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode,
     kCleanCfg,
 
     // The shape of branches and loops.
     kThreadJumps, kPropagateConstants, kCleanCfg, kRotateLoops, kPropagateConstants,
-    kRemoveDeadCode, kCleanCfg,
+    kRemoveDeadCode, kCleanCfg, kIndexPointers, kSimplify,
     kUnrollLoops, kPropagateConstants, kCleanCfg, kUnrollHotLoops, kPropagateConstants, kCleanCfg,
     kPromoteLocals, kSimplify,
 
