@@ -10,8 +10,6 @@ using mir::Register;
 
 constexpr int32_t kPage = 256;
 constexpr int32_t kMostUnrolledPages = 8;
-// A program that needs no more stack than this leaves S where the loader had it.
-constexpr uint32_t kInheritedStack = 64;
 
 class StartupWriter {
  public:

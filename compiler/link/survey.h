@@ -2,15 +2,12 @@
 #pragma once
 
 #include <set>
-#include <string_view>
 #include <vector>
 
+#include "semantics/image/memory_map.h"
 #include "semantics/mir/mir.h"
 
 namespace xcc::linker {
-
-// The runtime's name for the target's exit vector, which the linker defines.
-inline constexpr std::string_view kExitVector = "__xcc_exit_vector";
 
 // The weights are estimates of cycles in one run of the program.
 struct Usage {

@@ -136,12 +136,6 @@ class TargetReader {
 
 }  // namespace
 
-bool Target::touches_io(uint32_t first, uint32_t last) const {
-  return std::ranges::any_of(regions, [&](const Region& region) {
-    return region.kind == Region::Kind::io && region.first <= last && first <= region.last;
-  });
-}
-
 Target parse_target(std::string_view text, const std::string& file) {
   return TargetReader(file).read(text);
 }

@@ -41,6 +41,14 @@ struct Image {
 };
 
 // The Atari's executable format.
+// DOS starts the program at the address in the first, and calls the address in the second after
+// each segment that sets it.
+inline constexpr uint16_t kRunAddress = 0x02E0, kInitAddress = 0x02E2;
+
 std::string write_xex(const Image& image);
+
+// In the file's order, with those that set the two addresses. Throws InputError, with `name` and
+// the offset.
+std::vector<Segment> read_xex_segments(std::string_view file, const std::string& name);
 
 }  // namespace xcc

@@ -8,10 +8,6 @@
 
 namespace xcc::sim {
 
-// DOS starts the program at the address in the first, and calls the address in the second after
-// each segment that sets it.
-inline constexpr uint16_t kRunAddress = 0x02E0, kInitAddress = 0x02E2;
-
 inline bool covers(const Segment& segment, size_t address) {
   return address >= segment.address && address < segment.address + segment.bytes.size();
 }

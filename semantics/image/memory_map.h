@@ -1,0 +1,40 @@
+// The machine that a program is linked for, as far as its meaning depends on it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace xcc {
+
+// The runtime's name for the exit vector, which the linker defines.
+inline constexpr std::string_view kExitVector = "__xcc_exit_vector";
+
+// A loader leaves at least this many bytes of the hardware stack to the program that it starts.
+inline constexpr uint32_t kInheritedStack = 64;
+
+struct Region {
+  enum class Kind : uint8_t { ram, rom, io };
+  std::string name;
+  Kind kind = Kind::ram;
+  uint32_t first = 0, last = 0;  // both belong to it
+
+  uint32_t size() const { return last - first + 1; }
+};
+
+struct MemoryMap {
+  uint16_t exit_vector = 0;     // a program ends by jumping through this, with its status in A
+  uint32_t stack_bytes = 0;     // how much of the hardware stack, from its top, a program may use
+  std::vector<Region> regions;  // disjoint, in rising order
+
+  // Whether any address from `first` to `last` belongs to a device.
+  bool touches_io(uint32_t first, uint32_t last) const {
+    return std::ranges::any_of(regions, [&](const Region& region) {
+      return region.kind == Region::Kind::io && region.first <= last && first <= region.last;
+    });
+  }
+};
+
+}  // namespace xcc

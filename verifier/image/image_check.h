@@ -1,0 +1,26 @@
+// Proves that a linked file, run from its start address, does what the machine program does.
+// proofs-notes/image.md has the argument.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "semantics/image/image.h"
+#include "semantics/image/memory_map.h"
+#include "semantics/mir/mir.h"
+#include "verifier/verifier.h"
+
+namespace xcc::verifier {
+
+struct ImageStep {
+  std::string_view name;
+  Result result;
+};
+
+// The steps are "placement", "encoding", "bus", "overlay", "startup" and "stack". Each builds on
+// those before it, so the list ends with the first that is not proved. Of the witness, only the
+// addresses in `placements` and `code_addresses` are read, and they are not trusted.
+std::vector<ImageStep> check_image(const mir::Program& program, std::string_view file,
+                                   const Image& witness, const MemoryMap& map);
+
+}  // namespace xcc::verifier
