@@ -73,7 +73,7 @@ TEST(CrossCheck, ARefusedProgramIsAFinding) {
 }
 
 TEST(CrossCheck, TheAvrIsAnIndependentOracle) {
-  std::string source = *generate_with_csmith(2);
+  std::string source = *generate_with_csmith(1);
   const std::string start = "crc32_context = 1;";
   source.replace(source.find(start), start.size(), "crc32_context = sizeof(double);");
   source.insert(0, "#ifndef __AVR__\n#define double long long\n#endif\n");
