@@ -6,7 +6,7 @@
 #include "verifier/module/inlining.h"
 #include "verifier/module/symbol_changes.h"
 #include "verifier/programs/ir_program.h"
-#include "verifier/programs/machine_program.h"
+#include "verifier/programs/selected_program.h"
 #include "verifier/simulation/replay.h"
 #include "verifier/simulation/simulation.h"
 #include "verifier/state/failure.h"
@@ -119,13 +119,50 @@ Result Verifier::check(const mir::Program& program, const mir::Function& after,
   return state_->attempt(program.symbols, [&](World& world) {
     const mir::Function& before = program.functions.at(after.symbol);
     if (before.contract != after.contract || before.locals != after.locals ||
-        before.is_recursive != after.is_recursive) {
+        before.is_recursive != after.is_recursive || before.stacked != after.stacked ||
+        before.stack_floor != after.stack_floor) {
       throw Failure{"the function's contract or frame has changed"};
     }
     const MachineProgram source(world, program, before, Side::source);
     const MachineProgram target(world, program, after, Side::target);
     return state_->decide({world, source, target}, witness);
   });
+}
+
+Result Verifier::check_selection(const ir::Module& module, const mir::Program& program,
+                                 SymbolId function, const witness::Witness& witness) {
+  return state_->attempt(program.symbols, [&](World& world) {
+    const SelectedProgram target(world, state_->summaries, module, program, function, witness);
+    const IrProgram source(world, state_->summaries, module.functions.at(function), Side::source);
+    return state_->decide({world, source, target, true}, witness);
+  });
+}
+
+Result Verifier::check_declarations(const ir::Module& module, const mir::Program& program) {
+  if (program.entry != module.entry || program.symbols.size() < module.symbols.size())
+    return {Verdict::not_proved, "the program is not the module's"};
+  for (const SymbolId id : program.symbols.ids()) {
+    const Symbol& symbol = program.symbols[id];
+    const auto code = program.functions.find(id);
+    const bool is_compiled = code != program.functions.end() && !code->second.is_runtime;
+    bool fits = is_compiled == module.functions.contains(id) &&
+                (code == program.functions.end() || code->second.symbol == id);
+    if (module.symbols.contains(id)) {
+      // The runtime supplies what the module only declares.
+      Symbol declared = module.symbols[id];
+      if (declared.kind == Symbol::Kind::function && !declared.is_defined)
+        declared.is_defined = symbol.is_defined;
+      fits &= symbol == declared;
+    } else if (symbol.name == "__xcc_frame") {
+      const SymbolId stack =
+          Convention(program.symbols, module.symbols.size()).named("__xcc_frames");
+      fits &= stack && symbol.relocations ==
+                           std::vector{Relocation{
+                               0, stack, static_cast<int32_t>(program.symbols[stack].size)}};
+    }
+    if (!fits) return {Verdict::not_proved, "@" + symbol.name + " is not what the module declares"};
+  }
+  return {};
 }
 
 Result Verifier::check(const ir::Module& module,

@@ -48,6 +48,14 @@ class Verifier {
                const witness::Witness& witness);
   Result check(const ir::Module& module, const std::vector<witness::SymbolChange>& changes);
 
+  // The program's code for a function of the module that was studied, calling convention included.
+  Result check_selection(const ir::Module& module, const mir::Program& program, SymbolId function,
+                         const witness::Witness& witness);
+
+  // What the functions' proofs leave over: the program has the module's objects, and no other code
+  // but the runtime's.
+  static Result check_declarations(const ir::Module& module, const mir::Program& program);
+
   const Statistics& statistics() const;
 
  private:

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "compiler/backend/backend.h"
 #include "compiler/backend/schedule.h"
 #include "compiler/link/linker.h"
 #include "compiler/machine/schedule.h"
@@ -11,12 +10,11 @@
 
 namespace xcc {
 
-static mir::Program compile(ir::Module module, const Target& target, const Options& options,
-                            Runner& runner) {
+static mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
   for (const Pass& pass : word_passes()) runner.run(pass, module);
   for (const Pass& pass : byte_passes()) runner.run(pass, module);
   if (runner.has_failed()) return {};
-  mir::Program program = select_program(module, target, options).program;
+  mir::Program program = runner.select(module, target);
   for (const Pass& pass : machine_passes()) runner.run(pass, program);
   return program;
 }
@@ -31,14 +29,14 @@ static std::vector<std::string> find_trusted(const mir::Program& program, const 
       if (inst.kind == mir::Inst::Kind::inline_asm) routines.insert("asm:" + placement.name);
     }
   }
-  std::vector<std::string> trusted{"front-end", "selection", "layout", "encoding", "startup"};
+  std::vector<std::string> trusted{"front-end", "layout", "encoding", "startup"};
   trusted.insert(trusted.end(), routines.begin(), routines.end());
   return trusted;
 }
 
 Build build(ir::Module module, const Target& target, const Options& options) {
   Runner runner(options);
-  Build result{.program = compile(std::move(module), target, options, runner)};
+  Build result{.program = compile(std::move(module), target, runner)};
   result.report = runner.report();
   if (runner.has_failed()) return result;
   result.is_optimised = runner.has_optimised();
@@ -56,7 +54,7 @@ Build build(ir::Module module, const Target& target, const Options& options) {
 size_t count_unoptimised_instructions(ir::Module module, const Target& target) {
   const Options options{.level = Level::O0};
   Runner runner(options);
-  const mir::Program program = compile(std::move(module), target, options, runner);
+  const mir::Program program = compile(std::move(module), target, runner);
   try {
     return link(program, target).instruction_count;
   } catch (const DoesNotFit&) {

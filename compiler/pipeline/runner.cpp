@@ -4,31 +4,14 @@
 
 #include <algorithm>
 
+#include "compiler/analysis/calls.h"
+#include "compiler/backend/backend.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 
 namespace xcc {
 
 static bool is_required(const Pass& pass) { return pass.level == Level::O0; }
-
-static std::vector<SymbolId> callees_first(const ir::Module& module) {
-  std::vector<SymbolId> order;
-  IdVector<SymbolId, bool> seen(module.symbols.size());
-  std::vector<std::pair<SymbolId, bool>> stack;  // and whether its callees are done
-  for (const auto& [symbol, fn] : module.functions) stack.emplace_back(symbol, false);
-  while (!stack.empty()) {
-    const auto [symbol, is_ready] = stack.back();
-    stack.pop_back();
-    if (is_ready) order.push_back(symbol);
-    if (seen[symbol] || !module.functions.contains(symbol)) continue;
-    seen[symbol] = true;
-    stack.emplace_back(symbol, true);
-    for (const ir::Inst& inst : module.functions.at(symbol).values) {
-      if (inst.op == ir::Op::call) stack.emplace_back(inst.symbol, false);
-    }
-  }
-  return order;
-}
 
 Runner::Runner(Options options) : options_(std::move(options)) {
   if (options_.validation != Validation::off)
@@ -49,6 +32,12 @@ bool Runner::is_on(const Pass& pass, bool is_library) const {
          steps_taken_ != options_.step_limit;
 }
 
+void Runner::record(Step step) {
+  if (step.verdict != Verdict::proved && report_.verdict != Verdict::refuted)
+    report_.verdict = step.verdict;
+  report_.steps.push_back(std::move(step));
+}
+
 template <class Check>
 bool Runner::admit(const Pass& pass, const std::string& function, bool is_library, Check check) {
   if (!is_required(pass) && ++steps_taken_ == options_.step_limit) {
@@ -57,10 +46,12 @@ bool Runner::admit(const Pass& pass, const std::string& function, bool is_librar
   }
   if (verifier_) {
     verifier::Result result = check();
-    const bool rolls_back = result.verdict == Verdict::not_proved && !is_required(pass);
-    (rolls_back ? report_.rolled_back : report_.steps)
-        .push_back({std::string(pass.name), function, result.verdict, std::move(result.reason)});
-    if (!rolls_back) report_.verdict = result.verdict;
+    Step step{std::string(pass.name), function, result.verdict, std::move(result.reason)};
+    if (step.verdict == Verdict::not_proved && !is_required(pass)) {
+      report_.rolled_back.push_back(std::move(step));
+    } else {
+      record(std::move(step));
+    }
     if (result.verdict != Verdict::proved) return false;
   }
   has_optimised_ |= !is_required(pass) && !is_library;
@@ -98,6 +89,33 @@ void Runner::run(const Pass& pass, ir::Module& module) {
     fn = std::move(rewrite->function);
     ir::compact(fn);
     dump(pass, module, fn);
+  }
+}
+
+mir::Program Runner::select(const ir::Module& module, const Target& target) {
+  if (!verifier_) return select_program(module, target, options_).program;
+  verifier_->study(module);
+  // A function's contract can change with its code, so all are proved again after a fallback.
+  for (std::set<SymbolId> plain;;) {
+    Selection selection = select_program(module, target, options_, plain);
+    const auto [verdict, reason] =
+        verifier::Verifier::check_declarations(module, selection.program);
+    std::vector<Step> steps{{"selection", "", verdict, reason}};
+    const size_t plain_before = plain.size();
+    for (const auto& [symbol, fn] : module.functions) {
+      auto result = verifier_->check_selection(module, selection.program, symbol,
+                                               selection.witnesses[symbol]);
+      steps.push_back(
+          {"selection", module.symbols[symbol].name, result.verdict, std::move(result.reason)});
+      const bool was_searched = options_.level >= Level::O2 || fn.is_library;
+      if (result.verdict == Verdict::not_proved && was_searched && plain.insert(symbol).second)
+        report_.rolled_back.push_back(steps.back());
+    }
+    if (plain.size() != plain_before &&
+        std::ranges::count(steps, Verdict::refuted, &Step::verdict) == 0)
+      continue;
+    for (Step& step : steps) record(std::move(step));
+    return std::move(selection.program);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "compiler/link/target.h"
 #include "compiler/pipeline/pass.h"
 #include "compiler/pipeline/report.h"
 
@@ -17,6 +18,9 @@ class Runner {
   void run(const Pass& pass, ir::Module& module);
   void run(const Pass& pass, mir::Program& program);
 
+  // A function whose selection is not proved is selected again, with the plain templates.
+  mir::Program select(const ir::Module& module, const Target& target);
+
   // Whether an optimisation has changed the user's code.
   bool has_optimised() const { return has_optimised_; }
   Report report() const;
@@ -24,6 +28,7 @@ class Runner {
 
  private:
   bool is_on(const Pass& pass, bool is_library) const;
+  void record(Step step);
   void run_on_symbols(const Pass& pass, ir::Module& module);
   // Whether a step may take effect. `check` gives the verifier's result.
   template <class Check>

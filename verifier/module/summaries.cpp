@@ -11,6 +11,7 @@ Summaries::Summaries(const ir::Module& module) {
   for (const auto& [symbol, fn] : module.functions) {
     add_body(module, fn);
     changed.insert(symbol);
+    if (module.symbols[symbol].is_exposed) exposed_.insert(symbol);
   }
   while (!changed.empty()) {
     const Summary& callee = summaries_[changed.extract(changed.begin()).value()];
@@ -41,6 +42,11 @@ void Summaries::add_body(const ir::Module& module, const ir::Function& fn) {
       } else if (inst.op == ir::Op::call && module.functions.contains(inst.symbol)) {
         summaries_[inst.symbol].callers.insert(fn.symbol);
       } else if (!ir::is_pure(inst.op)) {
+        if (inst.op == ir::Op::call_indirect) calling_pointers_.insert(fn.symbol);
+        for (const ir::ValueId operand : inst.operands) {
+          const SymbolId named = inst.op == ir::Op::inline_asm ? fn[operand].symbol : SymbolId{};
+          if (module.functions.contains(named)) summaries_[named].callers.insert(fn.symbol);
+        }
         for (Footprint* footprint : {&summary.reads, &summary.writes})
           footprint->unknown_pointers = footprint->all_globals = true;
       }
@@ -50,6 +56,20 @@ void Summaries::add_body(const ir::Module& module, const ir::Function& fn) {
     std::ranges::sort(*list);
     list->erase(std::unique(list->begin(), list->end()), list->end());
   }
+}
+
+bool Summaries::can_reenter(SymbolId caller, SymbolId callee) const {
+  std::set<SymbolId> above;
+  for (std::vector<SymbolId> open{caller}; !open.empty();) {
+    const SymbolId next = open.back();
+    open.pop_back();
+    if (next == callee) return true;
+    if (!above.insert(next).second) continue;
+    const std::set<SymbolId>& callers = next ? summaries_.at(next).callers : calling_pointers_;
+    open.insert(open.end(), callers.begin(), callers.end());
+    if (exposed_.contains(next)) open.emplace_back();
+  }
+  return false;
 }
 
 const Footprint& Summaries::reads(SymbolId function) const {

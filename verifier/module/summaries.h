@@ -16,6 +16,9 @@ class Summaries {
   const Footprint& reads(SymbolId function) const;
   const Footprint& writes(SymbolId function) const;
 
+  // Whether a call of `callee`, or with none a call through a pointer, can come back to `caller`.
+  bool can_reenter(SymbolId caller, SymbolId callee) const;
+
  private:
   struct Summary {
     Footprint reads, writes;
@@ -25,6 +28,7 @@ class Summaries {
   void add_body(const ir::Module& module, const ir::Function& fn);
 
   std::map<SymbolId, Summary> summaries_;
+  std::set<SymbolId> exposed_, calling_pointers_;
 };
 
 }  // namespace xcc::verifier

@@ -40,12 +40,24 @@ ir::Type IrProgram::type_of(uint32_t variable) const {
 }
 
 Term IrProgram::read(const Thread& thread, uint32_t variable) const {
-  if (const Term* value = thread.variables.find(variable)) return *value;
-  const ValueId id(variable);
+  // Equations differ from cut to cut, so the source's definitions cannot be worked out once for
+  // all.
+  constexpr unsigned kSourceDepth = 3;
+  return read(thread, ValueId(variable), sort_ == Sort::source_value ? kSourceDepth : 0);
+}
+
+Term IrProgram::read(const Thread& thread, ValueId id, unsigned depth) const {
+  if (const Term* value = thread.variables.find(id.index)) return *value;
+  if (depth > 0 && ir::is_pure(fn_[id].op) && !fn_[id].operands.empty()) {
+    std::vector<Term> operands;
+    for (const ValueId operand : fn_[id].operands)
+      operands.push_back(read(thread, operand, depth - 1));
+    return in_its_object(id, evaluate(id, operands));
+  }
   if (!at_cuts_[id]) {
     at_cuts_[id] = ir::is_constant(fn_[id].op)
                        ? evaluate(id, {})
-                       : world_.unknown(fn_[id].type, sort_, variable, objects_[id]);
+                       : world_.unknown(fn_[id].type, sort_, id.index, objects_[id]);
   }
   return at_cuts_[id];
 }
@@ -116,8 +128,8 @@ void IrProgram::execute(Thread& thread, Watcher& watcher, ValueId id) const {
 
 Stop IrProgram::stop_at(const Thread& thread, const ir::Inst& event) const {
   const SymbolId callee = event.op == Op::call ? event.symbol : SymbolId{};
-  Stop stop{Stop::Kind::call, read_all(thread, event.operands), ir::domain_width(event.type),
-            &summaries_.reads(callee), &summaries_.writes(callee)};
+  Stop stop{Stop::Kind::call,          read_all(thread, event.operands), 0,
+            &summaries_.reads(callee), &summaries_.writes(callee),       event.type};
   if (callee) stop.terms.insert(stop.terms.begin(), world_.pointer_to(callee));
   if (event.op == Op::inline_asm) {
     stop.kind = Stop::Kind::inline_asm;
@@ -158,7 +170,7 @@ std::optional<Point> IrProgram::take(Thread& thread, size_t way) const {
   return thread.block = edge.target.index;
 }
 
-void IrProgram::resume(Thread& thread, uint32_t number) const {
+void IrProgram::resume(Thread& thread, uint32_t number, const Stop& /*of_source*/) const {
   const ValueId id = fn_[BlockId(thread.block)].insts[thread.position++];
   if (fn_[id].type != ir::kVoid)
     thread.variables[id.index] = world_.unknown(fn_[id].type, Sort::call_result, number);

@@ -9,14 +9,14 @@ namespace xcc::verifier {
 
 class IrProgram final : public Program {
  public:
-  // At a cut, a source value is unknown until an equation sets it. A pure target value is its
-  // definition: in SSA form, that holds wherever the value is available.
+  // At a cut, a pure value is its definition, unless it is the source's and an equation sets it. In
+  // SSA form, a definition holds wherever the value is available.
   IrProgram(World& world, const Summaries& summaries, const ir::Function& fn, witness::Side side);
 
   Thread start(std::optional<Point> point) const override { return {.block = point.value_or(0)}; }
   Stop advance(Thread& thread, Watcher& watcher) const override;
   std::optional<Point> take(Thread& thread, size_t way) const override;
-  void resume(Thread& thread, uint32_t number) const override;
+  void resume(Thread& thread, uint32_t number, const Stop& of_source) const override;
 
   ir::Type type_of(uint32_t variable) const override;
   Term read(const Thread& thread, uint32_t variable) const override;
@@ -35,6 +35,7 @@ class IrProgram final : public Program {
   Term entry_condition(Point point) const override;
 
  private:
+  Term read(const Thread& thread, ir::ValueId id, unsigned depth) const;
   std::vector<Term> read_all(const Thread& thread, const std::vector<ir::ValueId>& ids) const;
   Term evaluate(ir::ValueId id, std::span<const Term> operands) const;
   Term in_its_object(ir::ValueId id, Term value) const;

@@ -12,12 +12,8 @@ using cpu::Op;
 using Kind = mir::Inst::Kind;
 using mir::Register;
 
-// The variable after the registers that a witness usually names.
-static constexpr uint32_t kStackPointer = mir::kRegisterCount;
 // As a thread's block: it has made a tail call, and returns next.
 static constexpr uint32_t kReturning = 1;
-
-static uint32_t variable_of(Register name) { return static_cast<uint32_t>(name); }
 
 // One instruction that neither jumps nor calls, with the meaning that the simulator gives it.
 class MachineProgram::Step {
@@ -52,8 +48,10 @@ class MachineProgram::Step {
     } else {
       access(inst, watcher);
     }
-    for_each_register(
-        [&](uint32_t variable, const auto& slot) { thread_.variables[variable] = slot.value; });
+    for_each_register([&](uint32_t variable, const auto& slot) {
+      if (std::exchange(thread_.variables[variable], slot.value) != slot.value)
+        watcher.computes({}, slot.value);
+    });
   }
 
  private:
@@ -86,8 +84,8 @@ class MachineProgram::Step {
   Term pointer_of(const mir::Operand& operand) const {
     if (operand.label || (operand.symbol && !world_.symbols.contains(operand.symbol)))
       throw Failure{"an operand is no data"};
-    const Term start = operand.symbol ? world_.pointer_to(operand.symbol)
-                                      : world_.absolute(terms_.constant(16, 0));
+    const Term start =
+        operand.symbol ? world_.pointer_to(operand.symbol) : world_.wild(terms_.constant(16, 0));
     return world_.meaning.advance_by(start, operand.offset);
   }
 
@@ -125,22 +123,25 @@ class MachineProgram::Step {
     const Term pointer = effective_pointer(inst, watcher);
     watcher.accesses({}, pointer, 1, kind != cpu::Kind::read);
     const auto store = [&](Domain::Byte value) {
+      watcher.computes({}, value.value);
       thread_.store(world_, ir::kI8, pointer, value.value, inst.is_volatile);
     };
-    if (inst.is_volatile) note_bus_pattern(inst, pointer, kind);
+    if (inst.is_volatile && !is_object(world_.locate(pointer).view))
+      watcher.requires_that(touches_once(inst, pointer, kind));
     if (kind == cpu::Kind::write) return store(registers_.written(inst.op));
     const Domain::Byte operand = byte(thread_.load(world_, ir::kI8, pointer, inst.is_volatile));
     if (kind == cpu::Kind::read) return registers_.read(inst.op, operand);
     store(registers_.modify(inst.op, operand));
   }
 
-  // Outside our objects a device may see dummy reads and double writes, so those must not change.
-  void note_bus_pattern(const mir::Inst& inst, Term pointer, cpu::Kind kind) {
-    const Place place = world_.locate(pointer);
-    if (is_object(place.view) || (inst.mode == Mode::absolute && kind != cpu::Kind::modify)) return;
-    const unsigned pattern = static_cast<unsigned>(inst.mode) << 1 | (kind == cpu::Kind::modify);
-    thread_.trace.push_back(
-        {true, place.address, {terms_.constant(16, pattern), world_.meaning.wild()}});
+  // A device sees every cycle. An indexed store reads first, and so does an indexed load that
+  // crosses a page; a read-modify-write instruction writes twice.
+  Term touches_once(const mir::Inst& inst, Term pointer, cpu::Kind kind) const {
+    if (kind == cpu::Kind::modify) return terms_.truth(false);
+    if (inst.mode == Mode::absolute || inst.mode == Mode::indirect_x) return terms_.truth(true);
+    const Term index = (inst.mode == Mode::absolute_x ? registers_.x : registers_.y).value;
+    const Term crosses = terms_.apply(Primitive::ult, terms_.extract(pointer, 0, 8), index);
+    return terms_.both(terms_.truth(kind == cpu::Kind::read), terms_.negate(crosses));
   }
 
   World& world_;
@@ -154,9 +155,11 @@ MachineProgram::MachineProgram(World& world, const mir::Program& program, const 
     : world_(world),
       program_(program),
       fn_(fn),
+      call_writes_(Footprint::everything()),
       sort_(side == witness::Side::source ? Sort::source_value : Sort::target_value),
-      frame_(fn.locals),
-      call_writes_(Footprint::everything()) {
+      frame_(fn.locals) {
+  world.has_tags = false;
+  for (const mir::Stacked& local : fn.stacked) frame_.push_back(local.symbol);
   std::ranges::sort(frame_);
   call_writes_.own_frame = &frame_;
   call_writes_.reenters = fn.is_recursive;
@@ -224,9 +227,8 @@ std::optional<Point> MachineProgram::take(Thread& thread, size_t way) const {
   if (inst.kind == Kind::jump_table) {
     // The dispatch leaves these arbitrary.
     for (const Register name : {Register::a, Register::z, Register::n}) {
-      const uint32_t variable = variable_of(name);
-      thread.variables[variable] =
-          world_.unknown(type_of(variable), sort_, (thread.position + uint64_t{1}) << 8 | variable);
+      const Term left_over = garbage(thread, variable_of(name));
+      thread.variables[variable_of(name)] = left_over;
     }
     return go_to(thread, fn_.jump_tables[inst.operand.offset][way]);
   }
@@ -259,16 +261,31 @@ const mir::Contract& MachineProgram::contract_of(const mir::Inst& call) const {
   return callee->second.contract;
 }
 
+Term MachineProgram::pointer_to(const mir::Location& location) const {
+  return world_.meaning.advance_by(world_.pointer_to(location.symbol), location.offset);
+}
+
+Term MachineProgram::read(const Thread& thread, const mir::Location& location) const {
+  return location.symbol ? thread.memory.load(world_, ir::kI8, pointer_to(location))
+                         : read(thread, variable_of(location.reg));
+}
+
+void MachineProgram::write(Thread& thread, const mir::Location& location, Term value) const {
+  if (location.symbol) return thread.memory.store(world_, ir::kI8, pointer_to(location), value);
+  thread.variables[variable_of(location.reg)] = value;
+}
+
+// A path passes each instruction once at most, since every cycle has a cut.
+Term MachineProgram::garbage(const Thread& thread, uint32_t variable) const {
+  return world_.unknown(
+      type_of(variable), Sort::clobbered,
+      uint64_t{thread.position} << 16 | variable << 8 | static_cast<uint8_t>(sort_));
+}
+
 std::vector<Term> MachineProgram::read_all(const Thread& thread,
                                            const std::vector<mir::Location>& locations) const {
   std::vector<Term> values{read(thread, kStackPointer)};
-  for (const mir::Location& location : locations) {
-    values.push_back(location.symbol ? thread.memory.load(
-                                           world_, ir::kI8,
-                                           world_.meaning.advance_by(
-                                               world_.pointer_to(location.symbol), location.offset))
-                                     : read(thread, variable_of(location.reg)));
-  }
+  for (const mir::Location& location : locations) values.push_back(read(thread, location));
   return values;
 }
 
@@ -289,7 +306,7 @@ Stop MachineProgram::stop_at_call(const Thread& thread, const mir::Inst& inst) c
           &Footprint::everything(), &call_writes_};
 }
 
-void MachineProgram::resume(Thread& thread, uint32_t number) const {
+void MachineProgram::resume(Thread& thread, uint32_t number, const Stop& /*of_source*/) const {
   const mir::Inst& inst = fn_.code[thread.position++];
   const mir::Contract nothing;
   const mir::Contract& contract = inst.kind == Kind::inline_asm ? nothing : contract_of(inst);
@@ -302,10 +319,7 @@ void MachineProgram::resume(Thread& thread, uint32_t number) const {
   }
   uint64_t part = kStackPointer;
   for (const mir::Location& output : contract.outputs) {
-    if (!output.symbol) continue;
-    thread.memory.store(world_, ir::kI8,
-                        world_.meaning.advance_by(world_.pointer_to(output.symbol), output.offset),
-                        result(ir::kI8, part++));
+    if (output.symbol) write(thread, output, result(ir::kI8, part++));
   }
   if (inst.kind == Kind::instruction && inst.op == Op::jmp) thread.block = kReturning;
 }

@@ -6,7 +6,7 @@
 
 namespace xcc::verifier {
 
-class MachineProgram final : public Program {
+class MachineProgram : public Program {
  public:
   MachineProgram(World& world, const mir::Program& program, const mir::Function& fn,
                  witness::Side side);
@@ -14,7 +14,7 @@ class MachineProgram final : public Program {
   Thread start(std::optional<Point> point) const override;
   Stop advance(Thread& thread, Watcher& watcher) const override;
   std::optional<Point> take(Thread& thread, size_t way) const override;
-  void resume(Thread& thread, uint32_t number) const override;
+  void resume(Thread& thread, uint32_t number, const Stop& of_source) const override;
 
   ir::Type type_of(uint32_t variable) const override;
   Term read(const Thread& thread, uint32_t variable) const override;
@@ -28,24 +28,36 @@ class MachineProgram final : public Program {
   size_t fork_count() const override { return fn_.code.size(); }
   std::string describe(Point point) const override { return "label L" + std::to_string(point); }
 
- private:
-  class Step;
+ protected:
+  // The variable after the registers that a witness usually names.
+  static constexpr uint32_t kStackPointer = mir::kRegisterCount;
+  static constexpr uint32_t variable_of(mir::Register name) { return static_cast<uint32_t>(name); }
 
   const mir::Contract& contract_of(const mir::Inst& call) const;
-  std::vector<Term> read_all(const Thread& thread,
-                             const std::vector<mir::Location>& locations) const;
-  Stop stop_at_return(const Thread& thread) const;
-  Stop stop_at_call(const Thread& thread, const mir::Inst& inst) const;
-  Stop stop_at_table(const Thread& thread, Watcher& watcher, const mir::Inst& inst) const;
+  Term read(const Thread& thread, const mir::Location& location) const;
+  void write(Thread& thread, const mir::Location& location, Term value) const;
+  // A value that nothing else on this path is known to equal.
+  Term garbage(const Thread& thread, uint32_t variable) const;
   Point go_to(Thread& thread, mir::LabelId label) const;
 
   World& world_;
   const mir::Program& program_;
   const mir::Function& fn_;
-  Sort sort_;
   FlatMap<Point, uint32_t> labels_;
-  std::vector<SymbolId> frame_;
   Footprint call_writes_;
+
+ private:
+  class Step;
+
+  Term pointer_to(const mir::Location& location) const;
+  std::vector<Term> read_all(const Thread& thread,
+                             const std::vector<mir::Location>& locations) const;
+  Stop stop_at_return(const Thread& thread) const;
+  Stop stop_at_call(const Thread& thread, const mir::Inst& inst) const;
+  Stop stop_at_table(const Thread& thread, Watcher& watcher, const mir::Inst& inst) const;
+
+  Sort sort_;
+  std::vector<SymbolId> frame_;
 };
 
 }  // namespace xcc::verifier

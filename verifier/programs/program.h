@@ -22,6 +22,7 @@ struct VolatileByte {
 // How far one side has come on one path.
 struct Thread {
   uint32_t block = 0, position = 0;
+  bool is_past_prologue = false;      // of selected code: its check of the stacks lies behind it
   FlatMap<uint32_t, Term> variables;  // those that have been set in this segment
   Memory memory;
   std::vector<VolatileByte> trace;
@@ -32,13 +33,14 @@ struct Thread {
 };
 
 struct Stop {
-  enum class Kind : uint8_t { fork, call, inline_asm, return_, undefined };
+  enum class Kind : uint8_t { fork, call, inline_asm, return_, undefined, stack_overflow };
   Kind kind = Kind::undefined;
   // For a fork, one condition for each way; they cover all cases. Otherwise what is handed over.
   std::vector<Term> terms;
   uint64_t identity = 0;  // whatever else the two sides must have in common
   const Footprint* reads = nullptr;
   const Footprint* writes = nullptr;
+  ir::Type result;  // of a call of the IR
 };
 
 // Hears what a side's instructions take for granted. The source may assume it; the target must not.
@@ -62,7 +64,16 @@ class Program {
   // Leaves a fork, and gives the point that this arrives at, if any.
   virtual std::optional<Point> take(Thread& thread, size_t way) const = 0;
   // Goes on after a call or asm block. Both sides get the same results for the same `number`.
-  virtual void resume(Thread& thread, uint32_t number) const = 0;
+  virtual void resume(Thread& thread, uint32_t number, const Stop& of_source) const = 0;
+
+  // For a target that is code of a lower level than the source: its event in the source's terms,
+  // and what its calling convention asks of it at a stop of this kind. A cut counts as a fork.
+  virtual Stop conform(const Thread& /*thread*/, Stop own, const Stop& /*of_source*/) const {
+    return own;
+  }
+  virtual std::vector<Term> promises(const Thread& /*thread*/, Stop::Kind /*at*/) const {
+    return {};
+  }
 
   // Void if there is no such variable.
   virtual ir::Type type_of(uint32_t variable) const = 0;

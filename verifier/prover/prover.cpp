@@ -55,6 +55,7 @@ class Prover::Goal {
         slice.add_facts(facts.all(), stage.fact_depth);
       if (slice.is_too_large()) return false;
       if (std::exchange(last_size, slice.size()) != slice.size() && closes(slice)) return true;
+      if (effort == Effort::guess && stage.rounds == 0) return false;
     }
     return effort == Effort::full && prove_from_everything(facts);
   }

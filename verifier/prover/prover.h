@@ -24,7 +24,8 @@ class Facts {
 };
 
 enum class Effort : uint8_t {
-  hint,  // failing costs nothing but a longer proof
+  guess,  // with no facts, and only on what the sides do not share
+  hint,   // failing costs nothing but a longer proof
   full,
 };
 

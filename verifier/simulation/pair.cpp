@@ -74,7 +74,9 @@ void Pair::find_unsettled() {
   const auto& of_target = target.memory.log();
   World& world = sides_->world;
   const auto skip_unshared = [&](const std::vector<Memory::Write>& log, size_t& next) {
-    while (next < log.size() && !world.is_shared(log[next].place.view)) ++next;
+    while (next < log.size() &&
+           (log[next].call != nullptr || !world.is_shared(log[next].place.view)))
+      ++next;
     return next < log.size();
   };
   for (; skip_unshared(of_source, source_writes_) && skip_unshared(of_target, target_writes_);
@@ -110,10 +112,14 @@ void Pair::match_cells(const Judge& judge, const Place& place,
     throw Failure{"memory differs at " + describe(world, place)};
 }
 
-void Pair::match_events(const Judge& judge, const Stop& of_source, const Stop& of_target) {
+void Pair::match_events(const Judge& judge, const Stop& of_source, const Stop& own_of_target) {
   World& world = sides_->world;
   match_traces(judge, true);
-  if (of_source.kind != of_target.kind || of_source.identity != of_target.identity ||
+  const Stop of_target = own_of_target.kind == of_source.kind
+                             ? sides_->target.conform(target, own_of_target, of_source)
+                             : own_of_target;
+  if (of_source.kind != of_target.kind || of_source.result != of_target.result ||
+      of_source.identity != of_target.identity ||
       of_source.terms.size() != of_target.terms.size()) {
     throw Failure{fmt::format("{} of the source meets {} that is not the same", describe(of_source),
                               describe(of_target))};
@@ -142,10 +148,8 @@ void Pair::match_events(const Judge& judge, const Stop& of_source, const Stop& o
 
   source.memory.overwrite(*of_source.writes, ++generations_);
   target.memory.overwrite(*of_source.writes, generations_);
-  ++source_writes_;
-  ++target_writes_;
-  sides_->source.resume(source, generations_);
-  sides_->target.resume(target, generations_);
+  sides_->source.resume(source, generations_, of_source);
+  sides_->target.resume(target, generations_, of_source);
 }
 
 void Pair::match_at_cut(const Judge& judge, std::span<const Place> differing) {

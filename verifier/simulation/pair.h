@@ -11,6 +11,7 @@ struct Sides {
   World& world;
   const Program& source;
   const Program& target;
+  bool finds_twins = false;  // look for equal values, as the witness gives no hints
 };
 
 // Says whether two terms are equal: for all inputs in a proof, for the chosen ones in a replay.

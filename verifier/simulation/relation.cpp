@@ -146,11 +146,11 @@ void Relation::assign(const witness::Equation& equation, Pair& pair, Facts& fact
   const ir::Type type = types_[equation.place];
   Thread& thread = place.side == Side::source ? pair.source : pair.target;
   const Term value = evaluate(equation.value, pair);
-  const Term old = evaluate(equation.place, pair);
   if (place.kind == Expr::Kind::variable) {
-    if (thread.variables.contains(place.variable))
+    if (const Term* old = thread.variables.find(place.variable)) {
       facts.add(terms,
-                terms.equal(resize(terms, old, type.width), resize(terms, value, type.width)));
+                terms.equal(resize(terms, *old, type.width), resize(terms, value, type.width)));
+    }
     return program_of(place.side).assign(thread, place.variable, value);
   }
   unsigned byte = 0;

@@ -79,7 +79,7 @@ class Runner final : public Watcher {
 
   // To the next event. Gives a fork if it runs too long.
   Stop run() {
-    constexpr size_t kMostTerms = 3'000'000, kMostWrites = 10'000;
+    constexpr size_t kMostTerms = 1'000'000, kMostWrites = 5000;
     for (;;) {
       Stop stop = program_.advance(thread_, *this);
       if (is_undefined_) return {Stop::Kind::undefined};
@@ -111,6 +111,7 @@ bool replay(const Sides& sides, Pair& pair, Inputs& inputs, size_t forks) {
     const Stop expected = source.run();
     if (expected.kind == Stop::Kind::undefined) return false;
     const Stop actual = target.run();
+    if (actual.kind == Stop::Kind::stack_overflow) return false;
     if (expected.kind == Stop::Kind::fork || actual.kind == Stop::Kind::fork) {
       pair.match_traces(judge, false);
       return true;

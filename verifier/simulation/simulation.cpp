@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "verifier/simulation/relation.h"
+#include "verifier/simulation/twins.h"
 #include "verifier/state/failure.h"
 
 namespace xcc::verifier {
@@ -37,7 +38,8 @@ struct Goal {
 
 class TargetWatcher final : public Watcher {
  public:
-  TargetWatcher(World& world, Path& path) : world_(world), path_(path) {}
+  TargetWatcher(World& world, Path& path, Twins* twins)
+      : world_(world), path_(path), twins_(twins) {}
 
   void requires_that(Term condition) override {
     if (world_.terms.known(condition) != 1U) path_.needed.push_back(condition);
@@ -46,12 +48,18 @@ class TargetWatcher final : public Watcher {
   Term accesses(ir::ValueId /*by*/, Term pointer, unsigned size, bool is_write) override {
     for (unsigned byte = 0; byte < size; ++byte)
       path_.demanded.push_back({world_.locate(world_.meaning.advance_by(pointer, byte)), is_write});
-    return pointer;
+    return computes({}, pointer);
+  }
+
+  Term computes(ir::ValueId /*id*/, Term value) override {
+    if (twins_ != nullptr) twins_->offer(value);
+    return value;
   }
 
  private:
   World& world_;
   Path& path_;
+  Twins* twins_;
 };
 
 class Simulation {
@@ -62,7 +70,8 @@ class Simulation {
         terms_(world_.terms),
         witness_(witness),
         relation_(sides, witness),
-        prover_(prover) {}
+        prover_(prover),
+        twins_(terms_) {}
 
   void run() {
     world_.start_segment(true);
@@ -102,10 +111,13 @@ class Simulation {
     Term take_hint(const std::map<ir::ValueId, witness::ExprId>& hints, ir::ValueId id,
                    Term value) {
       const auto hint = hints.find(id);
+      const bool is_given = hint != hints.end();
       const Term offered =
-          hint != hints.end() ? s_.relation_.evaluate(hint->second, path_.pair) : Term{};
-      return offered && refines(s_.world_, s_.judge(path_, Effort::hint), value, offered) ? offered
-                                                                                          : value;
+          is_given ? s_.relation_.evaluate(hint->second, path_.pair) : s_.twins_.find(value);
+      return offered && refines(s_.world_, s_.judge(path_, is_given ? Effort::hint : Effort::guess),
+                                value, offered)
+                 ? offered
+                 : value;
     }
 
     Simulation& s_;
@@ -130,6 +142,7 @@ class Simulation {
   void explore(Path start, const std::string& from) {
     constexpr size_t kMostPaths = 100'000;
     paths_left_ = kMostPaths;
+    twins_.forget();
     open_.push_back(std::move(start));
     try {
       while (!open_.empty()) {
@@ -165,8 +178,12 @@ class Simulation {
   }
 
   void advance_target(Path path) {
-    TargetWatcher watcher(world_, path);
+    TargetWatcher watcher(world_, path, sides_.finds_twins ? &twins_ : nullptr);
     Stop stop = sides_.target.advance(path.pair.target, watcher);
+    if (stop.kind == Stop::Kind::stack_overflow) {
+      unless_impossible(path, [&] { settle_demands(path, stop.kind); });
+      return;
+    }
     if (stop.kind != Stop::Kind::fork) return follow(std::move(path), {.event = std::move(stop)});
     if (++path.target_forks > sides_.target.fork_count())
       throw Failure{"a cycle of the target has no cut"};
@@ -235,7 +252,7 @@ class Simulation {
                       sides_.target.describe(goal.cuts->front()->target)};
       if (goal.event.kind == Stop::Kind::undefined)
         throw Failure{"the target reaches what is undefined"};
-      settle_demands(path);
+      settle_demands(path, goal.event.kind);
       path.pair.match_events(judge(path, Effort::full), event, goal.event);
     });
     if (goes_on && event.kind != Stop::Kind::return_) open_.push_back(std::move(path));
@@ -248,7 +265,7 @@ class Simulation {
     const Cut& cut = **found;
     unless_impossible(path, [&] {
       try {
-        settle_demands(path);
+        settle_demands(path, Stop::Kind::fork);
         relation_.establish(cut, path.pair, judge(path, Effort::full));
       } catch (Failure& failure) {
         failure.reason =
@@ -260,10 +277,14 @@ class Simulation {
     return true;
   }
 
-  void settle_demands(Path& path) {
+  void settle_demands(Path& path, Stop::Kind at) {
+    for (const Term promise : sides_.target.promises(path.pair.target, at)) {
+      if (!proves(path, promise, Effort::full))
+        throw Failure{"the target breaks its calling convention"};
+    }
     for (const Term condition : std::exchange(path.needed, {})) {
       if (!proves(path, condition, Effort::full))
-        throw Failure{"the target divides, shifts or jumps where that may be undefined"};
+        throw Failure{"the target does what may be undefined"};
     }
     for (const Access& access : std::exchange(path.demanded, {})) {
       if (!is_valid(path, access)) throw Failure{"the target makes an access that may be invalid"};
@@ -300,6 +321,7 @@ class Simulation {
   const witness::Witness& witness_;
   Relation relation_;
   Prover& prover_;
+  Twins twins_;
   std::vector<const Cut*> reached_;
   FlatMap<const Cut*, bool> is_reached_;
   std::vector<Path> open_;  // paths on which the target moves next

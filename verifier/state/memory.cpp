@@ -7,6 +7,7 @@ namespace xcc::verifier {
 
 Footprint::Reach Footprint::reach(const World& world, View view) const {
   const auto wholly_if = [](bool holds) { return holds ? Reach::wholly : Reach::none; };
+  if (world.is_shared(view) == is_scratch) return Reach::none;
   if (view == kAbsoluteView) return wholly_if(unknown_pointers || absolute);
   if (view == kUnknownView)
     return !unknown_pointers && (absolute || exposed_object) ? Reach::partly

@@ -20,6 +20,7 @@ struct Footprint {
   // it.
   const std::vector<SymbolId>* own_frame = nullptr;
   bool reenters = false;
+  bool is_scratch = false;  // it covers what only the target has, and nothing else
 
   Reach reach(const World& world, View view) const;
   // Returns whether it grew.

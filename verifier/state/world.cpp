@@ -11,8 +11,10 @@ using ir::kTagBits;
 static Term tag_of_view(Terms& terms, View view) { return terms.constant(kTagBits, view + 1); }
 
 Term World::pointer_to(SymbolId object) {
-  return terms.concat(terms.base(object.index, symbols[object].size),
-                      tag_of_view(terms, object.index));
+  const auto in_frame = placed.find(object);
+  const Term address =
+      in_frame != placed.end() ? in_frame->second : terms.base(object.index, symbols[object].size);
+  return terms.concat(address, tag_of_view(terms, object.index));
 }
 
 Term World::absolute(Term address) {
@@ -23,8 +25,8 @@ Term World::unknown(ir::Type type, Sort sort, uint64_t number, SymbolId object) 
   const uint64_t name = number << 8 | static_cast<uint64_t>(sort);
   const Term value = terms.variable(type.width, name);
   if (!type.is_pointer) return value;
-  return terms.concat(value,
-                      object ? tag_of_view(terms, object.index) : terms.variable(kTagBits, name));
+  if (object) return terms.concat(value, tag_of_view(terms, object.index));
+  return has_tags ? terms.concat(value, terms.variable(kTagBits, name)) : wild(value);
 }
 
 bool World::may_be_private(Term tag) const {
@@ -40,20 +42,32 @@ bool World::may_be_private(Term tag) const {
   return false;
 }
 
+// The exposed object that an address is plainly inside, if any.
+SymbolId World::object_at(Term address) {
+  const Displaced parts = split_off_constant(terms, address);
+  const Node start = terms[parts.rest];
+  if (start.kind != Node::Kind::base) return {};
+  const SymbolId object(start.imm >> 32);
+  return symbols[object].is_exposed && parts.constant < symbols[object].size ? object : SymbolId{};
+}
+
 Place World::locate(Term pointer) {
   if (const Place* place = places_.find(pointer)) return *place;
   Place place{.address = meaning.address_of(pointer), .tag = meaning.tag_of(pointer)};
-  Term index = place.address;
-  if (const auto tag = terms.known(place.tag); tag && *tag != 0) {
+  const auto tag = terms.known(place.tag);
+  if (tag && *tag != 0) {
     place.view = *tag - 1;
-    if (is_object(place.view))
-      index =
-          terms.apply(Primitive::sub, index, meaning.address_of(pointer_to(SymbolId(place.view))));
   } else if (may_be_private(place.tag)) {
     throw Failure{"a pointer may or may not point into a private object"};
   } else if (terms.known(place.address)) {
     place.view = kAbsoluteView;
+  } else if (const SymbolId object = tag ? object_at(place.address) : SymbolId{}) {
+    place.view = object.index;
   }
+  const Term index = is_object(place.view)
+                         ? terms.apply(Primitive::sub, place.address,
+                                       meaning.address_of(pointer_to(SymbolId(place.view))))
+                         : place.address;
   const Displaced parts = split_off_constant(terms, index);
   place.stem = parts.rest;
   place.index =
@@ -88,9 +102,20 @@ Cell World::initial_cell(SymbolId object, uint32_t offset) {
   for (const Relocation& relocation : symbol.relocations) {
     if (offset - relocation.offset >= 2) continue;
     const Term pointer = meaning.advance_by(pointer_to(relocation.target), relocation.addend);
-    return {terms.extract(pointer, 8 * (offset - relocation.offset), 8), meaning.tag_of(pointer)};
+    return {terms.extract(pointer, 8 * (offset - relocation.offset), 8),
+            has_tags ? meaning.tag_of(pointer) : meaning.wild()};
   }
   return {terms.constant(8, offset < symbol.data.size() ? symbol.data[offset] : 0), meaning.wild()};
+}
+
+// The small tables that selection makes stand for arithmetic, so their contents must be known.
+Cell World::table_entry(SymbolId table, Term index) {
+  Term entry = initial_cell(table, 0).data;
+  for (uint32_t offset = 1; offset < symbols[table].size; ++offset) {
+    entry = terms.select(terms.equal(index, terms.constant(kAddressBits, offset)),
+                         initial_cell(table, offset).data, entry);
+  }
+  return {entry, meaning.wild()};
 }
 
 Cell World::contents(const Place& place, uint32_t generation, const Cell* old) {
@@ -101,10 +126,12 @@ Cell World::contents(const Place& place, uint32_t generation, const Cell* old) {
     const auto offset = terms.known(place.index);
     if (offset && is_read_only(place.view) && symbols[object].is_defined)
       return initial_cell(object, *offset);
+    if (is_read_only(place.view) && !is_shared(place.view)) return table_entry(object, place.index);
   }
   const uint64_t array = uint64_t{generation} << 32 | place.view;
   const Term key = old != nullptr ? terms.concat(place.index, old->data) : place.index;
-  return {resolved(terms.lookup(8, array, key)), resolved(terms.lookup(kTagBits, array, key))};
+  return {resolved(terms.lookup(8, array, key)),
+          has_tags ? resolved(terms.lookup(kTagBits, array, key)) : meaning.wild()};
 }
 
 std::pair<View, uint32_t> World::origin_of(const Node& lookup) {

@@ -1,6 +1,7 @@
 // What both sides of a proof share: the objects, and the memory with which a segment starts.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "semantics/ir/meaning.h"
@@ -30,7 +31,14 @@ struct Cell {
 };
 
 // Variables of different sorts never share a name.
-enum class Sort : uint8_t { source_value, target_value, volatile_read, call_result };
+enum class Sort : uint8_t {
+  source_value,
+  target_value,
+  volatile_read,
+  call_result,
+  clobbered,
+  frame
+};
 
 class World {
  public:
@@ -39,6 +47,7 @@ class World {
 
   Term pointer_to(SymbolId object);
   Term absolute(Term address);
+  Term wild(Term address) { return terms.concat(address, meaning.wild()); }
   // A value that can be anything. A pointer keeps to `object`, if that is given.
   Term unknown(ir::Type type, Sort sort, uint64_t number, SymbolId object = {});
 
@@ -55,7 +64,8 @@ class World {
   bool may_be_private(Term tag) const;
   // Whether the two sides must agree on it.
   bool is_shared(View view) const {
-    return !source_only.contains(SymbolId(view)) && !target_only.contains(SymbolId(view));
+    return !is_object(view) || (view < first_unshared && !source_only.contains(SymbolId(view)) &&
+                                !target_only.contains(SymbolId(view)));
   }
 
   // A cell of the array that a call, or with generation 0 the start of the segment, leaves in a
@@ -74,9 +84,14 @@ class World {
   const SymbolTable& symbols;
   const ir::Meaning<Terms> meaning;
   std::set<SymbolId> source_only, target_only;  // locals
+  View first_unshared = kAbsoluteView;          // later symbols are the target's alone
+  std::map<SymbolId, Term> placed;              // the addresses of objects that lie in a frame
+  bool has_tags = true;  // machine code has no use for the tags of unknown pointers
 
  private:
   Term resolved(Term lookup) const;
+  SymbolId object_at(Term address);
+  Cell table_entry(SymbolId table, Term index);
 
   FlatMap<Term, Place> places_;
   FlatMap<Term, Term> pinned_;

@@ -100,9 +100,17 @@ bool are_equal_as_sums(Terms& terms, Term a, Term b) {
 
 Displaced split_off_constant(Terms& terms, Term sum) {
   const unsigned width = terms.width(sum);
-  Sum parts(terms, width, false);
-  parts.add(sum, 1);
-  parts.expand();
+  const auto expanded = [&](bool opens_slices) {
+    Sum parts(terms, width, opens_slices);
+    parts.add(sum, 1);
+    parts.expand();
+    return parts;
+  };
+  // Opening slices pays only if they cancel, as the bytes of a sum do.
+  const Sum opened = expanded(true);
+  const bool is_whole =
+      std::ranges::all_of(opened.atoms(), [](const auto& atom) { return atom.first.second == 0; });
+  const Sum parts = is_whole ? opened : expanded(false);
   Term rest = terms.constant(width, 0);
   for (const auto& [atom, factor] : parts.atoms()) {
     const Term summand = resize(terms, atom.first, width);

@@ -1,0 +1,34 @@
+// The parts of the calling convention that all functions of a program must agree on.
+// docs/backend.md describes them.
+#pragma once
+
+#include <map>
+
+#include "verifier/programs/program.h"
+
+namespace xcc::verifier {
+
+class Convention {
+ public:
+  // Symbols from `first` on are those that selection added.
+  Convention(const SymbolTable& symbols, size_t first);
+
+  // Where the nth byte of arguments or of a result goes when the callee is not known.
+  mir::Location shared_location(size_t n) const;
+  bool is_shared(const std::vector<mir::Location>& locations) const;
+
+  SymbolId named(const std::string& name) const;
+  // One of the tables, indexed by S, in which recursive functions keep bytes during a call.
+  bool is_save_table(SymbolId symbol) const {
+    return symbols_[symbol].name.starts_with("__xcc_saved_");
+  }
+  bool is_argument(SymbolId symbol) const {
+    return symbols_[symbol].name.starts_with("__xcc_argument_");
+  }
+
+ private:
+  const SymbolTable& symbols_;
+  std::map<std::string_view, SymbolId> added_;
+};
+
+}  // namespace xcc::verifier
