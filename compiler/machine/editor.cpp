@@ -39,6 +39,15 @@ void Editor::replace_table(size_t table, std::vector<LabelId> labels) {
   if (labels != source_.jump_tables[table]) tables_[table] = std::move(labels);
 }
 
+void Editor::retarget(size_t position, const std::vector<LabelId>& labels) {
+  Inst inst = source_.code[position];
+  if (inst.kind == Inst::Kind::jump_table) {
+    replace_table(inst.operand.offset, labels);
+  } else if (!labels.empty() && std::exchange(inst.operand.label, labels[0]) != labels[0]) {
+    replace(position, {inst});
+  }
+}
+
 Function Editor::edited() const {
   Function target = source_;
   target.label_count = label_count_;

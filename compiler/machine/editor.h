@@ -28,9 +28,13 @@ class Editor {
   // Positions are those of the source. New instructions take the line and frequency of the old.
   void replace(size_t position, std::vector<Inst> replacement);
   void erase(size_t position) { replace(position, {}); }
+  // Adds to a replacement an instruction that keeps its own line and frequency.
+  void append(size_t position, const Inst& inst) { replacements_.at(position).push_back(inst); }
   // For an instruction whose result is never read, so that a byte that it wrote will differ.
   void erase_dead(size_t position);
   void replace_table(size_t table, std::vector<LabelId> labels);
+  // Gives a branch, a jump or a jump table new targets, one for each of the old.
+  void retarget(size_t position, const std::vector<LabelId>& labels);
   LabelId new_label() { return LabelId(label_count_++); }
 
   // Adds equations on the target that hold at a block of the source.

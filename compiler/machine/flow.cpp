@@ -15,13 +15,6 @@ size_t skip_labels(const Function& fn, size_t position) {
   return position;
 }
 
-bool is_next(const Function& fn, size_t position, LabelId label) {
-  for (size_t i = skip_labels(fn, position + 1); --i > position;) {
-    if (fn.code[i].operand.label == label) return true;
-  }
-  return false;
-}
-
 FlowGraph::FlowGraph(const Function& fn) : block_of(fn.label_count) {
   bool is_open = false;
   for (size_t i = 0; i < fn.code.size(); ++i) {
@@ -41,6 +34,15 @@ FlowGraph::FlowGraph(const Function& fn) : block_of(fn.label_count) {
   postorder =
       postorder_from(0, blocks.size(), [&](size_t b) -> auto& { return blocks[b].successors; });
   for (const size_t b : postorder) blocks[b].is_reached = true;
+}
+
+std::vector<size_t> FlowGraph::count_entries() const {
+  std::vector<size_t> entries(blocks.size());
+  ++entries.at(0);
+  for (const Block& block : blocks) {
+    for (const size_t successor : block.successors) ++entries[successor];
+  }
+  return entries;
 }
 
 }  // namespace xcc::mir

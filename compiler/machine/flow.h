@@ -16,9 +16,6 @@ constexpr bool is_local_jump(const Inst& inst) { return is(inst, Op::jmp) && ins
 // The first position from the given one that is not a label.
 size_t skip_labels(const Function& fn, size_t position);
 
-// Whether a label comes after a position, with only other labels between.
-bool is_next(const Function& fn, size_t position, LabelId label);
-
 // A block starts at each label, and after each instruction that can go elsewhere.
 struct FlowGraph {
   struct Block {
@@ -28,6 +25,9 @@ struct FlowGraph {
   };
 
   explicit FlowGraph(const Function& fn);
+
+  // How many ways lead into each block, from any code and from the function's caller.
+  std::vector<size_t> count_entries() const;
 
   std::vector<Block> blocks;
   IdVector<LabelId, size_t> block_of;

@@ -13,11 +13,11 @@ namespace xcc::mir {
 
 Rewritten invert_branches(const Function& fn, const Program& program) {
   Editor editor(fn, program);
-  for (size_t i = 0; i + 1 < fn.code.size(); ++i) {
-    const Inst &branch = fn.code[i], &jump = fn.code[i + 1];
-    if (branch.mode != Mode::relative || !is_local_jump(jump) ||
-        !is_next(fn, i + 1, branch.operand.label))
-      continue;
+  for (size_t i = 0; i + 2 < fn.code.size(); ++i) {
+    const Inst &branch = fn.code[i], &jump = fn.code[i + 1], &next = fn.code[i + 2];
+    const bool skips_one = branch.mode == Mode::relative && next.kind == Inst::Kind::label &&
+                           next.operand == branch.operand;
+    if (!skips_one || !is_local_jump(jump)) continue;
     editor.replace(
         i, {{.op = opposite_branch(branch.op), .mode = Mode::relative, .operand = jump.operand}});
     editor.erase(i + 1);

@@ -145,6 +145,9 @@ void Knowledge::step(const Inst& inst, const Program& program) {
       result = all_names_of(Value::number(*old + change));
   }
   if (effects.writes_memory) forget_written(inst, program);
+  if (!effects.writes.empty() || effects.writes_memory) compared_.reset();
+  if (const auto compared = compared_by(inst); compared && operand)
+    compared_.emplace(*compared, *operand);
   if (effects.writes.contains(z)) equals_[kFlags].clear();
   if (effects.writes.contains(c)) carry_.reset();
   if (is(inst, Op::clc) || is(inst, Op::sec)) carry_ = inst.op == Op::sec;
@@ -177,6 +180,10 @@ void Knowledge::assume(Condition condition) {
 bool Knowledge::meet(const Knowledge& other) {
   size_t lost = carry_ && carry_ != other.carry_ ? 1 : 0;
   if (lost != 0) carry_.reset();
+  if (compared_ && compared_ != other.compared_) {
+    compared_.reset();
+    ++lost;
+  }
   for (const Register reg : {a, x, y})
     lost +=
         std::erase_if(equals(reg), [&](const Value& value) { return !other.holds(reg, value); });
@@ -185,8 +192,9 @@ bool Knowledge::meet(const Knowledge& other) {
   return lost != 0;
 }
 
-Knowledge Knowledge::at_label() const {
+Knowledge Knowledge::at_label(const Inst& first) const {
   Knowledge kept;
+  if (compared_by(first)) kept.compared_ = compared_;
   kept.carry_ = carry_;
   for (size_t holder = 0; holder < equals_.size(); ++holder) {
     // An equation can name only the registers before its own.
@@ -211,6 +219,14 @@ void Knowledge::state(witness::Witness& proof, witness::Cut& cut) const {
     const ExprId byte = expression(value, proof);
     set(z, proof.apply(ir::Op::eq, ir::kI1, {byte, proof.constant(ir::kI8, 0)}));
     set(n, proof.apply(ir::Op::extract, ir::kI1, {byte}, 7));
+  }
+  if (compared_) {
+    const ExprId left = proof.reg(Side::target, compared_->first),
+                 right = expression(compared_->second, proof);
+    set(z, proof.apply(ir::Op::eq, ir::kI1, {left, right}));
+    set(n, proof.apply(ir::Op::extract, ir::kI1, {proof.apply(ir::Op::sub, ir::kI8, {left, right})},
+                       7));
+    set(c, proof.apply(ir::Op::ule, ir::kI1, {right, left}));
   }
   if (carry_) set(c, proof.constant(ir::kI1, *carry_ ? 1 : 0));
 }

@@ -42,6 +42,10 @@ class Knowledge {
   std::optional<int32_t> number_in(Register reg) const;
   // Whether N and Z are as a load of the value would leave them.
   bool flags_show(const Value& value) const;
+  // Whether N, Z and C are as a compare of the register with the value would leave them.
+  bool flags_compare(Register reg, const Value& value) const {
+    return compared_ == std::pair(reg, value);
+  }
   std::optional<bool> carry() const { return carry_; }
 
   void step(const Inst& inst, const Program& program);
@@ -51,7 +55,8 @@ class Knowledge {
   bool meet(const Knowledge& other);
 
   // At a label each register keeps one fact, so that it can be stated as an equation.
-  Knowledge at_label() const;
+  // A compare is remembered only if the first instruction there is one.
+  Knowledge at_label(const Inst& first) const;
   void state(witness::Witness& proof, witness::Cut& cut) const;
 
  private:
@@ -67,6 +72,7 @@ class Knowledge {
 
   std::array<Values, kFlags + 1> equals_;  // for A, X and Y, and for the byte that N and Z show
   std::optional<bool> carry_;
+  std::optional<std::pair<Register, Value>> compared_;
 };
 
 }  // namespace xcc::mir

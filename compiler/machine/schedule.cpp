@@ -19,13 +19,18 @@ constexpr Pass kThreadBranches{"thread-branches", Level::O3, mir::thread_branche
                                "send branches and jumps straight to where they end up"};
 constexpr Pass kCleanLabels{"clean-labels", Level::O3, mir::clean_labels,
                             "drop unused labels, unreachable code and jumps to the next line"};
+constexpr Pass kSinkCarries{"sink-carries", Level::O3, mir::sink_carries,
+                            "set the carry only on the way into a join that needs it"};
+constexpr Pass kPlaceArms{"place-arms", Level::O3, mir::place_arms,
+                          "move short blocks next to the far branches that reach them"};
 
 // clang-format off
 constexpr Pass kSchedule[] = {
     kThreadBranches, kCleanLabels,
     kTrackRegisters, kDeadInstructions, kPeephole,
-    kTrackRegisters, kDeadInstructions,
+    kTrackRegisters, kDeadInstructions, kSinkCarries,
     kThreadBranches, kCleanLabels, kInvertBranches, kTailCalls, kCleanLabels,
+    kPlaceArms,
 };
 // clang-format on
 

@@ -1,5 +1,5 @@
 // Follows what A, X, Y and the flags hold, and deletes or shortens the instructions that set them
-// to it again: loads, transfers, stores, CLC, SEC and compares with zero.
+// to it again: loads, transfers, stores, CLC, SEC, repeated compares and those with zero.
 //
 //     sta @count          sta @count
 //     ldx @count   =>     tax
@@ -26,9 +26,11 @@ bool changes_nothing(const Inst& inst, const Knowledge& known, Registers live) {
   };
   if (is(inst, Op::clc) || is(inst, Op::sec)) return known.carry() == (inst.op == Op::sec);
   if (const auto stored = stored_by(inst)) return operand && known.holds(*stored, *operand);
-  if (const auto compared = compared_by(inst))
-    return operand == Value::number(0) && keeps_flags(*compared) &&
-           (!live.contains(c) || known.carry() == true);
+  if (const auto compared = compared_by(inst); compared && operand) {
+    const bool keeps_carry = !live.contains(c) || known.carry() == true;
+    return known.flags_compare(*compared, *operand) ||
+           (operand == Value::number(0) && keeps_flags(*compared) && keeps_carry);
+  }
   const auto move = move_of(inst);
   if (!move || !move->from) return false;
   if (!live.contains(move->to) && known.flags_show(*move->from)) return true;
@@ -76,8 +78,9 @@ class Tracker {
 
  private:
   Knowledge at_start(size_t block) const {
-    const bool has_label = fn_.code[editor_.graph().blocks[block].begin].kind == Inst::Kind::label;
-    return has_label ? entering_[block]->at_label() : *entering_[block];
+    const size_t begin = editor_.graph().blocks[block].begin;
+    if (fn_.code[begin].kind != Inst::Kind::label) return *entering_[block];
+    return entering_[block]->at_label(fn_.code[std::min(begin + 1, fn_.code.size() - 1)]);
   }
 
   Knowledge walk(size_t block, bool edits) {
