@@ -24,8 +24,10 @@ class Workers {
     try {
       for (uint64_t seed = next_seed_++; seed <= campaign_.seeds.last; seed = next_seed_++) {
         const std::optional<std::string> source = campaign_.generate(seed);
-        record(seed, source.value_or(""),
-               source ? campaign_.judge(*source) : Judgement{"cannot be generated"});
+        const Judgement judgement =
+            source ? campaign_.judge(*source) : Judgement{"cannot be generated"};
+        if (campaign_.is_stopped()) return;
+        record(seed, source.value_or(""), judgement);
       }
     } catch (...) {
       next_seed_ = uint64_t{campaign_.seeds.last} + 1;

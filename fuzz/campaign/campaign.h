@@ -25,9 +25,11 @@ struct Campaign {
   SeedRange seeds;
   std::string folder;  // gets seed-N.c for each seed with findings
   unsigned jobs = 1;
-  // Both are called from several threads.
+  // These are called from several threads.
   std::function<std::optional<std::string>(uint64_t seed)> generate;
   std::function<Judgement(const std::string& source)> judge;
+  // Once this is true, the seeds in hand are dropped and no more are taken.
+  std::function<bool()> is_stopped = [] { return false; };
 };
 
 // Counts of seeds.

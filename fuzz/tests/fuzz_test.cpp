@@ -123,6 +123,17 @@ TEST(Campaign, CountsEverySeedAndSavesFindings) {
   EXPECT_EQ(read_file(workspace.path_of("a/b/seed-7.txt")), "slower (-O2): by far\n");
 }
 
+TEST(Campaign, WithoutARangeItRunsUntilStopped) {
+  const Workspace workspace;
+  unsigned judged = 0;
+  std::ostringstream log;
+  const Campaign campaign{.folder = workspace.path_of("findings"),
+                          .generate = [](uint64_t) { return ""; },
+                          .judge = [&](const std::string&) { return ++judged, Judgement{}; },
+                          .is_stopped = [&] { return judged > 50; }};
+  EXPECT_EQ(run_campaign(campaign, log).agreed, 50);
+}
+
 TEST(Campaign, SeedRangesAreChecked) {
   EXPECT_EQ(parse_seed_range("3..4294967295").last, UINT32_MAX);
   EXPECT_EQ(parse_seed_range("7").first, 7);

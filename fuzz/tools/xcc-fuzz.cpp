@@ -1,3 +1,5 @@
+#include <atomic>
+#include <csignal>
 #include <iostream>
 
 #include "fuzz/campaign/campaign.h"
@@ -7,6 +9,16 @@
 using namespace xcc;
 
 static constexpr const char* kName = "xcc-fuzz";
+
+// The first signal ends the campaign with its summary. A second one ends the process.
+static std::function<bool()> watch_for_stop() {
+  static std::atomic<bool> is_stopped = false;
+  struct sigaction action{};
+  action.sa_handler = [](int) { is_stopped = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  return [] { return is_stopped.load(); };
+}
 
 static int fuzz_command(int argc, char** argv) {
   fuzz::Checks checks;
@@ -32,6 +44,7 @@ static int fuzz_command(int argc, char** argv) {
   run.add_flag("--avr", checks.against_avr, "Also compare with avr-gcc on simavr");
   if (!parse_command_line(app, argc, argv)) return kSuccess;
 
+  campaign.is_stopped = watch_for_stop();
   const fuzz::Summary summary = fuzz::run_campaign(campaign, std::cerr);
   std::cout << describe(summary);
   return summary.with_findings == 0 ? kSuccess : kBadInput;
