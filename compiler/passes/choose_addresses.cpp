@@ -7,6 +7,7 @@
 // whole offset can, whatever its range: sound because an access outside the object is undefined.
 // Runs before narrowing, which then sees that only a byte of the offset is used.
 #include <algorithm>
+#include <bit>
 
 #include "compiler/analysis/loops.h"
 #include "compiler/passes/emit_sum.h"
@@ -36,6 +37,7 @@ class Chooser {
         cfg_(editor.cfg()),
         symbols_(symbols),
         loops_(fn_, cfg_),
+        uses_(fn_, cfg_),
         ranges_(fn_, cfg_) {}
 
   void run() {
@@ -46,10 +48,13 @@ class Chooser {
       int& furthest = furthest_starts_[{fn_[address.root].symbol, address.terms[0].value}];
       furthest = std::max(furthest, start_of(address));
     }
-    editor_.rewrite_all([&](ValueId id) {
-      if (is_access(fn_[id].op) && !fn_[id].index()) choose(id);
-      return ValueId{};
-    });
+    for (const BlockId block : cfg_.order()) {
+      bounds_.clear();
+      editor_.rewrite(block, [&](ValueId id) {
+        if (is_access(fn_[id].op) && !fn_[id].index()) choose(id);
+        return ValueId{};
+      });
+    }
     add_range_invariants(editor_, ranges_, std::move(relied_on_));
   }
 
@@ -67,9 +72,21 @@ class Chooser {
     return fn_[value].op == Op::zext ? fn_[value].operands[0] : value;
   }
 
+  bool is_small(ValueId root) const {
+    return fn_[root].op == Op::address && symbols_[fn_[root].symbol].is_defined &&
+           symbols_[fn_[root].symbol].size <= 256;
+  }
+
   int start_of(const Sum& address) const {
     const uint64_t offset = is_constant(fn_[address.root].op) ? fn_[address.root].imm : 0;
     return as_signed(address.constant + offset, 16);
+  }
+
+  // Whether the pointer is computed for another use anyway.
+  bool is_kept(ValueId pointer) const {
+    return std::ranges::any_of(uses_.of(pointer), [&](const Use& use) {
+      return !use.user || fn_[use.user].op == Op::parameter;
+    });
   }
 
   bool varies(ValueId value) const {
@@ -77,10 +94,53 @@ class Chooser {
     return !loop || loops_.contains(loop, cfg_.block_of(origin(value)));
   }
 
+  Range range_of(ValueId value) const {
+    const Range range = ranges_.at(value, editor_.block());
+    const auto bound = bounds_.find(origin(value));
+    return bound == bounds_.end() ? range
+                                  : meet(range, Range::between(range.width, 0, bound->second));
+  }
+
+  // An access stays inside its object, which bounds the bytes that its offset is made of.
+  void learn_bounds(const Sum& address, unsigned bytes) {
+    if (fn_[address.root].op != Op::address) return;
+    const Symbol& object = symbols_[fn_[address.root].symbol];
+    const Wide room = Wide{object.size} - bytes - start_of(address);
+    Wide greatest = 0;
+    for (const auto& [value, scale] : address.terms) {
+      if (fn_[origin(value)].type != kI8) return;
+      greatest += Wide{255} * scale;
+    }
+    if (!object.is_defined || room < 0 ||
+        greatest + std::abs(start_of(address)) + object.size > 0xFFFF)
+      return;
+    for (const auto& [value, scale] : address.terms) {
+      Wide& bound = bounds_.emplace(origin(value), 255).first->second;
+      bound = std::min(bound, room / scale);
+    }
+  }
+
+  // Takes the constant out of a byte's sum that cannot wrap, so that neighbours share the rest.
+  void open_byte_sums(Sum& address) {
+    for (auto& [value, scale] : address.terms) {
+      const Inst& sum = fn_[origin(value)];
+      if (scale == 1 || sum.type != kI8 || sum.op != Op::add || !fn_.known(sum.operands[1]))
+        continue;
+      const int step = as_signed(fn_[sum.operands[1]].imm, 8);
+      const Range range = range_of(sum.operands[0]);
+      if (range.is_empty() || !range.as_unsigned.is_within(-step, 255 - step)) continue;
+      address.constant += scale * step;
+      relied_on_.push_back(value = sum.operands[0]);
+    }
+  }
+
   Range range_of(const Terms& terms, int constant = 0) const {
     Range total = Range::exactly(16, constant & 0xFFFF);
     for (const auto& [value, scale] : terms) {
-      const Range factors[] = {ranges_.at(value, editor_.block()), Range::exactly(16, scale)};
+      const Range own = range_of(value);
+      const Range factors[] = {
+          own.width == 16 ? own : evaluate({.op = Op::zext, .type = kI16}, {&own, 1}),
+          Range::exactly(16, scale)};
       const Range addends[] = {total, evaluate({.op = Op::mul, .type = kI16}, factors)};
       total = evaluate({.op = Op::add, .type = kI16}, addends);
     }
@@ -93,10 +153,8 @@ class Chooser {
 
   // What to add to the terms so that they lie between 0 and 255 whenever the access is defined.
   std::optional<int> bias_in_small_object(const Sum& address, unsigned bytes) {
-    if (fn_[address.root].op != Op::address) return std::nullopt;
-    const Symbol& object = symbols_[fn_[address.root].symbol];
-    if (!object.is_defined || object.size < bytes || object.size - bytes > 255) return std::nullopt;
-    const int start = start_of(address), last = object.size - bytes;
+    if (!is_small(address.root)) return std::nullopt;
+    const int start = start_of(address), last = symbols_[fn_[address.root].symbol].size - bytes;
     if (start <= 0 && last - start <= 255) return 0;
     const Range range = range_of(address.terms);
     if (start > 0 && (range.is_never_negative() || start >> range.trailing_zeros() == 0)) {
@@ -144,14 +202,30 @@ class Chooser {
     return {address.terms};
   }
 
+  // The odd part of a scale is applied to the byte, where the access shows that it fits.
+  ValueId emit_offset(Terms terms) {
+    for (auto& [value, scale] : terms) {
+      const uint64_t odd = scale >> std::countr_zero(scale);
+      if (odd == 1 || !bounds_.contains(origin(value)) || bounds_.at(origin(value)) * odd > 255)
+        continue;
+      value = editor_.emit_with(Op::mul, origin(value), odd);
+      scale /= odd;
+    }
+    return emit_sum(editor_, terms, 0, kI16);
+  }
+
   void choose(ValueId id) {
     const Inst& access = fn_[id];
     if (fn_[access.pointer()].op != Op::ptr_add) return;
-    const Sum address = address_of(access);
+    Sum address = address_of(access);
+    if (!is_small(address.root)) open_byte_sums(address);
+    learn_bounds(address, fn_.access_type(access).bytes());
     const Plan plan = plan_for(address, access);
     const bool is_indexed = !plan.index_terms.empty();
     uint64_t constant = (address.constant - plan.bias) & 0xFFFF;
-    if (!is_indexed && constant == access.imm) return;
+    if (!is_indexed &&
+        (constant == access.imm || (!address.terms.empty() && is_kept(access.pointer()))))
+      return;
 
     // Through a pointer, a small constant is the index, unless there is another.
     ValueId pointer = editor_.resolve(address.root);
@@ -160,8 +234,7 @@ class Chooser {
     if (!fits_offset && constant != 0)
       pointer = editor_.emit_with(Op::ptr_add, pointer, std::exchange(constant, 0));
     if (!plan.base_terms.empty())
-      pointer =
-          editor_.emit(Op::ptr_add, kPtr, {pointer, emit_sum(editor_, plan.base_terms, 0, kI16)});
+      pointer = editor_.emit(Op::ptr_add, kPtr, {pointer, emit_offset(plan.base_terms)});
     const ValueId index =
         is_indexed ? emit_sum(editor_, plan.index_terms, plan.bias, kI8) : ValueId{};
 
@@ -177,8 +250,10 @@ class Chooser {
   const Cfg& cfg_;
   const SymbolTable& symbols_;
   Loops loops_;
+  Uses uses_;
   Ranges ranges_;
   std::map<std::pair<SymbolId, ValueId>, int> furthest_starts_;
+  std::map<ValueId, Wide> bounds_;  // from the accesses of the block so far
   std::vector<ValueId> relied_on_;
 };
 

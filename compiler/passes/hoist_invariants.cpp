@@ -10,6 +10,7 @@
 
 #include "compiler/analysis/cost.h"
 #include "compiler/analysis/frequency.h"
+#include "compiler/passes/fold.h"
 #include "compiler/passes/invariants.h"
 #include "compiler/passes/memory_facts.h"
 #include "compiler/passes/passes.h"
@@ -70,12 +71,6 @@ class Hoister {
     return !loops_.contains(loop, cfg_.block_of(value));
   }
 
-  bool is_always_defined(const Inst& inst) const {
-    if (!is_division(inst.op) && !is_shift(inst.op)) return true;
-    const auto right = fn_.known(inst.operands[1]);
-    return right && (is_division(inst.op) ? *right != 0 : *right < inst.type.width);
-  }
-
   bool is_in_bounds(LoopId loop, const Inst& load, const Location& where) const {
     if (where.base || fn_[load.pointer()].op != Op::address) return false;
     Wide end = where.offset + where.size;
@@ -89,9 +84,10 @@ class Hoister {
 
   bool can_hoist_load(LoopId loop, const Inst& load, const std::vector<ValueId>& writers) const {
     const Location where = aliasing_.location(load);
-    return !load.is_volatile && writers.size() <= kMostWriters && is_in_bounds(loop, load, where) &&
-           std::ranges::none_of(writers,
-                                [&](ValueId id) { return aliasing_.may_write(fn_[id], where); });
+    return !load.is_volatile && !aliasing_.is_constant(where) && writers.size() <= kMostWriters &&
+           is_in_bounds(loop, load, where) && std::ranges::none_of(writers, [&](ValueId id) {
+             return aliasing_.may_write(fn_[id], where);
+           });
   }
 
   std::vector<ValueId> find_invariants(LoopId loop) {
@@ -107,10 +103,9 @@ class Hoister {
         return is_outside(loop, operand) || is_invariant_[operand];
       };
       is_invariant_[id] =
-          is_hoisted_[id] ||
-          (std::ranges::all_of(inst.operands, is_ready) &&
-           (is_pure(inst.op) ? is_always_defined(inst)
-                             : inst.op == Op::load && can_hoist_load(loop, inst, writers)));
+          is_hoisted_[id] || (std::ranges::all_of(inst.operands, is_ready) &&
+                              (inst.op == Op::load ? can_hoist_load(loop, inst, writers)
+                                                   : is_always_defined(fn_, inst)));
       if (is_invariant_[id] && !is_hoisted_[id]) invariants.push_back(id);
     }
     return invariants;
@@ -140,6 +135,13 @@ class Hoister {
     for (const ValueId value : chosen) {
       is_hoisted_[value] = true;
       if (fn_[value].op != Op::load) continue;
+      auto& [first, loop] = loads_[{aliasing_.location(fn_[value]), fn_[value].type}];
+      if (first && loops_.contains(loop, loops_[id].header)) {
+        editor_.replace(value, first);
+        continue;
+      }
+      first = value;
+      loop = id;
       relate_accessed_memory(editor_, loops_[id].blocks, fn_[value], value);
       if (fn_[value].index()) relied_on_.push_back(fn_[value].index());
     }
@@ -154,6 +156,7 @@ class Hoister {
   Aliasing aliasing_;
   Ranges ranges_;
   IdVector<ValueId, bool> is_invariant_, is_hoisted_;
+  std::map<std::pair<Location, Type>, std::pair<ValueId, LoopId>> loads_;  // the last that moved
   std::vector<ValueId> relied_on_;
 };
 

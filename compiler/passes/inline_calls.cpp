@@ -1,5 +1,6 @@
 // Puts a copy of the callee in the place of a call: inline-leaves for small functions that call
-// nothing, and inline-single-calls for those with one caller, which can then be removed.
+// nothing, inline-single-calls for those with one caller, which can then be removed, and
+// specialise-calls for hot calls that pass the address of an object.
 //
 // Sound because the copy does what the call did, with fresh locals. Nothing is folded here, so the
 // checker has only to make the same copy. Runs early: most of the gain is that pointer arguments
@@ -22,6 +23,9 @@ namespace {
 constexpr unsigned kLargestCaller = 4000;
 // How much all the cold copies of one function may add.
 constexpr unsigned kColdGrowth = 300;
+
+// How many times the cap on leaves a function may have if it is passed an address.
+constexpr uint64_t kSpecialisingFactor = 3;
 
 struct Site {
   BlockId block;
@@ -126,6 +130,11 @@ PassResult inline_calls(const Function& fn, PassContext& context, IsWanted is_wa
   return inliner.finish(context);
 }
 
+// Assembly may define labels, and must not exist twice.
+bool has_assembly(const Function& fn) {
+  return std::ranges::count(fn.values, Op::inline_asm, &Inst::op) != 0;
+}
+
 bool is_leaf(const Function& fn) {
   return std::ranges::none_of(fn.values, [](const Inst& inst) { return inst.op >= Op::call; });
 }
@@ -146,14 +155,24 @@ PassResult inline_leaves(const Function& fn, PassContext& context) {
   });
 }
 
+PassResult specialise_calls(const Function& fn, PassContext& context) {
+  return inline_calls(fn, context, [&](const Inst& call, const Function& callee, double runs) {
+    const bool passes_address =
+        std::ranges::any_of(call.operands, [&](ValueId id) { return fn[id].op == Op::address; });
+    if (!passes_address || runs < kHotRuns || has_assembly(callee)) return false;
+    const unsigned size = estimated_size(callee);
+    return size <= kSpecialisingFactor * context.options.leaf_inline_cap &&
+           Growth::of(context).take_room(size, true);
+  });
+}
+
 PassResult inline_single_calls(const Function& fn, PassContext& context) {
   unsigned size = estimated_size(fn);
   return inline_calls(fn, context, [&](const Inst&, const Function& callee, double) {
     const bool can_go = Growth::of(context).calls(callee.symbol).sites == 1 &&
                         !context.module.symbols[callee.symbol].is_exposed &&
                         !is_visible_outside(context.module, callee.symbol);
-    // Assembly may define labels, and must not exist twice.
-    if (!can_go || std::ranges::count(callee.values, Op::inline_asm, &Inst::op) != 0) return false;
+    if (!can_go || has_assembly(callee)) return false;
     const unsigned added = estimated_size(callee);
     if (size + added > kLargestCaller) return false;
     size += added;

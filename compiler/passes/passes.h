@@ -27,6 +27,8 @@ PassResult reduce_counters(const ir::Function& fn, PassContext& context);
 PassResult hoist_invariants(const ir::Function& fn, PassContext& context);
 PassResult rotate_loops(const ir::Function& fn, PassContext& context);
 PassResult thread_jumps(const ir::Function& fn, PassContext& context);
+PassResult merge_arms(const ir::Function& fn, PassContext& context);
+PassResult specialise_calls(const ir::Function& fn, PassContext& context);
 std::vector<witness::SymbolChange> make_private(const ir::Module& module);
 std::vector<witness::SymbolChange> make_constant(const ir::Module& module);
 std::vector<witness::SymbolChange> remove_unreachable(const ir::Module& module);
@@ -73,6 +75,10 @@ inline constexpr Pass kPromoteLocals{"promote-locals", Level::O2, promote_locals
                     "steps scaled indices and addresses instead of computing them"},
     kHoistInvariants{"hoist-invariants", Level::O3, hoist_invariants,
                      "moves unchanging work out of loops"},
+    kMergeArms{"merge-arms", Level::O3, merge_arms,
+               "computes before a branch what both arms compute"},
+    kSpecialiseCalls{"specialise-calls", Level::O3, specialise_calls,
+                     "inlines hot calls that pass an object's address"},
     kRotateLoops{"rotate-loops", Level::O3, rotate_loops, "moves a loop's test to its end"},
     kThreadJumps{"thread-jumps", Level::O3, thread_jumps,
                  "skips a test whose outcome the way into it decides"};

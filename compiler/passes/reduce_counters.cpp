@@ -214,7 +214,11 @@ class CounterReducer {
 
   void add_counter(Family& family) {
     Function& target = editor_.fn();
-    const ValueId step = target.constant(family.type, family.scale * counter_.step);
+    const uint64_t stride = family.scale * counter_.step;
+    const ValueId step = target.constant(family.type, stride);
+    // If the old counter is stepped before all its uses, so is the new one.
+    const uint64_t lead = uses_.count(counter_.now) == 1 && !family.members.empty() ? stride : 0;
+    family.constant -= lead;
     family.next = put_beside(counter_.next, Op::add, family.type, {step, step});
     family.now = editor_.add_parameter(header(), family.type, [&](const Edge& edge, BlockId from) {
       if (loops_.contains(loop_, from)) return family.next;
@@ -227,10 +231,11 @@ class CounterReducer {
                                 {family.now, emit_value(family, counter_.now, family.constant)}));
     if (family.type != fn_[counter_.now].type) relied_on_.push_back(counter_.now);
     for (const auto& [member, constant] : family.members) {
-      ValueId image = family.now;
-      if (constant != family.constant)
-        image = put_beside(member, Op::add, family.type,
-                           {image, target.constant(family.type, constant - family.constant)});
+      ValueId image = lead != 0 ? family.next : family.now;
+      if (constant != family.constant + lead)
+        image =
+            put_beside(member, Op::add, family.type,
+                       {image, target.constant(family.type, constant - family.constant - lead)});
       if (family.root) {
         image = put_beside(member, Op::to_ptr, kPtr, {image});
         target[image].symbol = objects_[member];

@@ -17,12 +17,14 @@ using namespace ir;
 
 static constexpr size_t kMostRemembered = 32;
 
-static void remove_overwritten(Editor& editor, const Aliasing& aliasing, BlockId block) {
+static void remove_overwritten(Editor& editor, const Aliasing& aliasing, const SymbolTable& symbols,
+                               BlockId block) {
   const Function& fn = editor.source();
   std::vector<Location> overwritten, dying;
   if (fn[block].terminator.kind == Terminator::Kind::return_) {
-    for (const SymbolId local : fn.locals | std::views::take(kMostRemembered))
-      dying.push_back({.object = local, .size = 0x10000});
+    for (const SymbolId local : fn.locals | std::views::take(kMostRemembered)) {
+      if (!symbols[local].is_exposed) dying.push_back({.object = local, .size = 0x10000});
+    }
   }
   for (const ValueId id : fn[block].insts | std::views::reverse) {
     const Inst& inst = fn[id];
@@ -83,7 +85,8 @@ static void remove_unread_locals(Editor& editor, const SymbolTable& symbols) {
 PassResult remove_dead_stores(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
   const Aliasing aliasing = aliasing_of(editor, context);
-  for (const BlockId block : editor.cfg().order()) remove_overwritten(editor, aliasing, block);
+  for (const BlockId block : editor.cfg().order())
+    remove_overwritten(editor, aliasing, context.module.symbols, block);
   remove_unread_locals(editor, context.module.symbols);
   return editor.finish();
 }

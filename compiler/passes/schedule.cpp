@@ -12,9 +12,9 @@ static constexpr Pass kSchedule[] = {
 
     // Inlining turns pointer arguments into addresses, and so frees more objects.
     kInlineLeaves, kRemoveUnreachable, kInlineSingleCalls, kRemoveUnreachable, kCleanCfg,
-    kPropagateConstants, kRemoveDeadCode, kMakePrivate, kMakeConstant, kPromoteLocals,
-    kSimplify, kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode,
-    kCleanCfg,
+    kPropagateConstants, kSpecialiseCalls, kRemoveUnreachable, kPropagateConstants, kRemoveDeadCode,
+    kMakePrivate, kMakeConstant, kPromoteLocals, kPropagateConstants, kSimplify, kNumberValues,
+    kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
     // The shape of branches and loops.
     kThreadJumps, kPropagateConstants, kCleanCfg, kRotateLoops, kPropagateConstants,
@@ -30,7 +30,7 @@ static constexpr Pass kSchedule[] = {
     // Cheaper operations, in cheaper places.
     kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kReduceStrength, kNarrowRanges,
     kSimplify, kRemoveDeadCode, kNarrowDemanded,
-    kSimplify, kNumberValues, kRemoveDeadCode, kHoistInvariants, kCleanCfg, kSink,
+    kSimplify, kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants, kCleanCfg, kSink,
     kRemoveUnreachable,
 };
 // clang-format on

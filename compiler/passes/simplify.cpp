@@ -4,6 +4,8 @@
 // Sound because each rule is an identity of bit vectors. A rule that would keep an inner value
 // alive beside its user applies only if nothing else uses it. Runs between most other passes.
 #include <algorithm>
+#include <bit>
+#include <set>
 
 #include "compiler/analysis/range.h"
 #include "compiler/analysis/sum.h"
@@ -39,7 +41,10 @@ class Simplifier {
 
   void visit(BlockId block) {
     editor_.rewrite(block, [&](ValueId id) {
-      return is_pure(fn_[id].op) ? simplified(Inst(fn_[id])) : ValueId{};
+      const ValueId image = is_pure(fn_[id].op) ? simplified(Inst(fn_[id])) : ValueId{};
+      if (image && (uses_.count(id) > 1 || editor_.source().values.contains(image)))
+        shared_.insert(image);
+      return image;
     });
     Terminator& end = fn_[block].terminator;
     if (end.kind == Terminator::Kind::branch) simplify_branch(end);
@@ -56,7 +61,9 @@ class Simplifier {
     if (inst.operands.size() > 1) found.right_bits = fn_.known(found.right = inst.operands[1]);
     return found;
   }
-  bool is_unshared(const Node& value) const { return uses_.count(value.id) <= 1; }
+  bool is_unshared(const Node& value) const {
+    return uses_.count(value.id) <= 1 && !shared_.contains(value.id);
+  }
   bool is_unshared_sum(const Node& value) const {
     return value.is_with_constant(Op::add) && is_unshared(value);
   }
@@ -159,6 +166,7 @@ class Simplifier {
     if (b.bits == ones && op != Op::xor_) return op == Op::and_ ? a.id : b.id;
     if (b.bits && a.is_with_constant(op)) return make(op, a.left, make(op, a.right, b.id));
     if (b.bits && is_comparison(a.op)) return make(negated_comparison(a.op), a.right, a.left);
+    if (op == Op::and_ && b.bits && a.is_with_constant(Op::lshr)) return field(a, *b.bits);
     if (!a.is(Op::zext)) return {};
     const Type narrow = fn_[a.left].type;
     if (b.bits && (op == Op::and_ || *b.bits <= low_mask(narrow.width)))
@@ -166,6 +174,15 @@ class Simplifier {
     if (b.is(Op::zext) && fn_[b.left].type == narrow)
       return make(Op::zext, a.type, {make(op, a.left, b.left)});
     return {};
+  }
+
+  // A bit-field that lies within one byte needs only that byte.
+  ValueId field(const Node& shifted, uint64_t mask) {
+    const uint64_t low = *shifted.right_bits;
+    if (shifted.type.width <= 8 || low >= shifted.type.width || low % 8 + std::bit_width(mask) > 8)
+      return {};
+    const ValueId byte = make(Op::extract, kI8, {shifted.left}, low / 8 * 8);
+    return make(Op::zext, shifted.type, {make(Op::and_, make(Op::lshr, byte, low % 8), mask)});
   }
 
   ValueId shift(Op op, const Node& a, const Node& count) {
@@ -315,6 +332,7 @@ class Simplifier {
   Editor& editor_;
   Function& fn_;
   Uses uses_;
+  std::set<ValueId> shared_;  // values that have taken over the uses of another
   unsigned depth_ = 0;
 };
 
