@@ -48,8 +48,9 @@ Effect effect_of(Terms& terms, const Job& job, std::span<const Term> input_bytes
   for (const Op op : job.results) {
     ir::Inst inst;
     inst.op = op;
-    inst.type.width = job.width;
+    inst.type = ir::kI64;  // a routine can stand in for a wider shift of an extended value
     effect.is_defined = terms.both(effect.is_defined, meaning.is_defined(inst, operands));
+    inst.type = ir::Type::integer(job.width);
     const Term result = meaning.evaluate(inst, operands, [](SymbolId) { return Term{}; });
     for (unsigned low = 0; low < job.width; low += 8)
       effect.output_bytes.push_back(terms.extract(result, low, 8));

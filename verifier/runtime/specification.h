@@ -2,7 +2,8 @@
 //
 //   __xcc_[u|s]mul_L_R_W    the product, at W bits, of operands of L and R bits
 //   __xcc_[u|s]divrem_L_R   the quotient and then the remainder, each of L bits
-//   __xcc_[shl|lshr|ashr]_W the shift of W bits by a count of one byte
+//   __xcc_[shl|lshr|ashr]_W the shift of W bits by a byte below 64; from W upwards, every bit
+//   leaves
 //
 // An operand that is narrower than the result is extended: with its sign if the name starts with s.
 #pragma once
