@@ -6,25 +6,12 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "compiler/support/embedded.h"
-#include "semantics/mir/text.h"
+#include "compiler/tests/machine_text.h"
 #include "semantics/support/files.h"
 #include "sim/machine/atari.h"
 
 namespace xcc {
 namespace {
-
-// The Atari's layout, with one piece of its text replaced.
-Target atari_with(std::string_view old_text, std::string_view new_text) {
-  std::string text(embedded_files().at("targets/atari.toml"));
-  return parse_target(text.replace(text.find(old_text), old_text.size(), new_text), "t.toml");
-}
-
-// In these programs a `|` ends a line.
-mir::Program program_of(std::string text) {
-  std::ranges::replace(text, '|', '\n');
-  return mir::parse("mir 1\nentry @main\n" + text, "test.mir");
-}
 
 Image link_text(const std::string& text, const Target& target = builtin_target("atari")) {
   return link(program_of(text), target);
@@ -39,12 +26,6 @@ int status_of(const Image& image) {
 unsigned address_of(const Image& image, std::string_view name) {
   const auto found = std::ranges::find(image.placements, name, &Placement::name);
   return found == image.placements.end() ? 0 : found->address;
-}
-
-std::string repeated(std::string_view form, int count) {
-  std::string text;
-  for (int i = 0; i < count; ++i) text += fmt::format(fmt::runtime(form), i, i + 1);
-  return text;
 }
 
 template <class Error, class Action>

@@ -1,0 +1,331 @@
+// For each rule of the image check: a link that keeps it is proved, and one that breaks it is not.
+#include <gtest/gtest.h>
+
+#include "compiler/link/linker.h"
+#include "compiler/tests/machine_text.h"
+#include "verifier/image/image_check.h"
+
+namespace xcc {
+namespace {
+
+// A link whose every part a test can then spoil.
+struct Linked {
+  explicit Linked(const std::string& text, Target machine = builtin_target("atari"))
+      : program(program_of(text)), target(std::move(machine)), image(link(program, target)) {}
+
+  std::string verdict() const { return verdict_on(write_xex(image)); }
+  std::string verdict_on(const std::string& file) const {
+    const auto [step, result] = verifier::check_image(program, file, image, target).back();
+    return result.verdict == verifier::Verdict::proved ? "proved"
+                                                       : fmt::format("{}: {}", step, result.reason);
+  }
+
+  SymbolId id(std::string_view name) const {
+    return SymbolId(std::ranges::find(program.symbols, name, &Symbol::name) -
+                    program.symbols.begin());
+  }
+  uint16_t& address(std::string_view name) {
+    return std::ranges::find(image.placements, name, &Placement::name)->address;
+  }
+  mir::Function& function(std::string_view name) { return program.functions.at(id(name)); }
+
+  // Replaces the first run of these bytes in the file.
+  Linked& patch(const std::vector<uint8_t>& old_bytes, const std::vector<uint8_t>& new_bytes) {
+    for (Segment& segment : image.segments) {
+      const auto found = std::ranges::search(segment.bytes, old_bytes);
+      if (found.empty()) continue;
+      std::ranges::copy(new_bytes, found.begin());
+      return *this;
+    }
+    ADD_FAILURE() << "the file has no such bytes";
+    return *this;
+  }
+
+  // Links again, as a linker would that gave `@b` the address of `@a`.
+  Linked& share() {
+    mir::Program merged = program;
+    const auto rename = [&](SymbolId& symbol) { symbol = symbol == id("b") ? id("a") : symbol; };
+    for (auto& [symbol, fn] : merged.functions) {
+      for (mir::Inst& inst : fn.code) rename(inst.operand.symbol);
+    }
+    merged.symbols[id("a")].in_zero_page = true;
+    image = link(merged, target);
+    std::erase_if(image.placements, [](const Placement& p) { return p.name == "b"; });
+    image.placements.push_back({.symbol = id("b"), .address = address("a")});
+    return *this;
+  }
+
+  mir::Program program;
+  Target target;
+  Image image;
+};
+
+// The link was proved before the change, and is refused for this reason after it.
+template <class Change>
+void expect_refused(Linked linked, std::string_view reason, Change change) {
+  SCOPED_TRACE(reason);
+  EXPECT_EQ(linked.verdict(), "proved");
+  change(linked);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, std::string(reason), linked.verdict());
+}
+
+auto patching(std::vector<uint8_t> old_bytes, std::vector<uint8_t> new_bytes) {
+  return [=](Linked& linked) { linked.patch(old_bytes, new_bytes); };
+}
+
+auto adding_device(uint32_t first, uint32_t last) {
+  return [=](Linked& linked) {
+    linked.target.regions.push_back({"device", Region::Kind::io, first, last});
+  };
+}
+
+std::string main_with(std::string_view body, std::string_view declarations = "") {
+  return fmt::format("{} | func @main() -> a {{ | {} | rts | }}", declarations, body);
+}
+
+TEST(ImagePlacement, ObjectsLieApartInTheProgramsMemory) {
+  const Linked linked(
+      main_with("lda @g,x | lda @h,x | lda @z",
+                "global @g size 300 data [1] | global @h size 300 | global @z size 2 zero_page"));
+  const std::pair<uint16_t, std::string_view> kMoves[] = {
+      {0x0000, "placement: 'h' may not lie at $0000"},
+      {0x0100, "may not lie at $0100"},
+      {0xBC00, "may not lie at $BC1F"},
+      {0xD000, "may not lie at $D000"}};
+  for (const auto& move : kMoves)
+    expect_refused(linked, move.second, [&](Linked& l) { l.address("h") = move.first; });
+  expect_refused(linked, "with a global", [](Linked& l) { l.address("h") = l.address("g") + 299; });
+  expect_refused(linked, "'z' must lie in page zero", [](Linked& l) { l.address("z") = 0xFF; });
+  expect_refused(linked, "has no address", [](Linked& l) { l.image.placements.clear(); });
+  expect_refused(linked, "may not lie at",
+                 [](Linked& l) { l.target.regions[1].kind = Region::Kind::rom; });
+  expect_refused(linked, "with system data",
+                 [](Linked& l) { l.target.exit_vector = l.address("h"); });
+  for (const uint16_t address : {0, 0x100, 0xFFFF - 299, 0xFFF0}) {
+    expect_refused(linked, "placement: 'h' may not lie", [&](Linked& l) {
+      l.target.regions = {{"all", Region::Kind::ram, 0, 0xFFFF}};
+      l.address("h") = address;
+    });
+  }
+}
+
+TEST(ImagePlacement, NothingWritableCoversCode) {
+  expect_refused(Linked("local @t size 1 | func @main() -> @t locals(@t) { | rts | }"),
+                 "'code' shares", [](Linked& l) { l.address("t") = l.address("main"); });
+}
+
+TEST(ImagePlacement, PointersToFunctionsDiffer) {
+  expect_refused(
+      Linked(main_with("lda #<@f | lda #<@g", "func @f() { | rts | } | func @g() { | rts | }")),
+      "has the address of another function", [](Linked& l) { l.address("g") = l.address("f"); });
+}
+
+TEST(ImagePlacement, TheFileOnlyLoadsAndStartsTheProgram) {
+  const Linked linked(main_with("nop"));
+  const auto loading = [](uint16_t address) {
+    return [=](Linked& l) { l.image.segments.push_back({address, {0}}); };
+  };
+  expect_refused(linked, "runs code while it loads", loading(kInitAddress + 1));
+  expect_refused(linked, "the file loads $D000", loading(0xD000));
+  expect_refused(linked, "encoding: instruction 0 of 'main'", loading(0x2007));
+  const std::string file = write_xex(linked.image);
+  for (size_t size = 0; size < file.size(); ++size)
+    EXPECT_NE(linked.verdict_on(file.substr(0, size)), "proved");
+}
+
+TEST(ImageEncoding, OperandsAreExact) {
+  const Linked linked(
+      main_with("ldx #>@g+256 | loop: | lda @g+1,x | bne loop", "global @g size 300 data [1]"));
+  expect_refused(linked, "what this 'ldx' does", [](Linked& l) {
+    l.function("main").code[0].operand.part = mir::Operand::Part::low;
+  });
+  expect_refused(linked, "what this 'lda' does",
+                 [](Linked& l) { ++l.function("main").code[2].operand.offset; });
+  expect_refused(linked, "what this 'lda' does", patching({0xBD}, {0xB9}));
+  expect_refused(linked, "encoding: instruction 3", patching({0xD0, 0xFB}, {0xD0, 0xF9}));
+  expect_refused(linked, "encoding: instruction 3", patching({0xD0, 0xFB}, {0xF0, 0xFB}));
+  expect_refused(Linked(main_with("nop")), "what this 'nop' does", patching({0xEA}, {0x1A}));
+}
+
+TEST(ImageEncoding, TheWitnessCannotSkipOrMoveCode) {
+  const Linked linked(main_with("nop | here: | nop | nop"));
+  const auto addresses = [](Linked& l) -> auto& { return l.image.code_addresses.at(l.id("main")); };
+  expect_refused(linked, "but what follows it is at", [&](Linked& l) { ++addresses(l)[1]; });
+  expect_refused(linked, "but what follows it is at", [&](Linked& l) { ++addresses(l)[2]; });
+  expect_refused(linked, "does not say where", [&](Linked& l) { addresses(l).pop_back(); });
+  expect_refused(linked, "does not say where", [&](Linked& l) { ++l.address("main"); });
+}
+
+TEST(ImageEncoding, NothingWrapsInItsPage) {
+  const auto spelling = [](mir::Inst inst) {
+    return [=](Linked& l) { l.function("main").code[0] = inst; };
+  };
+  const Linked indexed(main_with("lda @z+1,x", "global @z size 2 zero_page"));
+  expect_refused(
+      indexed, "what this 'lda' does",
+      spelling({.op = mir::Op::lda, .mode = mir::Mode::absolute_x, .operand = {.offset = 0xFD}}));
+  for (const auto& [op, mode, code] :
+       {std::tuple{mir::Op::lda, mir::Mode::indirect_y, "lda ($FE),y"},
+        std::tuple{mir::Op::jmp, mir::Mode::indirect, "jmp ($00FE)"}}) {
+    const mir::Inst moved{.op = op, .mode = mode, .operand = {.offset = 0xFF}};
+    expect_refused(Linked(main_with(code)), "with the operand $FF, does not do",
+                   [&](Linked& l) { spelling(moved)(l.patch({0xFE}, {0xFF})); });
+  }
+}
+
+TEST(ImageEncoding, AssemblyIsUnchanged) {
+  const Linked linked(main_with(
+      "inline_asm 0", "assembly { | sed | again: | lda a:$10 | lda z:$F0,x | bne again | cld | }"));
+  expect_refused(linked, "what this 'sed' does", patching({0xF8}, {0xEA}));
+  expect_refused(linked, "what this 'bne' does", patching({0xD0, 0xF9}, {0xD0, 0xF8}));
+  expect_refused(linked, "what this 'lda' does",
+                 [](Linked& l) { l.program.asm_blocks[0].code[3].mode = mir::Mode::absolute_x; });
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "only assembly may",
+                      Linked(main_with("sed")).verdict());
+}
+
+TEST(ImageEncoding, ExpansionsDoWhatTheyStandFor) {
+  const Linked far(main_with("bcc far |" + repeated("nop |", 128) + "far: | nop"));
+  expect_refused(far, "encoding: instruction 0", patching({0xB0, 0x03}, {0x90, 0x03}));
+  expect_refused(far, "encoding: instruction 0", patching({0xB0, 0x03}, {0xB0, 0x04}));
+  expect_refused(far, "depends on a value that is not known", patching({0xB0, 0x03}, {0xF0, 0x03}));
+
+  const Linked table(main_with("table(one, two) | jump_table 0 | one: | nop | two:"));
+  expect_refused(table, "encoding: instruction 0",
+                 [](Linked& l) { std::ranges::reverse(l.function("main").jump_tables[0]); });
+
+  const Linked copy(main_with("sta (@p),y | adc (@p),y | lda (@p),y", "global @p size 2"),
+                    atari_with("last = 0x00FF", "last = 0x0081"));
+  expect_refused(copy, "changes a register", patching({0x68, 0x28}, {0x28, 0x68}));
+  expect_refused(copy, "changes a register", patching({0x68, 0x71}, {0xEA, 0x71}));
+  expect_refused(copy, "makes another access", patching({0x71, 0x80}, {0xF1, 0x80}));
+  expect_refused(copy, "uses another pointer", patching({0x85, 0x81}, {0x86, 0x81}));
+  expect_refused(copy, "'scratch space' may not lie", patching({0x85, 0x81}, {0x85, 0x82}));
+  expect_refused(copy, "stack: 'main' needs 4 bytes", [](Linked& l) { l.target.stack_bytes = 3; });
+}
+
+TEST(ImageBus, NoDummyAccessReachesADevice) {
+  const std::string object = "global @g size 300 exposed data [1] | global @p size 2 zero_page";
+  for (const char* code : {"lda @g-255,x", "sta (@p),y | lda @g", "lda (@p),y [into @g] | lda @g"})
+    expect_refused(Linked(main_with(code, object)), "bus: the", adding_device(0x1F00, 0x1FFF));
+  expect_refused(Linked(main_with("lda @p-9,x", object)), "bus: the",
+                 adding_device(0x10, 0x7F + 0x80));
+  for (const char* code : {"inc $D020", "sta $D000,x", "lda $D7F0,y", "inc $CFF0,x"})
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "bus: the", Linked(main_with(code)).verdict());
+  for (const char* code : {"sta $D020", "lda $D000,x", "sta $CFF0,x", "inline_asm 0"})
+    EXPECT_EQ(Linked(main_with(code, "assembly { | inc $D020 | }")).verdict(), "proved");
+  expect_refused(Linked(main_with("nop")), "bus: the 'rts'", adding_device(0x2009, 0x2009));
+}
+
+// Each program is right as linked. `may_share` says whether it stays so with @a and @b together.
+TEST(ImageOverlay, LocalsShareOnlyWhereNoRunCanTell) {
+  const std::string f = "func @f() locals(@b) { | sta @b | rts | } |";
+  const auto with = [](std::string_view locals, std::string_view body) {
+    return fmt::format("func @main() locals({}) {{ | {} | rts | }}", locals, body);
+  };
+  const std::string passing =
+      "func @f() -> @a locals(@a) { | sta @a | rts | } | func @g(@b) locals(@b) { | lda @b | rts | "
+      "} |";
+  const std::pair<bool, std::string> kCases[] = {
+      {true, with("@a, @b", "sta @a | lda @a | sta @b | lda @b")},
+      {false, with("@a, @b", "sta @a | sta @b | lda @a")},
+      {false, with("@a, @b", "sta @a | loop: | lda @a | sta @b | lda @b | bne loop")},
+      {false, with("@a, @b", "table(l) | sta @a | sta @b | jump_table 0 | l: | inc @a")},
+      {false, with("@a, @b", "sta @a+1 | sta @b+1 | lda (@a),y")},
+      {false, with("@a, @b", "sta @a,x | sta @b")},
+      {false, with("@a, @b", "lda #<@a | lda #<@b")},
+      {false, "assembly { | sta @a | } |" + with("@a, @b", "inline_asm 0 | sta @b")},
+      {true, f + with("@a", "sta @a | lda @a | jsr @f | sta @a | lda @a")},
+      {false, f + with("@a", "sta @a | jsr @f | lda @a")},
+      {false, f + with("@a", "lda #<@a | jmp @f")},
+      {false, f + "func @g() { | jmp @f | } |" + with("@a", "sta @a | jsr @g | lda @a")},
+      {false, f + "assembly { | jsr @f | } |" + with("@a", "sta @a | inline_asm 0 | lda @a")},
+      {false, f + "global @v size 2 pointer 0 @f | func @g() { | jmp (@v) | } |" +
+                  with("@a", "sta @a | jsr @g | lda @a")},
+      {true, passing + with("", "jsr @f | lda @a | sta @b | jsr @g")},
+      {false, passing + with("", "jsr @f | sta @b | lda @a | jsr @g")},
+      {false, "func @g(@a) locals(@a) { | rts | } |" + with("@b", "sta @a | sta @b | jsr @g")},
+      {false, "func @main() -> @a locals(@a, @b) { | sta @a | sta @b | rts | }"},
+  };
+  for (const auto& [may_share, text] : kCases) {
+    SCOPED_TRACE(text);
+    Linked linked("local @a size 2 | local @b size 2 |" + text);
+    EXPECT_EQ(linked.verdict(), "proved");
+    EXPECT_PRED_FORMAT2(testing::IsSubstring,
+                        may_share ? "proved" : "overlay: ", linked.share().verdict());
+  }
+}
+
+TEST(ImageOverlay, AFrameDoesNotOutliveReentry) {
+  const auto verdict = [](std::string_view body) {
+    Linked linked(
+        fmt::format("local @a size 1 | func @leaf() {{ | rts | }} | func @main() locals(@a) "
+                    "recursive {{ | {} | rts | }}",
+                    body));
+    linked.function("main").stack_floor = 64;
+    return linked.verdict();
+  };
+  EXPECT_EQ(verdict("sta @a | jsr @leaf | lda @a | jsr @main"), "proved");
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "overlay: 'a' is alive",
+                      verdict("sta @a | jsr @main | lda @a"));
+}
+
+TEST(ImageStartup, GlobalsStartAsDeclared) {
+  for (const int size : {11, 255, 256, 257, 2304, 2305, 9000}) {
+    const Linked linked(main_with("lda @zeros,x", fmt::format("global @zeros size {}", size)));
+    expect_refused(linked, fmt::format("startup: byte {} of 'zeros'", size),
+                   [](Linked& l) { ++l.program.symbols[l.id("zeros")].size; });
+  }
+  const Linked linked(
+      main_with("lda @g | lda @zeros,x",
+                "global @zeros size 200 | global @g size 3 data [77] pointer 1 @main+1"));
+  expect_refused(linked, "byte 0 of 'g'", patching({77}, {78}));
+  expect_refused(linked, "byte 1 of 'g'",
+                 [](Linked& l) { ++l.program.symbols[l.id("g")].relocations[0].addend; });
+  expect_refused(linked, "of 'zeros'", patching({0xA9, 0x00}, {0xA9, 0x01}));
+  expect_refused(linked, "of 'zeros'", patching({0xA9, 0x00}, {0xA0, 0x00}));
+  expect_refused(linked, "with code", patching({0x9D}, {0x9D, 0x00, 0x20}));
+}
+
+TEST(ImageStartup, MainIsCalledAndItsStatusDelivered) {
+  const Linked linked("func @main(x) -> y { | rts | }");
+  expect_refused(linked, "the decimal flag", patching({0xD8}, {0xEA}));
+  expect_refused(linked, "the decimal flag", [](Linked& l) { ++l.image.start; });
+  expect_refused(linked, "an argument", patching({0xAA}, {0xA8}));
+  expect_refused(linked, "should be a 'jsr'", patching({0x20}, {0x20, 0x00}));
+  expect_refused(linked, "does not reach the exit", patching({0x98}, {0x8A}));
+  expect_refused(linked, "should be a 'jmp'", patching({0x6C, 0x0A}, {0x6C, 0x0C}));
+  expect_refused(linked, "does not end", patching({0xD8}, {0x4C, 0x00, 0x20}));
+}
+
+TEST(ImageStack, ChainsOfCallsFit) {
+  const Linked linked(repeated("func @f{}() {{ | jsr @f{} | rts | }} |", 40) +
+                      "func @f40() { | rts | }" + main_with("pha | jsr @f0 | pla"));
+  expect_refused(linked, "needs 85 bytes of stack, and is sure of only 84",
+                 [](Linked& l) { l.target.stack_bytes = 84; });
+  expect_refused(linked, "sure of only 64", patching({0x9A}, {0xEA}));
+  expect_refused(linked, "sure of only 33", patching({0xA2, 0xFF}, {0xA2, 0x40}));
+  expect_refused(linked, "the stack pointer depends", patching({0xA2, 0xFF}, {0xA0, 0xFF}));
+}
+
+TEST(ImageStack, RecursionStopsAtAFloorThatLeavesRoom) {
+  Linked linked(
+      "func @leaf() { | pha | pla | rts | } | func @main() recursive { | jsr @leaf | jsr @main | "
+      "rts | }");
+  linked.function("main").stack_floor = 35;  // 32 bytes are the system's
+  expect_refused(linked, "needs 4 bytes of stack, and is sure of only 3",
+                 [](Linked& l) { --l.function("main").stack_floor; });
+  expect_refused(linked, "with no check of the stack",
+                 [](Linked& l) { l.function("main").stack_floor = 0; });
+}
+
+TEST(ImageStack, PushesAndPullsBalance) {
+  for (const char* code :
+       {"pha", "pla | pha", "pha | plp", "txs", "loop: | pha | bne loop | pla", "pha | jmp $E456"})
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "stack: the stack is out of balance",
+                        Linked(main_with(code)).verdict());
+  EXPECT_EQ(Linked(main_with("php | pha | pla | plp")).verdict(), "proved");
+}
+
+}  // namespace
+}  // namespace xcc

@@ -1,0 +1,32 @@
+// Decodes the file's code, and matches it with the machine program.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "verifier/image/placement.h"
+
+namespace xcc::verifier {
+
+// An instruction in the file, and the one of the program that it carries out.
+struct Decoded {
+  const mir::Inst* inst = nullptr;
+  bool is_assembly = false;
+  uint16_t address = 0;
+  cpu::Opcode opcode{};
+  uint16_t operand = 0;  // for a branch, its target
+
+  uint16_t end() const { return address + cpu::size_of(opcode.mode); }
+};
+
+struct Encoding {
+  std::vector<Decoded> instructions;
+  std::map<const mir::Inst*, unsigned> borrowed_stack;  // the bytes that an expansion pushes
+};
+
+Decoded decode(AddressSpace& space, uint16_t address);
+
+// Throws Failure.
+Encoding check_encoding(const Reach& reach, const Image& witness, AddressSpace& space);
+
+}  // namespace xcc::verifier

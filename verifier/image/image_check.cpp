@@ -1,0 +1,34 @@
+#include "verifier/image/image_check.h"
+
+#include "verifier/image/bus.h"
+#include "verifier/image/overlay.h"
+#include "verifier/image/stack.h"
+#include "verifier/image/startup.h"
+#include "verifier/state/failure.h"
+
+namespace xcc::verifier {
+
+std::vector<ImageStep> check_image(const mir::Program& program, std::string_view file,
+                                   const Image& witness, const MemoryMap& map) {
+  std::vector<ImageStep> steps;
+  try {
+    steps.push_back({"placement"});
+    const Reach reach(program);
+    AddressSpace space(reach, file, witness, map);
+    steps.push_back({"encoding"});
+    const Encoding encoding = check_encoding(reach, witness, space);
+    steps.push_back({"bus"});
+    check_bus(reach, space, encoding);
+    steps.push_back({"overlay"});
+    check_overlay(reach, space);
+    steps.push_back({"startup"});
+    const std::optional<uint8_t> first_s = check_startup(reach, space);
+    steps.push_back({"stack"});
+    check_stack(reach, map, encoding, first_s);
+  } catch (const Failure& failure) {
+    steps.back().result = {Verdict::not_proved, failure.reason};
+  }
+  return steps;
+}
+
+}  // namespace xcc::verifier

@@ -1,0 +1,150 @@
+// A function with a `stack_floor` is "guarded": the proof of its selection shows that it goes on
+// only with S at the floor or above, and else goes straight to the trap. So the deepest chain of
+// calls is measured from the entry and from each guarded function, as far as the next guard.
+#include "verifier/image/stack.h"
+
+#include "semantics/mir/effects.h"
+#include "verifier/image/refuse.h"
+
+namespace xcc::verifier {
+namespace {
+
+using mir::Inst;
+using mir::Op;
+
+constexpr unsigned kReturnAddress = 2;
+constexpr std::string_view kTrap = "__xcc_stack_overflow";
+
+// What a function has pushed.
+struct Pushed {
+  std::vector<Op> bytes;
+  bool is_lost = false;  // TXS has run, so that the stack may not be used again
+  bool operator==(const Pushed&) const = default;
+};
+
+bool is_guarded(const Body& body) { return body.fn->is_recursive && body.fn->stack_floor != 0; }
+
+class StackMeter {
+ public:
+  StackMeter(const Reach& reach, const Encoding& encoding)
+      : reach_(reach),
+        encoding_(encoding),
+        own_(reach.bodies.size()),
+        deepest_(reach.bodies.size()) {
+    Graph depths, unguarded;
+    for (size_t body = 0; body < reach.bodies.size(); ++body) {
+      depths.push_back(depths_in(reach.bodies[body]));
+      for (const size_t depth : depths.back()) own_[body] = std::max(own_[body], depth);
+      std::erase_if(unguarded.emplace_back(reach.callees[body]),
+                    [&](size_t callee) { return is_guarded(reach.bodies[callee]); });
+    }
+    for (const std::vector<size_t>& group : components(unguarded)) {
+      const size_t body = group.front();
+      if (group.size() > 1 || std::ranges::count(unguarded[body], body) != 0)
+        refuse("'{}' can call itself with no check of the stack",
+               reach.name_of(reach.bodies[body]));
+      deepest_[body] = own_[body];
+      for (size_t position = 0; position < depths[body].size(); ++position) {
+        for (const size_t callee : reach.bodies[body].calls[position])
+          deepest_[body] =
+              std::max(deepest_[body], depths[body][position] + needed_to_enter(callee));
+      }
+    }
+  }
+
+  // The most that a function and its callees push before the next guard has passed.
+  size_t deepest(size_t body) const { return deepest_[body]; }
+
+  // A guard needs a byte to be left, or else it could see an S that has wrapped to $FF.
+  size_t needed_to_enter(size_t body) const {
+    return is_guarded(reach_.bodies[body]) ? std::max<size_t>(own_[body], 1) : deepest_[body];
+  }
+
+ private:
+  // What an instruction pushes for as long as it runs. Assembly is trusted to pull what it pushes,
+  // and not to push in a loop.
+  size_t borrowed_by(const Inst& inst) const {
+    const auto expanded = encoding_.borrowed_stack.find(&inst);
+    if (expanded != encoding_.borrowed_stack.end()) return expanded->second;
+    size_t pushed = 0, outward = 0;
+    for (const Inst& inner : reach_.contents(inst)) {
+      if (mir::is(inner, Op::pha) || mir::is(inner, Op::php)) ++pushed;
+      if (mir::is(inner, Op::jsr) && inner.operand.label) pushed += kReturnAddress;
+      if (mir::is(inner, Op::jsr) && !inner.operand.label) outward = kReturnAddress;
+    }
+    return pushed + outward;
+  }
+
+  bool ends_program(const Inst& inst) const {
+    return inst.mode == mir::Mode::indirect && inst.operand.symbol &&
+           reach_.is_exit_vector(inst.operand.symbol);
+  }
+
+  // PLP may pull only what PHP pushed, so that D stays clear.
+  bool apply(const Inst& inst, Pushed& pushed) const {
+    if (pushed.is_lost && (borrowed_by(inst) != 0 || inst.kind == Inst::Kind::inline_asm))
+      return false;
+    if (inst.kind != Inst::Kind::instruction || ends_program(inst)) return true;
+    if (inst.op == Op::rts || (inst.op == Op::jmp && mir::is_call(inst))) return pushed == Pushed{};
+    if (inst.op == Op::txs) pushed = {.is_lost = true};
+    if (inst.op == Op::pha || inst.op == Op::php) pushed.bytes.push_back(inst.op);
+    if (inst.op != Op::pla && inst.op != Op::plp) return pushed.bytes.size() < kPageSize;
+    if (pushed.bytes.empty() || (inst.op == Op::plp && pushed.bytes.back() != Op::php))
+      return false;
+    pushed.bytes.pop_back();
+    return true;
+  }
+
+  // How much the function has on the stack while each position runs.
+  std::vector<size_t> depths_in(const Body& body) const {
+    const std::vector<Inst>& code = body.fn->code;
+    std::vector<size_t> depths(code.size());
+    if (code.empty()) return depths;
+    std::vector<std::optional<Pushed>> before(code.size());
+    before[0].emplace();
+    for (std::vector<size_t> pending{0}; !pending.empty();) {
+      const size_t position = pending.back();
+      pending.pop_back();
+      Pushed pushed = before[position].value();
+      depths[position] = pushed.bytes.size() + borrowed_by(code[position]);
+      bool is_balanced = apply(code[position], pushed);
+      for (const size_t next : body.flow[position]) {
+        if (!before[next]) pending.push_back(next);
+        is_balanced &= before[next].value_or(pushed) == pushed;
+        before[next] = pushed;
+      }
+      if (!is_balanced)
+        refuse("the stack is out of balance at instruction {} of '{}'", position,
+               reach_.name_of(body));
+    }
+    return depths;
+  }
+
+  const Reach& reach_;
+  const Encoding& encoding_;
+  std::vector<size_t> own_, deepest_;
+};
+
+}  // namespace
+
+void check_stack(const Reach& reach, const MemoryMap& map, const Encoding& encoding,
+                 std::optional<uint8_t> first_s) {
+  const auto room_at = [&](int64_t s) {
+    return s + 1 - kPageSize + std::min(map.stack_bytes, kPageSize);
+  };
+  const auto require = [&](const Body& body, size_t needed, int64_t room) {
+    if (static_cast<int64_t>(needed) > room)
+      refuse("'{}' needs {} bytes of stack, and is sure of only {}", reach.name_of(body), needed,
+             room);
+  };
+  const StackMeter meter(reach, encoding);
+  require(reach.bodies[0], kReturnAddress + meter.needed_to_enter(0),
+          first_s ? room_at(*first_s) : std::min(map.stack_bytes, kInheritedStack));
+  for (size_t index = 0; index < reach.bodies.size(); ++index) {
+    const Body& body = reach.bodies[index];
+    if (is_guarded(body)) require(body, meter.deepest(index), room_at(body.fn->stack_floor));
+    if (reach.name_of(body) == kTrap) require(body, meter.deepest(index), 0);
+  }
+}
+
+}  // namespace xcc::verifier
