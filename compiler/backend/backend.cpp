@@ -17,6 +17,7 @@ IdVector<BlockId, std::vector<Var>> live_on_entry(Graph& graph) {
   for (const Block& block : graph.blocks) {
     std::vector<Var>& vars = live.emplace_back(block.live_in);
     vars.insert(vars.end(), block.parameters.begin(), block.parameters.end());
+    std::ranges::sort(vars);
   }
   return live;
 }

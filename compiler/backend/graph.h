@@ -46,6 +46,7 @@ struct Variable {
   bool is_high = false;
   Var partner;  // the other half of a pointer, whose home is next to this one's
   Var copy_of;  // what it repeats in order to be half of a pointer
+  Var sign_of;  // the byte whose sign fills this one
   mir::Operand value;
   // Memory of the program that holds this for all of its life, so that it needs no home.
   std::optional<Place> place;

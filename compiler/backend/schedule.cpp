@@ -9,6 +9,8 @@ using namespace backend;
 
 // clang-format off
 static constexpr Pass kSchedule[] = {
+    kPageLoops, kRemoveDeadCode, kPageLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
+    kNumberValues, kFollowSteps,
     kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, kSimplifyBytes, kNumberValues,
     kRemoveDeadCode, kCleanCfg, kSplitBytes,
 };

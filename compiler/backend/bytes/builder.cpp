@@ -107,12 +107,33 @@ ValueId ByteBuilder::simplify(const Inst& inst) {
   }
 }
 
+// A shift that brings in 0, together with a lone bit in that place, is a shift that brings in the
+// bit.
+ValueId ByteBuilder::join_shifts(Op op, ValueId left, ValueId right) {
+  const auto join = [&](ValueId shifted, ValueId lone) {
+    const Inst &shift = fn_[shifted], &bit = fn_[lone];
+    if ((shift.op != Op::rol && shift.op != Op::ror) || !is(shift.operands[1], 0)) return ValueId{};
+    const bool fits =
+        shift.op == Op::rol ? bit.op == Op::zext : bit.op == Op::ror && is(bit.operands[0], 0);
+    return fits ? make(shift.op, {shift.operands[0], bit.operands.back()}) : ValueId{};
+  };
+  for (const auto& [one, other] : {std::pair{left, right}, {right, left}}) {
+    if (const ValueId joined = join(one, other)) return joined;
+    if (fn_[one].op != op) continue;
+    const ValueId rest = fn_[one].operands[0], term = fn_[one].operands[1];
+    for (const auto& [shifted, lone] : {std::pair{term, other}, {other, term}}) {
+      if (const ValueId joined = join(shifted, lone)) return make(op, {rest, joined});
+    }
+  }
+  return {};
+}
+
 ValueId ByteBuilder::simplify_logic(const Inst& inst) {
   const ValueId left = inst.operands[0], right = inst.operands[1];
   const ValueId zero = fn_.constant(inst.type, 0);
   if (left == right) return inst.op == Op::xor_ ? zero : left;
   const auto known = fn_.known(right);
-  if (!known) return {};
+  if (!known) return inst.op == Op::and_ ? ValueId{} : join_shifts(inst.op, left, right);
   const unsigned possible = possible_bits(left);
   if (inst.op == Op::and_ && (possible & *known) == 0) return zero;
   if (inst.op == Op::and_ ? (possible & ~*known) == 0 : *known == 0) return left;

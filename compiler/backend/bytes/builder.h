@@ -35,6 +35,7 @@ class ByteBuilder {
   bool is(ValueId value, uint64_t bits) const { return fn_.known(value) == bits; }
   // The i1 that a byte is the zero extension of, if any.
   ValueId widened_bit(ValueId value) const;
+  ValueId join_shifts(ir::Op op, ValueId left, ValueId right);
   ValueId simplify_logic(const ir::Inst& inst);
   ValueId simplify_addition(const ir::Inst& inst);
   ValueId simplify_subtraction(const ir::Inst& inst);

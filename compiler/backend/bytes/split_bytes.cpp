@@ -15,6 +15,7 @@
 
 #include "compiler/backend/bytes/passes.h"
 #include "compiler/backend/bytes/words.h"
+#include "compiler/passes/invariants.h"
 #include "semantics/domain/bits.h"
 #include "semantics/ir/check.h"
 
@@ -22,6 +23,9 @@ namespace xcc::backend {
 namespace {
 
 using namespace ir;
+
+// More accesses than this share a whole pointer, and leave Y free.
+constexpr size_t kMostSharers = 4;
 
 bool is_word(Type type) { return type.width > 8; }
 
@@ -86,7 +90,8 @@ class Splitter {
         fn_(editor_.fn()),
         source_(source),
         words_(editor_),
-        objects_(pointer_objects(source, editor_.cfg())) {}
+        objects_(pointer_objects(source, editor_.cfg())),
+        uses_(source, editor_.cfg()) {}
 
   PassResult run() {
     for (const BlockId block : editor_.cfg().order()) {
@@ -96,6 +101,7 @@ class Splitter {
       editor_.rewrite(block, [&](ValueId id) { return split(id); });
       split_terminator(block);
     }
+    if (ranges_) add_range_invariants(editor_, *ranges_, std::move(relied_on_));
     editor_.mark_changed();
     PassResult result = editor_.finish();
     keep_pointer_objects(result->witness);
@@ -291,20 +297,56 @@ class Splitter {
     return is_inverted ? words_.invert(less) : less;
   }
 
+  // (zp),Y has room for an index or an offset. Their sum will do if it cannot wrap.
+  std::pair<ValueId, ValueId> base_and_index(ValueId id, const Inst& access, size_t size) {
+    const ValueId source_pointer = source_[id].pointer(), index = access.index();
+    const SymbolId object = objects_[source_pointer];
+    const auto has_room = [&](ValueId byte) {
+      return words_.possible_bits(byte) + access.imm + size <= 0x100;
+    };
+    if (index && !is_constant(fn_[access.pointer()].op) && !has_room(index) &&
+        !range_has_room(id, size)) {
+      return {pointer_to(words_.add(parts(access.pointer()), {index, words_.byte(0)}), object), {}};
+    }
+    if (!index && !access.is_volatile && is_only_an_address(source_pointer)) {
+      // Y can add the low byte of a distance, which leaves one byte to add here.
+      const Word base = parts(editor_.resolve(source_[source_pointer].operands[0]));
+      const Word distance = parts(editor_.resolve(source_[source_pointer].operands[1]));
+      if (has_room(distance[0])) {
+        return {pointer_to(words_.add(base, {words_.byte(0), distance[1]}), object), distance[0]};
+      }
+    }
+    return {whole(access.pointer()), index};
+  }
+
+  bool range_has_room(ValueId id, size_t size) {
+    if (!ranges_) ranges_.emplace(source_, editor_.cfg());
+    const Range range = ranges_->at(source_[id].index(), editor_.block());
+    if (range.is_empty() || range.as_unsigned.high + source_[id].imm + size > 0x100) return false;
+    relied_on_.push_back(source_[id].index());
+    return true;
+  }
+
+  // Whether a pointer is a sum that serves only the accesses of its own block.
+  bool is_only_an_address(ValueId pointer) const {
+    const Inst& sum = source_[pointer];
+    if (sum.op != Op::ptr_add || source_.known(sum.operands[0]) || source_.known(sum.operands[1]))
+      return false;
+    const std::span<const Use> uses = uses_.of(pointer);
+    return uses.size() <= kMostSharers && std::ranges::all_of(uses, [&](const Use& use) {
+             if (!use.user || use.block != editor_.cfg().block_of(pointer)) return false;
+             const Inst& user = source_[use.user];
+             return is_access(user.op) && !user.index() &&
+                    (user.op == Op::load || user.operands[0] != pointer);
+           });
+  }
+
   ValueId split_access(ValueId id, const Inst& access) {
     const bool is_store = access.op == Op::store;
     const size_t size = fn_.access_type(access).bytes();
     Word word = is_store ? parts(access.operands[0]) : Word(size);
-    ValueId pointer = whole(access.pointer());
-    ValueId index = access.index();
-    // (zp),Y has room for an index or an offset. Their sum will do if it cannot wrap.
-    const bool is_crowded = index && !is_constant(fn_[pointer].op) && access.imm + size > 1;
-    const bool adds_offset = is_crowded && words_.possible_bits(index) + access.imm + size <= 0x100;
-    if (is_crowded && !adds_offset) {
-      pointer = pointer_to(
-          words_.add(parts(access.pointer()), {std::exchange(index, {}), words_.byte(0)}),
-          objects_[source_[id].pointer()]);
-    }
+    auto [pointer, index] = base_and_index(id, access, size);
+    const bool adds_offset = index && !is_constant(fn_[pointer].op);
     for (size_t i = 0; i < size; ++i) {
       Inst part = access;
       part.operands = is_store ? Word{word[i], pointer} : Word{pointer};
@@ -330,6 +372,9 @@ class Splitter {
   const Function& source_;
   WordBuilder words_;
   IdVector<ValueId, SymbolId> objects_;
+  Uses uses_;
+  std::optional<Ranges> ranges_;
+  std::vector<ValueId> relied_on_;
   std::map<ValueId, Word> ghosts_;
 };
 

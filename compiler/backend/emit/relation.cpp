@@ -92,6 +92,9 @@ class CutWriter {
       return witness_.apply(var == frame[0] ? Op::address_low : Op::address_high, kI8, {}, 0,
                             lowered_.function.stacked[0].symbol);
     }
+    if (const ExprId low = graph_.vars[var].sign_of ? byte(graph_.vars[var].sign_of) : ExprId{}) {
+      return witness_.apply(Op::sext, kI8, {witness_.apply(Op::extract, ir::kI1, {low}, 7)});
+    }
     const auto found = places_.find(var);
     return found == places_.end() ? ExprId{} : found->second;
   }

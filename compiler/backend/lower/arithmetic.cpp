@@ -19,8 +19,8 @@ size_t Lowering::unsigned_size(const Bytes& bytes) const {
 size_t Lowering::signed_size(const Bytes& bytes) const {
   const auto extends = [&](Var high, Var low) {
     if (is_number(low)) return high == (low.index < 0x80 ? kZero : number(0xFF));
-    const auto source = sign_sources_.find(high);
-    return source != sign_sources_.end() && (source->second == low || high == low);
+    const Var source = graph_.vars[high].sign_of;
+    return source && (source == low || high == low);
   };
   size_t size = bytes.size();
   while (size > 1 && extends(bytes[size - 1], bytes[size - 2])) --size;

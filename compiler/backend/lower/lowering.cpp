@@ -269,9 +269,9 @@ Bytes Lowering::offset_by(const Bytes& pointer, Var low, Var high) {
 
 Var Lowering::sign_fill(Var byte) {
   if (is_number(byte)) return byte.index < 0x80 ? kZero : number(0xFF);
-  if (sign_sources_.contains(byte)) return byte;
+  if (graph_.vars[byte].sign_of) return byte;
   const Var fill = compute({.kind = Kind::sign_fill, .in = {byte}});
-  sign_sources_[fill] = byte;
+  graph_.vars[fill].sign_of = byte;
   return fill;
 }
 

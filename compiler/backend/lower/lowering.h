@@ -120,7 +120,7 @@ class Lowering {
   BlockId block_;  // where nodes go
   SourceLine line_;
   std::map<mir::Operand, Var> constants_;
-  std::map<Var, Var> sign_sources_;
+
   // The nodes of the current block that give a carry, by what they compute.
   std::map<std::tuple<Kind, mir::Op, Var, Var, Var>, Outputs> carriers_;
   std::map<std::pair<mir::Op, Var>, Var> shifted_out_;

@@ -3,6 +3,7 @@
 // block parameters that are left become copies.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "compiler/backend/prepare/prepare.h"
 
@@ -104,6 +105,32 @@ class Classes {
     merge(a, b);
   }
 
+  // Pointers whose low bytes are copies of one value can be one, if their high bytes can.
+  // Gives the low bytes that are now shared.
+  IdVector<Var, bool> share_low_bytes() {
+    IdVector<Var, bool> is_shared(vars_.size());
+    constexpr size_t kMostTries = 8;
+    IdVector<Var, unsigned> members(vars_.size());
+    for (const Var var : vars_.ids()) ++members[find(var)];
+    std::map<Var, std::vector<Var>> pointers;
+    for (const Var low : vars_.ids()) {
+      if (!vars_[low].copy_of || vars_[low].is_high || members[low] != 1) continue;
+      std::vector<Var>& others = pointers[vars_[low].copy_of];
+      const auto high_of = [&](Var var) { return find(vars_[var].partner); };
+      const auto host = std::ranges::find_if(others, [&](Var other) {
+        return !overlap(lives_[high_of(other)], lives_[high_of(low)]);
+      });
+      if (host != others.end()) {
+        merge(high_of(*host), high_of(low));
+        leaders_[low] = *host;
+        is_shared[*host] = true;
+      } else if (others.size() < kMostTries) {
+        others.push_back(low);
+      }
+    }
+    return is_shared;
+  }
+
  private:
   bool has_home(Var var) const {
     return vars_[var].kind == Variable::Kind::byte && !vars_[var].place;
@@ -123,7 +150,7 @@ class Classes {
   IdVector<Var, Var> leaders_;
 };
 
-void rename(Graph& graph, const IdVector<Var, Var>& names) {
+void rename(Graph& graph, const IdVector<Var, Var>& names, const IdVector<Var, bool>& is_shared) {
   const auto update = [&](Var& var) {
     if (var) var = names[var];
   };
@@ -142,8 +169,12 @@ void rename(Graph& graph, const IdVector<Var, Var>& names) {
       std::ranges::for_each(node.out, update);
       update_place(node.place);
     }
-    std::erase_if(block.nodes, [](const Node& node) {
-      return node.kind == Node::Kind::copy && node.in[0] == node.result();
+    // A copy that is made twice is that of a shared low byte.
+    std::set<Var> copied;
+    std::erase_if(block.nodes, [&](const Node& node) {
+      if (node.kind != Node::Kind::copy) return false;
+      return node.in[0] == node.result() ||
+             (is_shared[node.result()] && !copied.insert(node.result()).second);
     });
   }
 }
@@ -206,9 +237,10 @@ IdVector<Var, Var> coalesce(Graph& graph) {
   find_liveness(graph);
   Classes classes(graph);
   for (const Wish& wish : wishes_of(graph)) classes.try_merge(wish.a, wish.b);
+  const IdVector<Var, bool> is_shared = classes.share_low_bytes();
   IdVector<Var, Var> names;
   for (const Var var : graph.vars.ids()) names.add(classes.find(var));
-  rename(graph, names);
+  rename(graph, names, is_shared);
 
   for (const BlockId id : graph.order) {
     for (size_t i = 0; i < graph.blocks[id].edges.size(); ++i) insert_copies(graph, id, i);
