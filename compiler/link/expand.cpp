@@ -195,7 +195,7 @@ uint32_t Code::Line::size() const {
 }
 
 bool copies_pointer(const Inst& inst, const Storage& storage) {
-  return inst.mode == Mode::indirect_y && inst.operand.symbol &&
+  return mir::uses_pointer(inst.mode) && inst.operand.symbol &&
          !storage.zero_page.contains(inst.operand.symbol);
 }
 

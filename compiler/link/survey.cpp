@@ -136,7 +136,11 @@ void Survey::note_use(const Inst& inst, double weight, bool is_assembly) {
   if (!inst.operand.symbol || inst.mode == Mode::immediate) return;
   Usage& used = usage[inst.operand.symbol];
   if (inst.mode == Mode::indirect) used.vectors.insert(inst.operand.offset);
-  if (inst.mode == Mode::indirect_y && !is_assembly) {
+  // With a symbol that holds just one pointer, X can only be zero.
+  const bool has_one_pointer =
+      inst.mode == Mode::indirect_y || (inst.mode == Mode::indirect_x && inst.operand.offset == 0 &&
+                                        program_.symbols[inst.operand.symbol].size == 2);
+  if (has_one_pointer && !is_assembly) {
     used.zero_page_gain += (weight + kCyclesPerByte) * kPointerCopyCycles;
     return;
   }

@@ -105,7 +105,7 @@ TEST(Linker, GivesPageZeroToTheHottestAndCopiesOtherPointers) {
       link_text(R"(global @cell size 1 exposed data [4] | global @hot size 2 pointer 0 @cell
     global @cold size 2 pointer 0 @cell
     func @main() -> a {
-      ldy #0 | clc | lda (@cold),y | adc (@cold),y | ldx #0 | sta (@cold),y | bne wrong
+      ldy #0 | clc | lda (@cold),y | adc (@cold),y | ldx #0 | sta (@cold,x) | bne wrong
       adc (@hot),y [frequency 100]
     wrong: | rts | })",
                 atari_with("last = 0x00FF", "last = 0x0083"));

@@ -19,11 +19,13 @@ std::string spelling(const Token& token) {
 
 bool is_name(const Token& token) { return token.kind == Kind::word || token.kind == Kind::symbol; }
 
+// What an outside name stands for, given its position among them.
+using Resolve = std::function<Operand(size_t position, const std::string& name)>;
+
 class Assembler {
  public:
-  // Outside names beyond the addresses stand for some symbol.
-  Assembler(std::string_view text, std::span<const Operand> addresses)
-      : in_(text, "", ir::Lexer::Semicolon::ends_line), addresses_(addresses) {
+  Assembler(std::string_view text, Resolve resolve)
+      : in_(text, "", ir::Lexer::Semicolon::ends_line), resolve_(std::move(resolve)) {
     declare_labels();
     while (!in_.at(Kind::end)) statement();
   }
@@ -66,18 +68,18 @@ class Assembler {
     const size_t position = entry->second;
     if (is_new) names.push_back({text, token.line, token.column});
     names[position].is_bare_immediate |= is_bare_immediate;
-    return position < addresses_.size() ? addresses_[position] : Operand{SymbolId(position)};
+    return resolve_(position, text);
   }
 
   ir::Lexer in_;
-  std::span<const Operand> addresses_;
+  Resolve resolve_;
   std::map<std::string, LabelId> labels_;
   std::map<std::string, size_t> positions_;
 };
 
-Assembler run(std::string_view text, std::span<const Operand> addresses) {
+Assembler run(std::string_view text, const Resolve& resolve) {
   try {
-    return {text, addresses};
+    return {text, resolve};
   } catch (const ir::TextError& error) {
     throw AsmError(error.what() + error.place_length, error.line, error.column);
   }
@@ -85,13 +87,21 @@ Assembler run(std::string_view text, std::span<const Operand> addresses) {
 
 }  // namespace
 
-std::vector<OutsideName> outside_names(std::string_view text) { return run(text, {}).names; }
+std::vector<OutsideName> outside_names(std::string_view text, const NumberOf& number_of) {
+  const auto stand_in = [&](size_t position, const std::string& name) {
+    const auto number = number_of ? number_of(name) : std::nullopt;
+    return number ? Operand{.offset = *number} : Operand{SymbolId(position)};
+  };
+  return run(text, stand_in).names;
+}
 
 AsmBlock assemble(std::string_view text, std::span<const Operand> addresses) {
-  Assembler assembler = run(text, addresses);
-  if (assembler.names.size() != addresses.size())
-    throw InputError("an assembly block needs one address for each name that it uses");
-  return std::move(assembler.block);
+  const auto address = [&](size_t position, const std::string& name) {
+    if (position >= addresses.size())
+      throw InputError(fmt::format("assembly has no address for '{}'", name));
+    return addresses[position];
+  };
+  return run(text, address).block;
 }
 
 }  // namespace xcc::mir

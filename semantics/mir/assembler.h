@@ -1,6 +1,8 @@
 // Reads the text of an `__asm` block: what stands between its braces, with its line breaks.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,8 +27,11 @@ struct OutsideName {
   bool is_bare_immediate = false;  // written somewhere as `#<name` or `#>name`, without `&`
 };
 
+// The 16-bit value of a name that stands for a number, such as an enumerator.
+using NumberOf = std::function<std::optional<uint16_t>(const std::string& name)>;
+
 // Checks a block, and lists its outside names once each, in order of first use. Throws AsmError.
-std::vector<OutsideName> outside_names(std::string_view text);
+std::vector<OutsideName> outside_names(std::string_view text, const NumberOf& number_of = {});
 
 // addresses[k] is what outside name k stands for: a symbol plus an offset, or a number.
 AsmBlock assemble(std::string_view text, std::span<const Operand> addresses);

@@ -92,6 +92,13 @@ TEST(Assembler, ReadsEachSpellingAndPlacesEachMistake) {
   for (const auto& [text, expected] : cases) EXPECT_EQ(assembled(text), expected) << text;
 }
 
+TEST(Assembler, TakesNamesOfNumbers) {
+  const std::string text = "lda #K+K";
+  EXPECT_EQ(outside_names(text, [](const std::string&) { return 5; }).size(), 1U);
+  EXPECT_EQ(assemble(text, std::vector<Operand>{{.offset = 5}}).code.at(0).operand,
+            Operand{.offset = 10});
+}
+
 TEST(Assembler, ListsOutsideNamesOnce) {
   const auto names = outside_names("loop: lda #<&p\n sta q; lda #>q; sta p; jmp loop");
   ASSERT_EQ(names.size(), 2U);
