@@ -56,9 +56,9 @@ def is_tidy(unit: Unit, inputs: list[Path], version: str) -> bool:
     stamp = CACHE / hashlib.sha256("\n".join([version, *flags, *digests]).encode()).hexdigest()
     if stamp.exists():
         return True
-    run = subprocess.run(
-        [TIDY, "--quiet", "-p", BUILD, unit["file"]], capture_output=True, text=True, check=False
-    )
+    # The flags are GCC's, and name warnings that Clang does not have.
+    command = [TIDY, "--quiet", "--extra-arg=-Wno-unknown-warning-option", "-p", BUILD, unit["file"]]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode != 0:
         print(run.stdout + run.stderr, flush=True)
         return False
