@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/frontend/ast/type.h"
+#include "semantics/domain/bits.h"
 #include "semantics/ir/ir.h"
 
 namespace xcc::c {
@@ -54,7 +55,10 @@ struct Expr {
   bool is(Kind other) const { return kind == other; }
   bool is_comparison() const { return is(Kind::binary) && ir::is_comparison(op); }
   bool is_integer_constant() const { return is(Kind::constant) && type->is_integer(); }
-  bool is_negative() const { return type->is_signed() && value >> (type->width() - 1) != 0; }
+  int64_t signed_value() const {
+    return type->is_signed() ? as_signed(value, type->width()) : static_cast<int64_t>(value);
+  }
+  bool is_negative() const { return type->is_signed() && signed_value() < 0; }
   bool is_lvalue() const {
     if (is(Kind::member)) return operands[0]->is_lvalue();
     return is(Kind::entity) || is(Kind::compound_literal) || is(Kind::dereference);

@@ -99,11 +99,10 @@ void ModuleBuilder::define(const Entity& entity, SymbolId id) {
 }
 
 static void put_bits(std::vector<uint8_t>& data, Part part, uint64_t value) {
-  const uint32_t width = part.bits ? part.bits.width : part.type->width();
-  for (uint32_t i = 0; i < width; ++i) {
+  for (uint32_t i = 0; i < (part.bits ? part.bits.width : part.type->width()); ++i) {
     const uint32_t at = part.bits.first + i;
     uint8_t& byte = data[part.offset + at / 8];
-    byte = (byte & ~(1U << at % 8)) | (i < 64 ? value >> i & 1 : 0) << at % 8;
+    byte = (byte & ~(1U << at % 8)) | (value >> i & 1) << at % 8;
   }
 }
 
@@ -111,10 +110,14 @@ void ModuleBuilder::fill(SymbolId id, const Initialiser& items) {
   std::vector<uint8_t> data(module.symbols[id].size);
   std::map<uint32_t, Relocation> relocations;
   for (const auto& [part, expr] : items) {
-    if (expr && expr->has_floats) refuse_floats(expr->location);
-    const StaticValue value = expr ? *static_value(*expr) : StaticValue{};
     relocations.erase(relocations.lower_bound(part.offset == 0 ? 0 : part.offset - 1),
                       relocations.lower_bound(part.offset + part.size()));
+    if (!expr) {
+      std::fill_n(data.begin() + part.offset, part.size(), 0);
+      continue;
+    }
+    if (expr->has_floats) refuse_floats(expr->location);
+    const StaticValue value = *static_value(*expr);
     put_bits(data, part, value.base ? 0 : value.bits);
     if (!value.base) continue;
     const SymbolId target = symbol_of(*value.base, expr->location);

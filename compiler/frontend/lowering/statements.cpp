@@ -95,17 +95,20 @@ void FunctionBuilder::statement(const Stmt& stmt) {
 }
 
 void FunctionBuilder::if_statement(const Stmt& stmt) {
-  const bool has_else = stmt.children.size() > 1;
-  const BlockId yes = out_.new_block(), done = out_.new_block();
-  const BlockId no = has_else ? out_.new_block() : done;
-  branch(*stmt.value, yes, no);
-  out_.block = yes;
-  statement(*stmt.children[0]);
-  if (has_else) {
+  const BlockId done = out_.new_block();
+  const Stmt* link = &stmt;
+  while (link && link->kind == Kind::if_) {
+    const Stmt* otherwise = link->children.size() > 1 ? link->children[1] : nullptr;
+    const BlockId yes = out_.new_block(), no = otherwise ? out_.new_block() : done;
+    branch(*link->value, yes, no);
+    out_.block = yes;
+    statement(*link->children[0]);
     out_.jump(done);
     out_.block = no;
-    statement(*stmt.children[1]);
+    link = otherwise;
   }
+  if (!link) return;
+  statement(*link);
   out_.fall_into(done);
 }
 

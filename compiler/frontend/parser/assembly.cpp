@@ -1,6 +1,4 @@
 // `__asm { ... }`. Macros have been expanded in it, so its text is put together from its tokens.
-#include <algorithm>
-
 #include "compiler/frontend/parser/parser.h"
 #include "semantics/mir/assembler.h"
 
@@ -39,7 +37,16 @@ const Stmt* Parser::assembly_statement(Location where) {
     diagnostics_.fail(here(), "assembly in a string is not supported; write '__asm {{ ... }}'");
   expect("{");
   AsmText source{.places = {{{0, 0}, where}}};
-  while (!peek().is("}") && !at_end()) source.append(next());
+  for (bool is_immediate = false; !peek().is("}") && !at_end();) {
+    Token token = next();
+    is_immediate = token.is("#") || (is_immediate && !token.starts_line && !token.is(";"));
+    // An immediate operand must be a number to the assembler, which takes any name for an address.
+    const Name* meaning = is_immediate ? scopes_.find(token.text) : nullptr;
+    const Expr* value = meaning ? meaning->enumerator : nullptr;
+    const std::string digits = value ? std::to_string(value->signed_value()) : "";
+    if (value) token.text = digits;
+    source.append(token);
+  }
   expect("}");
   Stmt* result = add({.kind = Stmt::Kind::assembly, .location = where, .assembly = {source.text}});
   try {

@@ -11,8 +11,13 @@ namespace xcc::c {
 void Parser::declaration(Stmts& out) {
   if (peek().is("_Static_assert")) return static_assertion();
   if (peek().is("__asm")) diagnostics_.fail(here(), "an '__asm' block must be inside a function");
+  const Token& start = peek();
   const Specifiers common = specifiers(true);
-  if (accept(";")) return;
+  if (accept(";")) {
+    if (!common.type->tag && !start.is("__attribute__"))
+      diagnostics_.warning(Warning::missing_declarations, start.location, "this declares nothing");
+    return;
+  }
   Declarator first = declarator(common, Naming::required);
   const auto& list = first.parameters;
   if (list &&

@@ -1,8 +1,15 @@
 // Declarators are read as a list of steps, which are then applied to the specifiers' type.
+#include <algorithm>
+
 #include "compiler/frontend/parser/parser.h"
 #include "compiler/frontend/source/limits.h"
 
 namespace xcc::c {
+
+static bool has_effects(const Expr* expr) {
+  return expr->has_call || expr->is(Expr::Kind::assign) || expr->is(Expr::Kind::update) ||
+         std::ranges::any_of(expr->operands, has_effects);
+}
 
 // declarator: derivations attributes
 Declarator Parser::declarator(const Specifiers& specifiers, Naming naming) {
@@ -12,10 +19,11 @@ Declarator Parser::declarator(const Specifiers& specifiers, Naming naming) {
   derivations(naming, result, steps);
   attributes(result.attributes);
 
-  // A parameter that is declared as an array is a pointer, so its length may be anything.
+  // A parameter that is declared as an array is a pointer, so its length need not be constant.
   const bool decays =
       naming == Naming::parameter && !steps.empty() && steps[0].kind == TypeKind::array;
-  if (decays && steps[0].length && !steps[0].length->is_integer_constant())
+  const Expr* length = decays ? steps[0].length : nullptr;
+  if (length && !length->is(Expr::Kind::constant) && !has_effects(length))
     steps[0].length = nullptr;
   for (size_t i = steps.size(); i-- > 0;) result.type = derive(result.type, steps[i]);
   if (naming == Naming::parameter && (result.type->is_array() || result.type->is_function())) {

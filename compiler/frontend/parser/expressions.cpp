@@ -194,9 +194,7 @@ const Expr* Parser::name_use(const Token& name) {
   }
   if (const Expr* value = built_in(name)) return value;
   if (peek().is("(")) return typer_.reference(declare_implicitly(name), name.location);
-  if (function_.undeclared.insert(name.text).second)
-    diagnostics_.error(name.location, "'{}' is undeclared", name.text);
-  throw Abandoned{};
+  unknown_name(name, fmt::format("'{}' is undeclared", name.text));
 }
 
 // The rest of the built-in names are macros over these.

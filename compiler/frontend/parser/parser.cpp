@@ -24,6 +24,25 @@ const Token& Parser::identifier() {
   return next();
 }
 
+static std::string_view header_declaring(std::string_view name) {
+  if (name == "bool" || name == "true" || name == "false") return "stdbool.h";
+  if (name == "NULL" || name == "size_t" || name == "ptrdiff_t") return "stddef.h";
+  if (name == "va_list") return "stdarg.h";
+  const bool is_sized =
+      (name.starts_with("int") || name.starts_with("uint")) && name.ends_with("_t");
+  return is_sized ? "stdint.h" : "";
+}
+
+// Each name is reported once in a function.
+void Parser::unknown_name(const Token& name, const std::string& problem) {
+  if (function_.undeclared.insert(name.text).second) {
+    diagnostics_.error(name.location, "{}", problem);
+    const std::string_view header = header_declaring(name.text);
+    if (!header.empty()) diagnostics_.note(fmt::format("it comes from <{}>", header));
+  }
+  throw Abandoned{};
+}
+
 // Skips the rest of the statement or declaration that began at `start`.
 void Parser::recover(size_t start) {
   const size_t fault = std::exchange(position_, start);

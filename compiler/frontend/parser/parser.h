@@ -98,6 +98,7 @@ class Parser : TokenReader {
   Nested nest() { return {depth_, diagnostics_, here()}; }
   const Token& identifier();
   void recover(size_t start);
+  [[noreturn]] void unknown_name(const Token& name, const std::string& problem);
   void finish_unit();
   void warn_of_unused(size_t first_local);
 

@@ -106,7 +106,7 @@ Specifiers Parser::specifiers(bool allows_storage) {
   if (!result.type && words.empty() && !(peek().is(";") && position_ > start)) {
     const bool is_named = peek().is(Token::Kind::identifier);
     if (is_named && (peek(1).is_word() || peek(1).is("*")))
-      diagnostics_.fail(here(), "unknown type name '{}'", peek().text);
+      unknown_name(peek(), fmt::format("unknown type name '{}'", peek().text));
     if (position_ == start && !(is_named && scopes_.is_file_scope() && peek(1).is("(")))
       expected("a type");
     diagnostics_.warning(Warning::implicit_int, here(), "no type is given, so it is 'int'");

@@ -57,7 +57,8 @@ const Stmt* Parser::unlabelled_statement() {
   if (accept("for")) return for_statement(where);
   if (accept("switch")) return switch_statement(where);
   if (accept("return")) return return_statement(where);
-  if (accept("__asm")) return assembly_statement(where);
+  if (accept("__asm") || (peek().is("asm") && !scopes_.find("asm") && accept("asm")))
+    return assembly_statement(where);
   if (accept("goto") || accept("break") || accept("continue")) return jump_statement(previous());
   return expression_statement(";");
 }
@@ -161,11 +162,20 @@ const Expr* Parser::bracketed_condition() {
 }
 
 // if-statement: bracketed-condition statement ["else" statement]
+// A chain of `else if` is read in a loop, so that its length does not count as nesting.
 const Stmt* Parser::if_statement(Location where) {
-  Stmt* result = add({Kind::if_, where, bracketed_condition()});
-  result->children.push_back(statement());
-  if (accept("else")) result->children.push_back(statement());
-  return result;
+  Stmt* first = add({Kind::if_, where});
+  for (Stmt* link = first;;) {
+    link->value = bracketed_condition();
+    link->children.push_back(statement());
+    if (!accept("else")) return first;
+    if (!peek().is("if")) {
+      link->children.push_back(statement());
+      return first;
+    }
+    Stmt* following = add({Kind::if_, next().location});
+    std::exchange(link, following)->children.push_back(following);
+  }
 }
 
 Stmt* Parser::new_loop(Kind kind, Location where) {

@@ -64,8 +64,10 @@ void Parser::member_declaration(RecordLayout& layout) {
   const Location where = here();
   const Specifiers common = specifiers(false);
   if (accept(";")) {
-    if (common.type->is_record() && common.type->tag->name.empty())
-      layout.add({}, common.type, where);
+    const Tag* tag = common.type->tag;
+    if (common.type->is_record() && tag->name.empty()) return layout.add({}, common.type, where);
+    if (!tag || common.type->is_record())
+      diagnostics_.warning(Warning::missing_declarations, where, "this declares no member");
     return;
   }
   do {
@@ -122,8 +124,7 @@ void Parser::enum_body(Tag& tag) {
     if (given ? !given->is_negative() && given->value > INT64_MAX : value == INT64_MAX) {
       diagnostics_.fail(name.location, "the value of '{}' is too large", name.text);
     }
-    value = given ? static_cast<int64_t>(typer_.convert(given, basic(TypeKind::long_long))->value)
-                  : value + 1;
+    value = given ? given->signed_value() : value + 1;
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
     const Expr* constant = typer_.constant(type_holding(value, value, true), value, name.location);

@@ -1,6 +1,4 @@
 // The syntax of #define.
-#include <algorithm>
-
 #include "compiler/frontend/preprocessor/macros.h"
 
 namespace xcc::c {
@@ -29,7 +27,8 @@ class DefinitionReader : TokenReader {
       if (macro_.parameter_index(peek())) {
         diagnostics_.fail(here(), "duplicate macro parameter '{}'", peek().text);
       }
-      macro_.parameters.push_back(peek().is_word() ? next().text : "__VA_ARGS__");
+      macro_.parameters.emplace(peek().is_word() ? next().text : "__VA_ARGS__",
+                                macro_.parameters.size());
       macro_.is_variadic = accept("...");
     } while (!macro_.is_variadic && accept(","));
     expect(")");
@@ -52,9 +51,9 @@ class DefinitionReader : TokenReader {
 }  // namespace
 
 std::optional<size_t> Macro::parameter_index(const Token& token) const {
-  const auto found = std::ranges::find(parameters, token.text);
+  const auto found = parameters.find(token.text);
   if (found == parameters.end()) return std::nullopt;
-  return found - parameters.begin();
+  return found->second;
 }
 
 Macro read_macro(Tokens line, Diagnostics& diagnostics) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <unordered_map>
 
@@ -15,7 +16,7 @@ struct Macro {
   Token name;
   bool is_function_like = false;
   bool is_variadic = false;
-  std::vector<std::string_view> parameters;
+  std::map<std::string_view, size_t> parameters;  // with the position of each
   Tokens body;
   bool is_expanding = false;
 

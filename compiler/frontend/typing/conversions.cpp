@@ -52,16 +52,12 @@ const Type* Typer::common_type(const Expr* left, const Expr* right) {
   return basic(std::max(promoted(*left)->kind, promoted(*right)->kind));
 }
 
-static uint64_t extended(const Expr& constant) {
-  return constant.type->is_signed() ? as_signed(constant.value, constant.type->width())
-                                    : constant.value;
-}
-
 const Expr* Typer::convert(const Expr* value, const Type* type) {
   type = types_.unqualified(type);
   if ((value->type == type && !value->bits) || type->is_record()) return value;
   if (value->is(Kind::constant) && (type->is_integer() || type->is_pointer())) {
-    return constant(type, type->is_bool() ? value->value != 0 : extended(*value), value->location);
+    return constant(type, type->is_bool() ? value->value != 0 : value->signed_value(),
+                    value->location);
   }
   return make({Kind::convert, type, value->location, {value}});
 }
@@ -89,19 +85,22 @@ void Typer::check_pointer_conversion(const Expr& from, const Type& to, std::stri
   if (!to.is_pointer() || !from.type->is_pointer())
     return warn(Warning::int_conversion, "without a cast");
   const Type &source = *from.type->target, &target = *to.target;
-  const bool differ_in_sign_only =
+  const bool differ =
+      !source.is_void() && !target.is_void() && !compatible_unqualified(source, target);
+  const bool are_alike =
       source.is_integer() && target.is_integer() && source.size() == target.size();
-  if (!source.is_void() && !target.is_void() && !differ_in_sign_only &&
-      !compatible_unqualified(source, target)) {
+  if (differ && !are_alike) {
     warn(Warning::incompatible_pointer_types, "an incompatible pointer type");
   } else if ((source.qualifiers & ~target.qualifiers) != 0) {
     warn(Warning::discarded_qualifiers, "which discards a qualifier");
+  } else if (differ) {
+    warn(Warning::pointer_sign, "which points to another integer type of that size");
   }
 }
 
 // Whether the constant fits in so many bits, as a signed or as an unsigned number.
 static bool fits(const Expr& constant, unsigned width) {
-  const uint64_t bits = extended(constant);
+  const uint64_t bits = constant.signed_value();
   return bits <= low_mask(width) ||
          as_signed(bits, width) == as_signed(bits, constant.type->width());
 }
@@ -122,7 +121,7 @@ const Expr* Typer::assigned(const Expr* expr, const Type* type, std::string_view
       !fits(*expr, type->width())) {
     diagnostics_.warning(Warning::overflow, expr->location,
                          "conversion to '{}' changes the value to {}", type->name(),
-                         static_cast<int64_t>(extended(*result)));
+                         result->signed_value());
   }
   return result;
 }

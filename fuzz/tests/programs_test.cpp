@@ -1,0 +1,64 @@
+// Runs each self-checking program of fixtures/programs in the IR interpreter, and then, validated,
+// at every level on the simulator.
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <set>
+
+#include "compiler/frontend/frontend.h"
+#include "compiler/pipeline/build.h"
+#include "fuzz/oracles/machine_run.h"
+#include "semantics/support/files.h"
+
+namespace xcc::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t kMaxCycles = 20'000'000;
+
+std::set<fs::path> programs() {
+  std::set<fs::path> paths;
+  std::error_code ignored;
+  for (const fs::path& path : fs::directory_iterator("fixtures/programs", ignored)) {
+    if (path.extension() == ".c") paths.insert(path);
+  }
+  return paths;
+}
+
+class Programs : public testing::TestWithParam<fs::path> {};
+
+TEST_P(Programs, PassTheirOwnChecksAtEveryLevel) {
+  const fs::path expected = fs::path(GetParam()).replace_extension(".expected");
+  const std::string output = exists(expected) ? read_text_file(expected) : "";
+  const ir::Module module = link_modules({compile_c(GetParam(), {.warning_flags = {"error"}})});
+
+  const bool is_interpretable = module.asm_blocks.empty();
+  const ir::Execution meaning = ir::interpret(module);
+  if (is_interpretable) {
+    ASSERT_EQ(meaning.end, ir::Execution::End::exited) << meaning.reason;
+    ASSERT_EQ(meaning.status, 0) << "that is the line of the check that failed";
+    ASSERT_EQ(meaning.output, output);
+    ASSERT_FALSE(meaning.used_uninitialised);
+  }
+  for (const Level level : {Level::O0, Level::O1, Level::O2, Level::O3}) {
+    SCOPED_TRACE("-O" + std::to_string(static_cast<int>(level)));
+    const Build built =
+        build(module, builtin_target("atari"), {.level = level, .validation = Validation::on});
+    ASSERT_EQ(built.report.verdict, Verdict::proved) << describe(built.report, "xcc");
+    EXPECT_TRUE(built.report.rolled_back.empty()) << describe(built.report, "xcc");
+    const MachineRun run = run_on_machine(built.image, kMaxCycles);
+    EXPECT_EQ(run.outcome.end, sim::Outcome::End::exited) << run.outcome.reason;
+    EXPECT_EQ(run.outcome.status, 0);
+    EXPECT_EQ(run.outcome.output, output);
+    if (is_interpretable) {
+      EXPECT_EQ(find_difference(meaning, module.symbols, run, built.image).value_or(""), "");
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Programs, testing::ValuesIn(programs()),
+                         [](const auto& program) { return program.param.stem().string(); });
+
+}  // namespace
+}  // namespace xcc::fuzz
