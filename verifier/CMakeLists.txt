@@ -1,1 +1,1 @@
-xcc_component(verifier USES semantics PkgConfig::z3 TESTS_USE nlohmann_json::nlohmann_json)
+xcc_component(verifier USES semantics PkgConfig::md PkgConfig::z3 TESTS_USE nlohmann_json::nlohmann_json)
