@@ -3,6 +3,7 @@
 // and nothing on the way may write its address.
 #include "verifier/image/overlay.h"
 
+#include <algorithm>
 #include <bitset>
 #include <map>
 #include <set>
@@ -15,6 +16,7 @@ namespace {
 
 using mir::Inst;
 using mir::Mode;
+using Span = AddressSpace::Span;
 using Addresses = std::bitset<kAddressCount>;
 
 bool is_indexed(Mode mode) {
@@ -41,8 +43,7 @@ class Frames {
       for (const size_t body : groups[group]) {
         for (const size_t callee : reach.callees[body]) written_[group] |= written_by(callee);
         for (const SymbolId local : frames_[body].named) {
-          const uint32_t first = space.address_of(local), size = space.size_of(local);
-          for (uint32_t i = 0; i < size; ++i) written_[group].set(first + i);
+          for (const uint32_t address : space.addresses_of(local)) written_[group].set(address);
         }
       }
     }
@@ -54,24 +55,27 @@ class Frames {
   // Refuses if one of the callees, or anything that they call, names a local that overlaps these
   // addresses of `local`. Those bodies that `may_name` accepts can name `local` itself.
   template <class Test>
-  void require_spared(std::vector<size_t> callees, SymbolId local, uint32_t first, uint32_t size,
-                      Test may_name) const {
+  void require_spared(std::vector<size_t> callees, SymbolId local, Span span, Test may_name) const {
     for (std::set<size_t> seen; !callees.empty();) {
       const size_t body = callees.back();
       callees.pop_back();
       if (!seen.insert(body).second) continue;
       for (const SymbolId other : frames_[body].named) {
-        if (overlaps(other, first, size) && !(other == local && may_name(body)))
-          refuse("'{}' is alive while '{}' uses its address for '{}'", reach_.name_of(local),
-                 reach_.name_of(reach_.bodies[body]), reach_.name_of(other));
+        if (overlaps(other, span) && !(other == local && may_name(body)))
+          refuse_sharing(local, body, other);
       }
       callees.insert(callees.end(), reach_.callees[body].begin(), reach_.callees[body].end());
     }
   }
 
-  bool overlaps(SymbolId local, uint32_t first, uint32_t size) const {
-    const uint32_t start = space_.address_of(local);
-    return start < first + size && first < start + space_.size_of(local);
+  bool overlaps(SymbolId local, Span span) const {
+    const Span own = space_.addresses_of(local);
+    return own.front() <= span.back() && span.front() <= own.back();
+  }
+
+  [[noreturn]] void refuse_sharing(SymbolId alive, size_t body, SymbolId other) const {
+    refuse("'{}' is alive while '{}' uses its address for '{}'", reach_.name_of(alive),
+           reach_.name_of(reach_.bodies[body]), reach_.name_of(other));
   }
 
  private:
@@ -134,7 +138,8 @@ class FunctionOverlay {
         followed_(fn_.code.size()) {}
 
   void check() {
-    check_pinned();
+    find_rivals();
+    for (const SymbolId local : frame_.pinned) check_pinned(local);
     for (size_t position = 0; position < fn_.code.size(); ++position) note_accesses(position);
     for (auto& [byte, positions] : reads_) follow(byte, std::move(positions));
   }
@@ -151,35 +156,34 @@ class FunctionOverlay {
     std::vector<size_t> before, after;
   };
 
-  void check_pinned() const {
-    if (frame_.pinned.empty()) return;
-    std::map<uint32_t, SymbolId> by_end;
-    Addresses written;
-    for (const size_t callee : reach_.callees[index_]) written |= frames_.written_by(callee);
-    // The runtime passes locals round, and a recursive function saves its own.
-    const auto may_name = [&](size_t body) {
-      return fn_.is_runtime || (fn_.is_recursive && body == index_);
-    };
-    for (const SymbolId local : frame_.pinned) {
-      const uint32_t first = space_.address_of(local), size = space_.size_of(local);
-      bool is_written = false;
-      for (uint32_t i = 0; i < size; ++i) is_written |= written[first + i];
-      if (is_written) frames_.require_spared(reach_.callees[index_], local, first, size, may_name);
-      if (!by_end.emplace(first + size, local).second) refuse_sharing(local, by_end[first + size]);
-    }
-    for (const SymbolId other : frame_.named) {
-      const uint32_t first = space_.address_of(other);
-      // Of two pinned locals that overlap, the one that ends later finds the other, or a third.
-      const auto nearest = by_end.upper_bound(first);
-      if (nearest != by_end.end() && nearest->second != other &&
-          frames_.overlaps(nearest->second, first, space_.size_of(other)))
-        refuse_sharing(nearest->second, other);
+  void find_rivals() {
+    for (const size_t callee : reach_.callees[index_])
+      written_in_calls_ |= frames_.written_by(callee);
+    Addresses named;
+    for (const SymbolId local : frame_.named) {
+      for (const uint32_t address : space_.addresses_of(local)) {
+        shared_[address] = named[address];
+        named[address] = true;
+      }
     }
   }
 
-  [[noreturn]] void refuse_sharing(SymbolId alive, SymbolId other) const {
-    refuse("'{}' is alive while '{}' uses its address for '{}'", reach_.name_of(alive),
-           reach_.name_of(body_), reach_.name_of(other));
+  void check_pinned(SymbolId local) const {
+    const Span span = space_.addresses_of(local);
+    const auto meets = [&](const Addresses& set) {
+      return std::ranges::any_of(span, [&](uint32_t address) { return set[address]; });
+    };
+    if (meets(shared_)) {
+      for (const SymbolId other : frame_.named) {
+        if (other != local && frames_.overlaps(other, span))
+          frames_.refuse_sharing(local, index_, other);
+      }
+    }
+    if (!meets(written_in_calls_)) return;
+    // The runtime passes locals round, and a recursive function saves its own.
+    frames_.require_spared(reach_.callees[index_], local, span, [&](size_t body) {
+      return fn_.is_runtime || (fn_.is_recursive && body == index_);
+    });
   }
 
   bool is_followed(SymbolId id) const { return reach_.is_local(id) && !frame_.pinned.contains(id); }
@@ -220,6 +224,7 @@ class FunctionOverlay {
 
   void follow(Byte byte, Reads reads) {
     const uint16_t address = address_of(byte);
+    if (!shared_[address] && !written_in_calls_[address]) return;
     std::vector<size_t>& pending = reads.after;  // the byte is alive after these
     const auto need_before = [&](size_t position) {
       for (const size_t earlier : predecessors_[position]) pending.push_back(earlier);
@@ -231,7 +236,7 @@ class FunctionOverlay {
       if (std::exchange(followed_[position], pass_) == pass_) continue;
       const Write& write = writes_[position];
       if (address - write.first < write.size) {
-        if (write.local != byte.local) refuse_sharing(byte.local, write.local);
+        if (write.local != byte.local) frames_.refuse_sharing(byte.local, index_, write.local);
         if (write.is_certain) continue;
       }
       if (body_.calls[position].empty() || passes_call(byte, address, position))
@@ -252,7 +257,7 @@ class FunctionOverlay {
       return false;
     if (std::ranges::any_of(callees,
                             [&](size_t callee) { return frames_.written_by(callee)[address]; }))
-      frames_.require_spared(callees, byte.local, address, 1,
+      frames_.require_spared(callees, byte.local, Span(address, address + 1),
                              [&](size_t) { return fn_.is_runtime; });
     return true;
   }
@@ -265,6 +270,8 @@ class FunctionOverlay {
   const mir::Function& fn_;
   const Frame& frame_;
   Graph predecessors_;
+  Addresses shared_;  // by two locals that the function names
+  Addresses written_in_calls_;
   std::map<Byte, Reads> reads_;
   std::vector<Write> writes_;
   std::vector<size_t> followed_;  // the last pass that came by each position

@@ -77,9 +77,8 @@ void AddressSpace::place(SymbolId object) {
   if (symbol.in_zero_page && !is_in_zero_page(object))
     refuse("'{}' must lie in page zero", symbol.name);
   const bool is_local = reach_.is_local(object);
-  const uint32_t first = address_of(object), size = size_of(object);
-  for (uint32_t i = 0; i < size; ++i)
-    claim(first + i, is_local ? Use::local : Use::global, is_local || !symbol.is_constant,
+  for (const uint32_t address : addresses_of(object))
+    claim(address, is_local ? Use::local : Use::global, is_local || !symbol.is_constant,
           symbol.name);
 }
 

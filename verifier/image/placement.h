@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,8 @@ inline constexpr uint32_t kPageSize = 0x100, kAddressCount = 0x10000;
 // Everything here throws Failure when a rule is broken.
 class AddressSpace {
  public:
+  using Span = std::ranges::iota_view<uint32_t, uint32_t>;
+
   // A byte has one use, and one of a global has one global.
   enum class Use : uint8_t {
     none,
@@ -33,6 +36,9 @@ class AddressSpace {
   uint16_t address_of(SymbolId id) const;
   // Even an empty object has an address of its own.
   uint32_t size_of(SymbolId id) const { return std::max(reach_.program.symbols[id].size, 1U); }
+  Span addresses_of(SymbolId id) const {
+    return Span(address_of(id), address_of(id) + size_of(id));
+  }
   bool is_in_zero_page(SymbolId id) const { return address_of(id) + size_of(id) <= kPageSize; }
   Use use_of(uint16_t address) const { return uses_[address]; }
   bool is_io(uint16_t address) const { return map.touches_io(address, address); }
