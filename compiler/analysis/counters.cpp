@@ -20,22 +20,23 @@ static ValueId handed_back(const Function& fn, const Loop& loop, size_t position
   return next;
 }
 
-std::vector<Counter> find_counters(const Function& fn, const Loop& loop) {
+std::vector<Counter> find_counters(const Function& fn, const Loop& loop, Op stepped_by) {
   std::vector<Counter> counters;
   const auto& parameters = fn[loop.header].parameters;
   for (size_t i = 0; i < parameters.size(); ++i) {
     const ValueId next = handed_back(fn, loop, i);
-    if (!next || fn[next].op != Op::add || fn[next].operands[0] != parameters[i]) continue;
+    if (!next || fn[next].op != stepped_by || fn[next].operands[0] != parameters[i]) continue;
     if (const auto step = fn.known(fn[next].operands[1]))
       counters.push_back({parameters[i], next, as_signed(*step, fn[next].type.width), i});
   }
   return counters;
 }
 
-std::optional<ExitTest> find_exit_test(const Function& fn, const Cfg& cfg, const Loops& loops,
-                                       LoopId loop, const Counter& counter) {
+std::optional<ExitTest> find_exit_test(const Function& fn, const Cfg& cfg, const Uses& uses,
+                                       const Loops& loops, LoopId loop, const Counter& counter) {
   const Terminator& end = fn[loops[loop].latches[0]].terminator;
   if (loops[loop].latches.size() != 1 || end.kind != Terminator::Kind::branch) return std::nullopt;
+  if (uses.count(end.value) != 1 || end.edges[0].target == end.edges[1].target) return std::nullopt;
   const Inst& test = fn[end.value];
   for (size_t side = 0; is_comparison(test.op) && side < 2; ++side) {
     const ValueId tested = test.operands[side], bound = test.operands[1 - side];

@@ -15,9 +15,11 @@ struct Counter {
   size_t position = 0;  // among the parameters
 };
 
-std::vector<Counter> find_counters(const ir::Function& fn, const Loop& loop);
+std::vector<Counter> find_counters(const ir::Function& fn, const Loop& loop,
+                                   ir::Op stepped_by = ir::Op::add);
 
-// The comparison of a counter with an unchanging bound, on which a loop's only latch branches.
+// The comparison of a counter with an unchanging bound, on which a loop's only latch branches,
+// and which has no other use.
 struct ExitTest {
   ir::ValueId comparison, bound;
   // The loop goes on while `tested op bound`, or `bound op tested` if the counter is not left.
@@ -26,7 +28,7 @@ struct ExitTest {
   bool is_left;
 };
 
-std::optional<ExitTest> find_exit_test(const ir::Function& fn, const ir::Cfg& cfg,
+std::optional<ExitTest> find_exit_test(const ir::Function& fn, const ir::Cfg& cfg, const Uses& uses,
                                        const Loops& loops, LoopId loop, const Counter& counter);
 
 }  // namespace xcc

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/analysis/sum.h"
 #include "semantics/domain/bits.h"
 
 namespace xcc {
@@ -11,11 +12,12 @@ using namespace ir;
 static constexpr size_t kMostConstraints = 32;  // on one value, to keep each query short
 static constexpr unsigned kWideningSweeps = 12, kSharpeningSweeps = 2;
 
-Ranges::Ranges(const Function& fn, const Cfg& cfg)
+Ranges::Ranges(const Function& fn, const Cfg& cfg, const SymbolTable* symbols)
     : fn_(fn),
       cfg_(cfg),
       incoming_(incoming_values(fn, cfg)),
       constraints_(fn.values.size()),
+      bounds_(fn.values.size()),
       ranges_(fn.values.size()) {
   for (const ValueId id : fn.values.ids()) {
     const Inst& inst = fn[id];
@@ -26,10 +28,47 @@ Ranges::Ranges(const Function& fn, const Cfg& cfg)
       ranges_[id] = Range::full(inst.type.width);
     }
   }
-  for (const BlockId block : cfg.order()) find_constraints(block);
+  for (const BlockId block : cfg.order()) {
+    find_constraints(block);
+    if (symbols != nullptr) find_bounds(block, *symbols);
+  }
   unsigned sweeps = 0;
   while (sweep(sweeps < kWideningSweeps ? Phase::widen : Phase::give_up)) ++sweeps;
   for (sweeps = 0; sweeps < kSharpeningSweeps && sweep(Phase::sharpen);) ++sweeps;
+}
+
+// Back edges do not count, so a loop's guard holds throughout the loop.
+static bool is_only_way_in(const Cfg& cfg, BlockId from, BlockId to) {
+  return cfg.dominator(to) == from && std::ranges::all_of(cfg.predecessors(to), [&](BlockId other) {
+           return other == from || cfg.dominates(to, other);
+         });
+}
+
+void Ranges::find_bounds(BlockId block, const SymbolTable& symbols) {
+  for (const ValueId id : fn_[block].insts) {
+    const Inst& access = fn_[id];
+    if (!is_access(access.op) || access.index() || fn_[access.pointer()].op != Op::ptr_add)
+      continue;
+    const Sum sum = sum_of(fn_, access.pointer());
+    if (fn_[sum.root].op != Op::address || sum.terms.size() != 1) continue;
+    const Symbol& object = symbols[fn_[sum.root].symbol];
+    const auto [value, scale] = sum.terms[0];
+    if (!object.is_defined || object.size > 256 || scale > 0xFF ||
+        bounds_[value].size() >= kMostConstraints)
+      continue;
+    const Wide start = as_signed(fn_[sum.root].imm + sum.constant + access.imm, 16);
+    if (start < -0x2000 || start > 0x2000) continue;
+    bounds_[value].push_back(
+        {block,
+         static_cast<int64_t>(scale),
+         {-start, Wide{object.size} - fn_.access_type(access).bytes() - start}});
+  }
+}
+
+Range Ranges::bounded(const Range& range, const Bound& bound) {
+  if (!range.as_signed.is_within(-0x8000 / bound.scale, 0x7FFF / bound.scale)) return range;
+  const Wide low = bound.offsets.low / bound.scale, high = bound.offsets.high / bound.scale;
+  return low <= high ? meet(range, Range::between(16, low, high)) : range;
 }
 
 void Ranges::find_constraints(BlockId block) {
@@ -43,7 +82,9 @@ void Ranges::find_constraints(BlockId block) {
     const Relation relation{test.op, side == 0};
     for (const uint32_t edge : {0, 1}) {
       const BlockId target = end.edges[edge].target;
-      const BlockId region = cfg_.predecessors(target).size() == 1 ? target : BlockId{};
+      const BlockId region =
+          is_only_way_in(cfg_, block, target) && end.edges[1 - edge].target != target ? target
+                                                                                      : BlockId{};
       constraints_[value].push_back({block, edge, region, edge == 0 ? relation : relation.negated(),
                                      test.operands[1 - side]});
     }
@@ -61,11 +102,26 @@ Range Ranges::at(ValueId value, BlockId block) const {
     if (constraint.region && cfg_.dominates(constraint.region, block))
       range = restrict(range, constraint.relation, ranges_[constraint.other]);
   }
+  for (const Bound& bound : bounds_[value]) {
+    if (bound.block != block && cfg_.dominates(bound.block, block)) range = bounded(range, bound);
+  }
   return range;
 }
 
 Range Ranges::on_edge(const Incoming& incoming) const {
   Range range = at(incoming.value, incoming.from);
+  // A step can come before the access that bounds what it steps from.
+  const Inst& step = fn_[incoming.value];
+  const bool is_step =
+      step.op == Op::add && fn_.known(step.operands[1]) && !bounds_[step.operands[0]].empty();
+  if (is_step && fn_[step.operands[0]].op == Op::parameter) {
+    const Range operands[] = {on_edge({incoming.from, incoming.edge, step.operands[0]}),
+                              ranges_[step.operands[1]]};
+    range = meet(range, evaluate(step, operands));
+  }
+  for (const Bound& bound : bounds_[incoming.value]) {
+    if (bound.block == incoming.from) range = bounded(range, bound);
+  }
   for (const Constraint& constraint : constraints_[incoming.value]) {
     if (constraint.from == incoming.from && constraint.edge == incoming.edge)
       range = restrict(range, constraint.relation, at(constraint.other, incoming.from));
@@ -137,22 +193,31 @@ bool Ranges::sweep(Phase phase) {
   return changed;
 }
 
-std::vector<ValueId> Ranges::support(std::vector<ValueId> values) const {
-  std::vector<ValueId> parameters;
+std::vector<Ranges::Claim> Ranges::support(std::vector<ValueId> values) const {
+  std::vector<Claim> claims;
   IdVector<ValueId, bool> seen(ranges_.size());
   while (!values.empty()) {
     const ValueId id = values.back();
     values.pop_back();
     if (seen[id]) continue;
     seen[id] = true;
-    for (const Constraint& constraint : constraints_[id]) values.push_back(constraint.other);
-    if (ranges_[id] == Range::full(fn_[id].type.width)) continue;
+    for (const Constraint& constraint : constraints_[id]) {
+      values.push_back(constraint.other);
+      const BlockId region = constraint.region;
+      if (region && cfg_.predecessors(region).size() > 1)
+        claims.push_back({region, id, at(id, region)});
+    }
+    for (const Bound& bound : bounds_[id]) {
+      for (const BlockId below : cfg_.dominated(bound.block))
+        claims.push_back({below, id, at(id, below)});
+    }
+    if (ranges_[id] == Range::full(fn_[id].type.width) && fn_[id].op != Op::add) continue;
     if (is_pure(fn_[id].op))
       values.insert(values.end(), fn_[id].operands.begin(), fn_[id].operands.end());
-    if (!incoming_[id].empty()) parameters.push_back(id);
+    if (!incoming_[id].empty()) claims.push_back({cfg_.block_of(id), id, ranges_[id]});
     for (const Incoming& incoming : incoming_[id]) values.push_back(incoming.value);
   }
-  return parameters;
+  return claims;
 }
 
 }  // namespace xcc

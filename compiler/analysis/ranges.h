@@ -1,7 +1,7 @@
 // The range of each value of a function.
 //
 // It uses only what the checker can see again: definitions, the conditions of dominating branches,
-// and the ranges of block parameters, which a pass hands over as invariants.
+// and the claims that a pass hands over as invariants.
 #pragma once
 
 #include <vector>
@@ -13,7 +13,8 @@ namespace xcc {
 
 class Ranges {
  public:
-  Ranges(const ir::Function& fn, const ir::Cfg& cfg);
+  // Given the symbols, it also learns from accesses to small objects, which must stay inside them.
+  Ranges(const ir::Function& fn, const ir::Cfg& cfg, const SymbolTable* symbols = nullptr);
 
   // Where the value is defined.
   const Range& of(ir::ValueId value) const { return ranges_[value]; }
@@ -25,8 +26,13 @@ class Ranges {
     return incoming_[parameter];
   }
 
-  // The block parameters on whose ranges those of these values rest.
-  std::vector<ir::ValueId> support(std::vector<ir::ValueId> values) const;
+  struct Claim {
+    ir::BlockId block;
+    ir::ValueId value;
+    Range range;
+  };
+  // The invariants on which the ranges of these values rest.
+  std::vector<Claim> support(std::vector<ir::ValueId> values) const;
 
  private:
   // A relation that holds along one edge, and in all that `region` dominates if there is one.
@@ -37,9 +43,17 @@ class Ranges {
     Relation relation;
     ir::ValueId other;
   };
+  // After `block`, scale * value lies within `offsets`, unless the product wraps.
+  struct Bound {
+    ir::BlockId block;
+    int64_t scale;
+    Interval offsets;
+  };
   enum class Phase : uint8_t { widen, give_up, sharpen };
 
   void find_constraints(ir::BlockId block);
+  void find_bounds(ir::BlockId block, const SymbolTable& symbols);
+  static Range bounded(const Range& range, const Bound& bound);
   Range widened(ir::ValueId parameter, const Range& grown) const;
   Range of_parameter(ir::ValueId parameter, ir::BlockId block, Phase phase) const;
   bool sweep(Phase phase);
@@ -48,6 +62,7 @@ class Ranges {
   const ir::Cfg& cfg_;
   IdVector<ir::ValueId, std::vector<Incoming>> incoming_;
   IdVector<ir::ValueId, std::vector<Constraint>> constraints_;
+  IdVector<ir::ValueId, std::vector<Bound>> bounds_;
   IdVector<ir::ValueId, Range> ranges_;
 };
 

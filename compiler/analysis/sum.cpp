@@ -10,7 +10,7 @@ using namespace ir;
 
 static constexpr unsigned kMostSteps = 24;
 
-Sum sum_of(const Function& fn, ValueId value) {
+Sum sum_of(const Function& fn, ValueId value, const std::function<bool(ValueId)>& may_open) {
   const uint64_t mask = low_mask(fn[value].type.width);
   Sum sum;
   std::vector<Term> work{{value}};
@@ -18,7 +18,7 @@ Sum sum_of(const Function& fn, ValueId value) {
     const auto [id, scale] = work.back();
     work.pop_back();
     const Inst& inst = fn[id];
-    const Op op = steps < kMostSteps ? inst.op : Op::parameter;
+    const Op op = steps < kMostSteps && (!may_open || may_open(id)) ? inst.op : Op::parameter;
     const auto factor = op == Op::mul || op == Op::shl ? fn.known(inst.operands[1]) : std::nullopt;
     if (op == Op::add || op == Op::sub || op == Op::ptr_add) {
       work.push_back({inst.operands[1], op == Op::sub ? -scale : scale});

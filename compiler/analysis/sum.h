@@ -1,6 +1,7 @@
 // A pointer or an integer, seen as a sum of scaled values and a constant.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "semantics/ir/ir.h"
@@ -22,6 +23,8 @@ struct Sum {
 };
 
 // Looks through a few levels of additions, subtractions, and multiplications by constants.
-Sum sum_of(const ir::Function& fn, ir::ValueId value);
+// With `may_open`, only through the values that it accepts.
+Sum sum_of(const ir::Function& fn, ir::ValueId value,
+           const std::function<bool(ir::ValueId)>& may_open = {});
 
 }  // namespace xcc

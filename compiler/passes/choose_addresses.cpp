@@ -8,8 +8,9 @@
 // Runs before narrowing, which then sees that only a byte of the offset is used.
 #include <algorithm>
 #include <bit>
+#include <set>
 
-#include "compiler/analysis/loops.h"
+#include "compiler/analysis/counters.h"
 #include "compiler/passes/emit_sum.h"
 #include "compiler/passes/invariants.h"
 #include "compiler/passes/passes.h"
@@ -40,7 +41,14 @@ class Chooser {
         uses_(fn_, cfg_),
         ranges_(fn_, cfg_) {}
 
-  void run() {
+  void run(Level level) {
+    for (const LoopId loop : loops_.ids()) {
+      for (const Counter& counter : find_counters(fn_, loops_[loop])) {
+        if (level >= kReduceCounters.level && !is_kept(counter.now) &&
+            !is_kept(counter.next, counter.now))
+          counters_.insert(counter.now);
+      }
+    }
     for (const Inst& inst : fn_.values) {
       if (!is_access(inst.op)) continue;
       const Sum address = address_of(inst);
@@ -82,10 +90,10 @@ class Chooser {
     return as_signed(address.constant + offset, 16);
   }
 
-  // Whether the pointer is computed for another use anyway.
-  bool is_kept(ValueId pointer) const {
-    return std::ranges::any_of(uses_.of(pointer), [&](const Use& use) {
-      return !use.user || fn_[use.user].op == Op::parameter;
+  // Whether the value is returned or handed to a parameter, and so is computed anyway.
+  bool is_kept(ValueId value, ValueId apart_from = {}) const {
+    return std::ranges::any_of(uses_.of(value), [&](const Use& use) {
+      return !use.user || (fn_[use.user].op == Op::parameter && use.user != apart_from);
     });
   }
 
@@ -124,8 +132,8 @@ class Chooser {
   void open_byte_sums(Sum& address) {
     for (auto& [value, scale] : address.terms) {
       const Inst& sum = fn_[origin(value)];
-      if (scale == 1 || sum.type != kI8 || sum.op != Op::add || !fn_.known(sum.operands[1]))
-        continue;
+      const bool is_index = scale == 1 && !is_constant(fn_[address.root].op);
+      if (is_index || sum.type != kI8 || sum.op != Op::add || !fn_.known(sum.operands[1])) continue;
       const int step = as_signed(fn_[sum.operands[1]].imm, 8);
       const Range range = range_of(sum.operands[0]);
       if (range.is_empty() || !range.as_unsigned.is_within(-step, 255 - step)) continue;
@@ -192,7 +200,12 @@ class Chooser {
       return {address.terms};
     Terms varying = address.terms;
     std::erase_if(varying, [&](const Term& term) { return !varies(term.value); });
-    if (const auto plan = with_index(address, varying)) return *plan;
+    // reduce-counters will give a counter and an unchanging part a counter of their own,
+    // which pays if that can then replace the old one.
+    const bool will_be_stepped = is_small(address.root) && varying.size() == 1 &&
+                                 counters_.contains(origin(varying[0].value));
+    if (const auto plan = will_be_stepped ? std::nullopt : with_index(address, varying))
+      return *plan;
     if (const auto plan = with_index(address, address.terms)) return *plan;
     if (const auto bias = bias_in_small_object(address, fn_.access_type(access).bytes()))
       return {{}, address.terms, *bias};
@@ -218,7 +231,7 @@ class Chooser {
     const Inst& access = fn_[id];
     if (fn_[access.pointer()].op != Op::ptr_add) return;
     Sum address = address_of(access);
-    if (!is_small(address.root)) open_byte_sums(address);
+    open_byte_sums(address);
     learn_bounds(address, fn_.access_type(access).bytes());
     const Plan plan = plan_for(address, access);
     const bool is_indexed = !plan.index_terms.empty();
@@ -254,6 +267,7 @@ class Chooser {
   Ranges ranges_;
   std::map<std::pair<SymbolId, ValueId>, int> furthest_starts_;
   std::map<ValueId, Wide> bounds_;  // from the accesses of the block so far
+  std::set<ValueId> counters_;
   std::vector<ValueId> relied_on_;
 };
 
@@ -261,7 +275,7 @@ class Chooser {
 
 PassResult choose_addresses(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
-  Chooser(editor, context.module.symbols).run();
+  Chooser(editor, context.module.symbols).run(context.options.level);
   return editor.finish();
 }
 

@@ -12,6 +12,7 @@
 #include "compiler/analysis/frequency.h"
 #include "compiler/passes/fold.h"
 #include "compiler/passes/invariants.h"
+#include "compiler/passes/loop_editing.h"
 #include "compiler/passes/memory_facts.h"
 #include "compiler/passes/passes.h"
 
@@ -23,23 +24,6 @@ namespace {
 
 // In a loop with more stores and calls than this, loads stay.
 constexpr size_t kMostWriters = 128;
-
-// A new block on all the ways into the loop.
-BlockId add_preheader(Editor& editor, const Loops& loops, LoopId id) {
-  Function& fn = editor.fn();
-  const BlockId header = loops[id].header, preheader = fn.blocks.add({});
-  Edge onward{header};
-  for (const ValueId parameter : editor.source()[header].parameters)
-    onward.arguments.push_back(fn.add_parameter(preheader, fn[parameter].type));
-  fn[preheader].terminator = {.kind = Terminator::Kind::jump, .edges = {std::move(onward)}};
-  for (const BlockId from : editor.cfg().predecessors(header)) {
-    for (Edge& edge : fn[from].terminator.edges) {
-      if (edge.target == header && !loops.contains(id, from)) edge.target = preheader;
-    }
-  }
-  editor.mark_changed();
-  return preheader;
-}
 
 class Hoister {
  public:

@@ -6,10 +6,15 @@
 //
 // Sound because each value equals the extension of its narrow form; the ranges of parameters are
 // invariants that the checker proves. Runs after rotation, which tightens the ranges of counters.
+//
+// narrow-counters does the same for a counter whose only bound is the small object that it indexes,
+// as in `for (i = 0; i < n; i++) a[i] = 0`. It runs before choose-addresses hides that bound.
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "compiler/analysis/demand.h"
+#include "compiler/analysis/loops.h"
 #include "compiler/passes/fold.h"
 #include "compiler/passes/invariants.h"
 #include "compiler/passes/narrowing.h"
@@ -35,10 +40,10 @@ unsigned signed_width(const Range& range) {
 
 class Narrower {
  public:
-  explicit Narrower(Editor& editor)
-      : editor_(editor), source_(editor.source()), ranges_(source_, editor.cfg()) {}
+  Narrower(Editor& editor, const SymbolTable* symbols)
+      : editor_(editor), source_(editor.source()), ranges_(source_, editor.cfg(), symbols) {}
 
-  void run() {
+  void narrow_operations() {
     for (const BlockId block : editor_.cfg().order()) {
       editor_.rewrite(block, [&](ValueId id) {
         const ValueId image = narrowed(id);
@@ -47,16 +52,42 @@ class Narrower {
       });
       narrow_switch(block);
     }
+    finish([](ValueId) { return true; });
+  }
+
+  // The parameters that are bytes only thanks to accesses, and the steps that lead to them.
+  void narrow_indices() {
+    const Ranges plain(source_, editor_.cfg());
+    const auto is_gain = [&](ValueId id) {
+      return ranges_.of(id).fits_unsigned(8) && !plain.of(id).fits_unsigned(8);
+    };
+    std::set<ValueId> steps;
+    for (const ValueId id : source_.values.ids()) {
+      for (const Incoming& source : ranges_.incoming(id)) {
+        if (is_gain(id) && source_[source.value].op == Op::add) steps.insert(source.value);
+      }
+    }
+    editor_.rewrite_all([&](ValueId id) {
+      if (!steps.contains(id) || !ranges_.of(id).fits_unsigned(8)) return ValueId{};
+      rely_on(id);
+      return compute_narrow(editor_, Op::add, Inst(editor_.fn()[id]), 8);
+    });
+    finish(is_gain);
+  }
+
+ private:
+  template <class IsWanted>
+  void finish(IsWanted is_wanted) {
     narrow_parameters(editor_, [&](ValueId id) {
       const unsigned width = source_[id].type.width;
-      if (ranges_.of(id).is_empty() || unsigned_width(ranges_.of(id)) == width) return width;
+      if (ranges_.of(id).is_empty() || unsigned_width(ranges_.of(id)) == width || !is_wanted(id))
+        return width;
       rely_on(id);
       return unsigned_width(ranges_.of(id));
     });
     add_range_invariants(editor_, ranges_, std::move(relied_on_));
   }
 
- private:
   void rely_on(ValueId id) {
     relied_on_.push_back(id);
     relied_on_.insert(relied_on_.end(), source_[id].operands.begin(), source_[id].operands.end());
@@ -123,7 +154,14 @@ class Narrower {
 
 PassResult narrow_ranges(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
-  Narrower(editor).run();
+  Narrower(editor, nullptr).narrow_operations();
+  return editor.finish();
+}
+
+PassResult narrow_counters(const Function& fn, PassContext& context) {
+  Editor editor(fn, context);
+  if (Loops(fn, editor.cfg()).empty()) return std::nullopt;
+  Narrower(editor, &context.module.symbols).narrow_indices();
   return editor.finish();
 }
 

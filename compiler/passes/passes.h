@@ -29,6 +29,9 @@ PassResult rotate_loops(const ir::Function& fn, PassContext& context);
 PassResult thread_jumps(const ir::Function& fn, PassContext& context);
 PassResult merge_arms(const ir::Function& fn, PassContext& context);
 PassResult specialise_calls(const ir::Function& fn, PassContext& context);
+PassResult count_pointer_loops(const ir::Function& fn, PassContext& context);
+PassResult carry_counters(const ir::Function& fn, PassContext& context);
+PassResult narrow_counters(const ir::Function& fn, PassContext& context);
 std::vector<witness::SymbolChange> make_private(const ir::Module& module);
 std::vector<witness::SymbolChange> make_constant(const ir::Module& module);
 std::vector<witness::SymbolChange> remove_unreachable(const ir::Module& module);
@@ -79,6 +82,12 @@ inline constexpr Pass kPromoteLocals{"promote-locals", Level::O2, promote_locals
                "computes before a branch what both arms compute"},
     kSpecialiseCalls{"specialise-calls", Level::O3, specialise_calls,
                      "inlines hot calls that pass an object's address"},
+    kCountPointerLoops{"count-pointer-loops", Level::O3, count_pointer_loops,
+                       "gives a loop between two addresses a counter"},
+    kCarryCounters{"carry-counters", Level::O3, carry_counters,
+                   "keeps a global loop counter in a value too"},
+    kNarrowCounters{"narrow-counters", Level::O2, narrow_counters,
+                    "narrows counters that index a small object"},
     kRotateLoops{"rotate-loops", Level::O3, rotate_loops, "moves a loop's test to its end"},
     kThreadJumps{"thread-jumps", Level::O3, thread_jumps,
                  "skips a test whose outcome the way into it decides"};

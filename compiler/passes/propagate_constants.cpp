@@ -83,8 +83,28 @@ class Propagator {
     for (const ValueId operand : inst.operands) {
       if (!operands_.emplace_back(state(operand))) return {};
     }
-    const ValueId folded = inst.op == Op::load ? load(inst) : fold(target_, inst, operands_);
+    ValueId folded = inst.op == Op::load ? load(inst) : fold(target_, inst, operands_);
+    if (!folded && is_comparison(inst.op))
+      folded = compare_addresses(inst.op, target_[operands_[0]], target_[operands_[1]]);
     return folded ? folded : id;
+  }
+
+  // Objects lie apart, and neither start at 0 nor wrap round.
+  ValueId compare_addresses(Op op, const Inst& a, const Inst& b) {
+    const auto is_within = [&](const Inst& pointer, unsigned beyond) {
+      return pointer.op == Op::address && symbols_[pointer.symbol].is_defined &&
+             pointer.imm < symbols_[pointer.symbol].size + beyond;
+    };
+    if (a.symbol == b.symbol && is_within(a, 1) && is_within(b, 1) &&
+        (op == Op::ult || op == Op::ule))
+      return target_.constant(kI1, op == Op::ult ? a.imm < b.imm : a.imm <= b.imm);
+    const auto is_null = [](const Inst& pointer) {
+      return pointer.op == Op::constant && pointer.imm == 0;
+    };
+    const bool differ =
+        a.symbol != b.symbol && (is_within(a, 0) || is_null(a)) && (is_within(b, 0) || is_null(b));
+    return differ && (op == Op::eq || op == Op::ne) ? target_.constant(kI1, op == Op::ne)
+                                                    : ValueId{};
   }
 
   ValueId load(const Inst& inst) {

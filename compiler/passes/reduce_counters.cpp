@@ -13,6 +13,7 @@
 #include "compiler/analysis/counters.h"
 #include "compiler/passes/emit_sum.h"
 #include "compiler/passes/invariants.h"
+#include "compiler/passes/loop_editing.h"
 #include "compiler/passes/passes.h"
 #include "semantics/domain/bits.h"
 #include "semantics/ir/check.h"
@@ -69,7 +70,7 @@ class CounterReducer {
   std::optional<Family> family_of(ValueId id) const {
     if (!is_inside(id) || fn_[id].op == Op::parameter || fn_[id].type.width > 16)
       return std::nullopt;
-    Sum sum = sum_of(fn_, id);
+    Sum sum = sum_of(fn_, id, [&](ValueId part) { return is_inside(part); });
     const auto own = std::ranges::find_if(sum.terms, [&](const Term& term) {
       return term.value == counter_.now || is_widened_counter(term.value);
     });
@@ -127,15 +128,15 @@ class CounterReducer {
       return cfg_.dominates(cfg_.block_of(member.first), loops_[loop_].latches[0]);
     });
     if (is_plain(family) || !runs_every_trip) return false;
-    if (family.type == kI8) return !std::has_single_bit(family.scale) || family.scale > 4;
+    if (family.type == kI8)
+      return !std::has_single_bit(family.scale) || family.scale > 4 || !family.rest.empty();
     return family.scale != 1 || counter_.step == 1;
   }
 
   // How far the tested value can be from the bound, if the test can be one for equality.
   std::optional<Wide> reach_of(const ExitTest& test) {
     const Range tested = ranges_.of(test.tested), bound = ranges_.of(test.bound);
-    if (tested.is_empty() || bound.is_empty() || uses_.count(test.comparison) != 1)
-      return std::nullopt;
+    if (tested.is_empty() || bound.is_empty()) return std::nullopt;
     relied_on_.insert(relied_on_.end(), {test.tested, test.bound});
     const Range stops = restrict(tested, Relation{test.op, test.is_left}.negated(), bound);
     const bool is_strict = test.op == Op::ult || test.op == Op::slt;
@@ -167,7 +168,7 @@ class CounterReducer {
   }
 
   void reduce() {
-    const auto test = find_exit_test(fn_, cfg_, loops_, loop_, counter_);
+    const auto test = find_exit_test(fn_, cfg_, uses_, loops_, loop_, counter_);
     const auto reach = test ? reach_of(*test) : std::nullopt;
     std::vector<Family> families = find_families(reach ? test->comparison : ValueId{});
     if (reach && families.empty()) return count_to_zero(*test);
@@ -192,7 +193,7 @@ class CounterReducer {
     const int64_t lag = test.tested == counter_.now ? counter_.step : 0;
     Family family{type, {}, {{test.bound, -sign}}, sign, {}, -sign * lag};
     add_counter(family);
-    replace_test(test, family.next, editor_.fn().constant(type, 0));
+    replace_exit_test(editor_, loops_[loop_], family.next, editor_.fn().constant(type, 0));
   }
 
   // The family's value for a given counter, with this constant.
@@ -247,15 +248,8 @@ class CounterReducer {
   void hand_over(const ExitTest& test, const Family& heir) {
     const int64_t lag = test.tested == counter_.now ? counter_.step : 0;
     editor_.move_to_end(loops_[loop_].latches[0]);
-    replace_test(test, heir.next, emit_value(heir, test.bound, heir.constant + heir.scale * lag));
-  }
-
-  void replace_test(const ExitTest& test, ValueId counter, ValueId last) {
-    const BlockId latch = loops_[loop_].latches[0];
-    const bool goes_on_if_true = fn_[latch].terminator.edges[0].target == header();
-    editor_.move_to_end(latch);
-    editor_.replace(test.comparison,
-                    editor_.emit(goes_on_if_true ? Op::ne : Op::eq, kI1, {counter, last}));
+    replace_exit_test(editor_, loops_[loop_], heir.next,
+                      emit_value(heir, test.bound, heir.constant + heir.scale * lag));
   }
 
   Editor& editor_;

@@ -13,17 +13,17 @@ static constexpr Pass kSchedule[] = {
     // Inlining turns pointer arguments into addresses, and so frees more objects.
     kInlineLeaves, kRemoveUnreachable, kInlineSingleCalls, kRemoveUnreachable, kCleanCfg,
     kPropagateConstants, kSpecialiseCalls, kRemoveUnreachable, kPropagateConstants, kRemoveDeadCode,
-    kMakePrivate, kMakeConstant, kPromoteLocals, kPropagateConstants, kSimplify, kNumberValues,
-    kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
+    kMakePrivate, kMakeConstant, kPromoteLocals, kPropagateConstants, kSimplify, kCarryCounters,
+    kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
     // The shape of branches and loops.
     kThreadJumps, kPropagateConstants, kCleanCfg, kRotateLoops, kPropagateConstants,
-    kRemoveDeadCode, kCleanCfg, kIndexPointers, kSimplify,
+    kRemoveDeadCode, kCleanCfg, kCountPointerLoops, kIndexPointers, kSimplify,
     kUnrollLoops, kPropagateConstants, kCleanCfg, kUnrollHotLoops, kPropagateConstants, kCleanCfg,
     kPromoteLocals, kSimplify,
 
     // From words to bytes.
-    kChooseAddresses, kRemoveDeadCode, kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded,
+    kNarrowCounters, kSimplify, kChooseAddresses, kRemoveDeadCode, kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded,
     kSimplify, kNumberValues, kForwardLoads, kRemoveDeadStores, kPropagateConstants,
     kRemoveDeadCode, kCleanCfg,
 

@@ -264,6 +264,7 @@ class Simplifier {
       return make(op, offset_from_root(a.id), offset_from_root(b.id));
     }
     if (const ValueId narrower = narrowed_comparison(op, a, b)) return narrower;
+    if (const ValueId direct = sign_of_difference(op, a, b)) return direct;
     if (is_equality) return b.bits ? equality(op, a, *b.bits) : ValueId{};
     return a.bits || b.bits ? bound(op, a, b) : ValueId{};
   }
@@ -287,9 +288,22 @@ class Simplifier {
     return make(wide.is(Op::zext) ? unsigned_form(op) : op, left, right);
   }
 
+  // As in `strcmp(a, b) < 0`: the difference of two zero-extended values cannot overflow.
+  ValueId sign_of_difference(Op op, const Node& a, const Node& b) {
+    const Node &difference = a.bits ? b : a, &limit = a.bits ? a : b;
+    if (!difference.is(Op::sub) || !limit.bits || *limit.bits > 1 || op == Op::ult || op == Op::ule)
+      return {};
+    if (!node(difference.left).is(Op::zext) || !node(difference.right).is(Op::zext)) return {};
+    const ValueId x = difference.left, y = difference.right;
+    if (limit.bits == 0) return a.bits ? make(op, y, x) : make(op, x, y);
+    if (op == Op::slt && b.bits) return make(Op::sle, x, y);
+    return op == Op::sle && a.bits ? make(Op::slt, y, x) : ValueId{};
+  }
+
   ValueId equality(Op op, const Node& a, uint64_t bits) {
     if (a.type == kI1) return (bits != 0) == (op == Op::eq) ? a.id : make(Op::xor_, a.id, 1);
-    if (!is_unshared(a)) return {};
+    // A value that this pass made may yet be found equal to one with other uses.
+    if (!is_unshared(a) || !editor_.source().values.contains(a.id)) return {};
     if (a.is_with_constant(Op::add)) return make(op, a.left, bits - *a.right_bits);
     if (bits == 0 && (a.is(Op::sub) || a.is(Op::xor_))) return make(op, a.left, a.right);
     return {};

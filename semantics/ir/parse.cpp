@@ -183,7 +183,8 @@ class Parser : DeclarationParser {
       in_.fail(word, fmt::format("expected an instruction or a terminator, not '{}'", word.text));
     Inst inst{.op = *op, .is_volatile = in_.accept("volatile")};
     if (gives_value) inst.type = type();
-    const Type implied = is_pure(*op) && !is_comparison(*op) ? inst.type : kVoid;
+    Type implied = is_pure(*op) && !is_comparison(*op) ? inst.type : kVoid;
+    if (*op == Op::ptr_add) implied = kI16;
     const auto add_operand = [&] { inst.operands.push_back(operand(implied)); };
     if (*op == Op::call) inst.symbol = symbol();
     if (*op == Op::inline_asm) inst.imm = in_.number(32);
