@@ -37,20 +37,16 @@ const Stmt* Parser::assembly_statement(Location where) {
     diagnostics_.fail(here(), "assembly in a string is not supported; write '__asm {{ ... }}'");
   expect("{");
   AsmText source{.places = {{{0, 0}, where}}};
-  for (bool is_immediate = false; !peek().is("}") && !at_end();) {
-    Token token = next();
-    is_immediate = token.is("#") || (is_immediate && !token.starts_line && !token.is(";"));
-    // An immediate operand must be a number to the assembler, which takes any name for an address.
-    const Name* meaning = is_immediate ? scopes_.find(token.text) : nullptr;
-    const Expr* value = meaning ? meaning->enumerator : nullptr;
-    const std::string digits = value ? std::to_string(value->signed_value()) : "";
-    if (value) token.text = digits;
-    source.append(token);
-  }
+  while (!peek().is("}") && !at_end()) source.append(next());
   expect("}");
   Stmt* result = add({.kind = Stmt::Kind::assembly, .location = where, .assembly = {source.text}});
+  const auto number_of = [&](const std::string& name) -> std::optional<uint16_t> {
+    const Name* meaning = scopes_.find(name);
+    if (!meaning || !meaning->enumerator) return std::nullopt;
+    return meaning->enumerator->value;
+  };
   try {
-    for (const mir::OutsideName& used : mir::outside_names(source.text)) {
+    for (const mir::OutsideName& used : mir::outside_names(source.text, number_of)) {
       result->addresses.push_back(
           assembly_operand(used.name, source.place(used.line, used.column)));
       result->assembly.names.push_back(used.name);

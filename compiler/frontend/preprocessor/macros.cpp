@@ -158,6 +158,7 @@ Tokens MacroExpander::substitute(const Macro& macro, const Token& use, Arguments
       // GNU C: `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
       if (is_pasted && macro.is_variadic && *index + 1 == arguments.size() && body[i - 2].is(",")) {
         if (piece.empty()) result.pop_back();
+        token.follows_space = !piece.empty() && piece[0].follows_space;
         is_pasted = false;
       }
     }
