@@ -1,3 +1,4 @@
+// Shared by the proof of a routine and its digest, which must cover the same symbols.
 #pragma once
 
 #include <algorithm>

@@ -63,9 +63,9 @@ class RoutineProof {
 
   void prove() {
     if (!hints_.enumerated) return prove_from_first();
-    for (unsigned value = 0; value <= UINT8_MAX; ++value) {
-      if (terms_.width(first_.at(*hints_.enumerated)) != 8) throw Failure{"a flag is enumerated"};
-      first_.cells[*hints_.enumerated] = terms_.constant(8, value);
+    const unsigned width = terms_.width(first_.at(*hints_.enumerated));
+    for (unsigned value = 0; value <= low_mask(width); ++value) {
+      first_.cells[*hints_.enumerated] = terms_.constant(width, value);
       prove_from_first();
     }
   }
@@ -122,6 +122,10 @@ class RoutineProof {
     if (terms_.known(condition) != 1U) require(path, express(condition), what);
   }
 
+  static void require_empty_stack(const Path& path) {
+    if (!path.state.pushed.empty()) throw Failure{"it leaves bytes on the stack"};
+  }
+
   void follow(Path path) {
     while (advance(path)) {
       if (++steps_ > kMostSteps) throw Failure{"a loop has no invariant"};
@@ -167,7 +171,7 @@ class RoutineProof {
 
   static void add_fact(Path& path, const z3::expr& fact) {
     const z3::expr all = path.facts && fact;
-    path.facts = all;
+    path.facts = all;  // copied, since a move in Z3 4.8.12 leaks the old expression
   }
 
   bool branch(Path& path, const mir::Inst& inst) {
@@ -182,11 +186,12 @@ class RoutineProof {
     const bool is_direct = inst.mode == Mode::absolute, is_jump = inst.op == Op::jmp;
     if (is_direct && inst.operand.symbol && inst.operand.offset == 0) {
       if (is_jump) path.frames.back().position = kReturning;
-      if (is_jump && !path.state.pushed.empty()) throw Failure{"it leaves bytes on the stack"};
+      if (is_jump) require_empty_stack(path);
       return call(path, function(inst.operand.symbol));
     }
     if (is_direct && is_jump && inst.operand.label) return go_to(path, inst.operand);
-    if (!is_jump || inst.operand.label || path.frames.size() > 1)
+    const bool is_valid = is_jump && (is_direct || inst.mode == Mode::indirect);
+    if (!is_valid || inst.operand.label || path.frames.size() > 1)
       throw Failure{"a jump cannot be followed"};
     return finish(path, is_direct ? machine_.address_of(inst.operand)
                                   : machine_.word_at(path.state, inst.operand));
@@ -212,7 +217,7 @@ class RoutineProof {
 
   bool leave(Path& path) {
     if (path.frames.size() == 1) return finish(path, std::nullopt);
-    if (!path.state.pushed.empty()) throw Failure{"it leaves bytes on the stack"};
+    require_empty_stack(path);
     const Frame& frame = path.frames.back();
     forget_across_call(path.state, *frame.fn, frame.fn->contract.outputs);
     path.state.pushed = frame.pushed_by_caller;
@@ -221,7 +226,7 @@ class RoutineProof {
   }
 
   bool finish(const Path& path, std::optional<Term> jumps_to) {
-    if (!path.state.pushed.empty()) throw Failure{"it leaves bytes on the stack"};
+    require_empty_stack(path);
     require(path,
             keeps_promise(terms_, machine_, program_, routine_, {first_, path.state, jumps_to}),
             "it keeps its promise");

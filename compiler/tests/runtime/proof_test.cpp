@@ -169,6 +169,20 @@ TEST(RuntimeProof, RefusesFalseInvariantsAndLemmas) {
     EXPECT_THROW(theory.use(lemma, words), verifier::Failure);
 }
 
+TEST(RuntimeProof, SignedDivisionIsSpelledOutRightly) {
+  verifier::Terms terms;
+  verifier::Theory theory;
+  const verifier::Term left = terms.variable(8, 0), right = terms.variable(8, 1);
+  const auto express = [&](Primitive op) {
+    return theory.express(terms, terms.apply(op, left, right));
+  };
+  const z3::expr a = theory.express(terms, left), b = theory.express(terms, right);
+  const z3::expr p = z3::ite(a < 0, -a, a), d = z3::ite(b < 0, -b, b);
+  EXPECT_TRUE(theory.is_valid(z3::implies(
+      verifier::quotient(p, d) == z3::udiv(p, d) && verifier::remainder(p, d) == z3::urem(p, d),
+      express(Primitive::sdiv) == a / b && express(Primitive::srem) == z3::srem(a, b))));
+}
+
 // The job for which Runtime picks the routine.
 std::optional<Arithmetic> job_of(const std::string& name) {
   unsigned left = 0, right = 8, result = 0;
