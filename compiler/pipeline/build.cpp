@@ -1,5 +1,7 @@
 #include "compiler/pipeline/build.h"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "compiler/backend/schedule.h"
@@ -24,29 +26,45 @@ static std::vector<std::string> find_trusted(const mir::Program& program, const 
   for (const Placement& placement : image.placements) {
     const auto fn = program.functions.find(placement.symbol);
     if (fn == program.functions.end()) continue;
-    if (fn->second.is_runtime) routines.insert("runtime:" + placement.name);
+    if (fn->second.is_runtime && placement.name == "__xcc_putchar") routines.insert("rom:CIO");
     for (const mir::Inst& inst : fn->second.code) {
       if (inst.kind == mir::Inst::Kind::inline_asm) routines.insert("asm:" + placement.name);
     }
   }
-  std::vector<std::string> trusted{"front-end", "layout", "encoding", "startup"};
+  std::vector<std::string> trusted{"front-end"};
   trusted.insert(trusted.end(), routines.begin(), routines.end());
   return trusted;
+}
+
+static std::vector<std::string> assumptions_with(const std::vector<std::string>& trusted) {
+  std::vector<std::string> assumptions{
+      "the program has no undefined behaviour",
+      "no access by absolute address reaches memory that xcc allocated",
+      "every access to a device is volatile",
+      fmt::format("the loader leaves at least {} bytes of hardware stack", kInheritedStack),
+      "interrupt handlers leave the registers and the program's memory as they found them",
+  };
+  if (trusted.size() > 1)
+    assumptions.emplace_back(
+        "assembly and ROM calls leave S and the decimal flag as they found them");
+  return assumptions;
 }
 
 Build build(ir::Module module, const Target& target, const Options& options) {
   Runner runner(options);
   Build result{.program = compile(std::move(module), target, runner)};
+  if (!runner.has_failed()) {
+    result.image = link(result.program, target);
+    result.file = write_image(result.image, target);
+    runner.check_file(result.program, result.file, result.image, target);
+  }
+  if (runner.has_failed()) return {.report = runner.report()};
   result.report = runner.report();
-  if (runner.has_failed()) return result;
   result.is_optimised = runner.has_optimised();
-  result.image = link(result.program, target);
-  result.file = write_image(result.image, target);
   if (options.validation != Validation::off) {
     result.report.image_sha256 = sha256(result.file);
     result.report.trusted = find_trusted(result.program, result.image);
-    result.report.assumptions = {"no undefined behaviour",
-                                 "no access by absolute address to memory that xcc allocated"};
+    result.report.assumptions = assumptions_with(result.report.trusted);
   }
   return result;
 }

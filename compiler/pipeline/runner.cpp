@@ -8,6 +8,8 @@
 #include "compiler/backend/backend.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
+#include "verifier/image/image_check.h"
+#include "verifier/runtime/proved.h"
 
 namespace xcc {
 
@@ -117,6 +119,17 @@ mir::Program Runner::select(const ir::Module& module, const Target& target) {
     for (Step& step : steps) record(std::move(step));
     return std::move(selection.program);
   }
+}
+
+void Runner::check_file(const mir::Program& program, std::string_view file, const Image& image,
+                        const Target& target) {
+  if (!verifier_) return;
+  const auto routine = verifier::find_unproved_routine(program);
+  record(routine ? Step{"runtime", *routine, Verdict::not_proved,
+                        "it is not one of the routines that the tests prove"}
+                 : Step{"runtime"});
+  for (auto& [name, result] : verifier::check_image(program, file, image, target))
+    record({std::string(name), "", result.verdict, std::move(result.reason)});
 }
 
 void Runner::run(const Pass& pass, mir::Program& program) {

@@ -6,6 +6,7 @@
 #include "compiler/link/target.h"
 #include "compiler/pipeline/pass.h"
 #include "compiler/pipeline/report.h"
+#include "semantics/image/image.h"
 
 namespace xcc {
 
@@ -20,6 +21,10 @@ class Runner {
 
   // A function whose selection is not proved is selected again, with the plain templates.
   mir::Program select(const ir::Module& module, const Target& target);
+
+  // Under validation, proves that the file does what the program does.
+  void check_file(const mir::Program& program, std::string_view file, const Image& image,
+                  const Target& target);
 
   // Whether an optimisation has changed the user's code.
   bool has_optimised() const { return has_optimised_; }

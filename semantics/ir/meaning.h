@@ -71,7 +71,10 @@ class Meaning {
   V evaluate(const Inst& inst, std::span<const V> in, PointerTo&& pointer_to) const {
     const unsigned width = domain_width(inst.type);
     const auto binary = [&](P op) { return d_.apply(op, in[0], in[1]); };
-    const auto shift = [&](P op) { return d_.apply(op, in[0], resize(d_, in[1], width)); };
+    // A count that is defined fits a byte.
+    const auto shift = [&](P op) {
+      return d_.apply(op, in[0], resize(d_, resize(d_, in[1], 8), width));
+    };
     const auto named = [&] { return advance_by(pointer_to(inst.symbol), inst.imm); };
     switch (inst.op) {
       case Op::constant:

@@ -17,9 +17,9 @@ Term Thread::load(World& world, ir::Type type, Term pointer, bool is_volatile) {
 
 void Thread::store(World& world, ir::Type type, Term pointer, Term value, bool is_volatile) {
   memory.store(world, type, pointer, value);
-  if (!is_volatile) return;
-  for (const Memory::Write& write : std::span(memory.log()).last(type.bytes())) {
-    trace.push_back({true, write.place.address, write.cell});
+  for (unsigned byte = 0; is_volatile && byte < type.bytes(); ++byte) {
+    const Term address = world.meaning.address_of(world.meaning.advance_by(pointer, byte));
+    trace.push_back({true, address, cell_of(world, type, value, byte)});
   }
 }
 

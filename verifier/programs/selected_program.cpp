@@ -374,7 +374,8 @@ Stop SelectedProgram::advance(Thread& thread, Watcher& watcher) const {
     Stop stop = MachineProgram::advance(thread, guard);
     if (stop.kind == Stop::Kind::call) {
       const SymbolId callee = fn_.code[thread.position].operand.symbol;
-      if (world_.symbols[callee].name == "__xcc_stack_overflow" && !world_.is_shared(callee.index))
+      if (world_.symbols[callee].name == "__xcc_stack_overflow" &&
+          program_.functions.at(callee).is_runtime && !world_.is_shared(callee.index))
         return {Stop::Kind::stack_overflow};
       if (run_routine(thread, guard, stop)) continue;
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "semantics/support/error.h"
+#include "verifier/prover/simplify.h"
 #include "verifier/prover/slice.h"
 #include "verifier/terms/linear.h"
 
@@ -85,7 +86,7 @@ class Prover::Goal {
  private:
   bool closes(Slice& slice) {
     constexpr unsigned kQuickBits = 10, kMostBits = 20;
-    const Query exact = slice.exact();
+    const Query exact = simplified(slice.exact());
     const unsigned limit = slice.has_hard_terms() ? kMostBits : kQuickBits;
     if (!p_.settings_.solver_only && exact.input_bits() <= limit) {
       return recall(exact, &Statistics::exhaustive, [&] {
@@ -94,7 +95,11 @@ class Prover::Goal {
                         : Answer{Answer::Kind::impossible};
       });
     }
-    return ask(slice.with_axioms(false));
+    return ask(simplified(slice.with_axioms(false)));
+  }
+
+  Query simplified(const Query& query) const {
+    return p_.settings_.solver_only ? query : simplify(query);
   }
 
   bool ask(const Query& query) {

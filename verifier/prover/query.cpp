@@ -1,15 +1,17 @@
 #include "verifier/prover/query.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace xcc::verifier {
 
-Query::Query(const Terms& terms, std::span<const Term> asserted, const TermSet& opened) {
+Query::Query(const Terms& terms, std::span<const Term> asserted,
+             const std::function<bool(Term)>& is_opened) {
   FlatMap<Term, Term> copies;
   const auto copy = [&](const auto& self, Term term) -> Term {
     if (const Term* done = copies.find(term)) return *done;
     Node node = terms[term];
-    const bool is_free = node.is_unknown() || (!terms.known(term) && !opened.contains(term));
+    const bool is_free = node.is_unknown() || (!terms.known(term) && !is_opened(term));
     if (is_free)
       node = {.kind = Node::Kind::variable, .width = node.width, .imm = variables.size()};
     for (Term& operand : node.args) {
@@ -40,9 +42,23 @@ std::string Query::shape() const {
   return bytes;
 }
 
+std::vector<uint64_t> Query::input_masks() const {
+  std::vector<uint64_t> masks(variables.size());
+  const auto read = [&](Term term, uint64_t bits) {
+    if (nodes[term].is_unknown()) masks[nodes[term].imm] |= bits & low_mask(nodes[term].width);
+  };
+  for (const Term assertion : assertions) read(assertion, 1);
+  for (const Node& node : nodes) {
+    for (const Term operand : node.operands())
+      read(operand,
+           node.kind == Node::Kind::extract ? low_mask(node.width) << node.imm : ~uint64_t{0});
+  }
+  return masks;
+}
+
 unsigned Query::input_bits() const {
   unsigned bits = 0;
-  for (const Term variable : variables) bits += nodes[variable].width;
+  for (const uint64_t mask : input_masks()) bits += std::popcount(mask);
   return bits;
 }
 
@@ -68,12 +84,19 @@ static std::optional<Solution> search(const Query& query, uint64_t trials, Choos
 }
 
 std::optional<Solution> try_every_input(const Query& query) {
-  std::vector<unsigned> starts{0};
-  for (const Term variable : query.variables)
-    starts.push_back(starts.back() + query.nodes[variable].width);
-  return search(query, uint64_t{1} << starts.back(), [&](uint64_t trial, const Node& variable) {
-    return trial >> starts[variable.imm];
-  });
+  const std::vector<uint64_t> masks = query.input_masks();
+  Solution inputs(masks.size());
+  uint64_t current = 0;
+  return search(query, uint64_t{1} << query.input_bits(),
+                [&](uint64_t trial, const Node& variable) {
+                  // Count like an odometer, through the bits of each mask only.
+                  for (size_t i = 0; trial != current && i < masks.size(); ++i) {
+                    inputs[i] = (inputs[i] - masks[i]) & masks[i];
+                    if (inputs[i] != 0) break;
+                  }
+                  current = trial;
+                  return inputs[variable.imm];
+                });
 }
 
 std::optional<Solution> try_some_inputs(const Query& query) {

@@ -13,7 +13,8 @@ namespace xcc::verifier {
 // A copy of some terms in which every term outside a chosen set is a free variable. That only adds
 // solutions, so "there is none" holds of the real terms too.
 struct Query {
-  Query(const Terms& terms, std::span<const Term> asserted, const TermSet& opened);
+  Query(const Terms& terms, std::span<const Term> asserted,
+        const std::function<bool(Term)>& is_opened);
 
   IdVector<Term, Node> nodes;  // numbered afresh, in the order of first use
   IdVector<Term, Term> origins;
@@ -22,6 +23,8 @@ struct Query {
 
   // Equal for queries that differ only in their variables' names.
   std::string shape() const;
+  // For each variable, the bits that anything reads.
+  std::vector<uint64_t> input_masks() const;
   unsigned input_bits() const;
 };
 

@@ -120,7 +120,9 @@ bool Slice::has_hard_terms() const {
       members_, [&](Term term) { return opened_.contains(term) && is_hard(t_, term); });
 }
 
-Query Slice::exact() const { return {t_, asserted_, opened_}; }
+Query Slice::exact() const {
+  return {t_, asserted_, [&](Term term) { return opened_.contains(term); }};
+}
 
 Query Slice::with_axioms(bool opens_hard) {
   Slice wider = *this;
@@ -137,11 +139,9 @@ Query Slice::with_axioms(bool opens_hard) {
   const std::vector<Term> axioms = axioms_about(t_, leaves);
   wider.asserted_.insert(wider.asserted_.end(), axioms.begin(), axioms.end());
   wider.deepen(axioms, kLargestSlice, true);
-  TermSet opened;
-  for (const Term term : wider.members_) {
-    if (wider.opened_.contains(term) && (opens_hard || !is_hard(t_, term))) opened[term] = true;
-  }
-  return {t_, wider.asserted_, opened};
+  return {t_, wider.asserted_, [&](Term term) {
+            return wider.opened_.contains(term) && (opens_hard || !is_hard(t_, term));
+          }};
 }
 
 }  // namespace xcc::verifier

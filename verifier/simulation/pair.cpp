@@ -30,13 +30,6 @@ static bool refines(World& world, const Judge& judge, Cell source, Cell target) 
          tag_refines(world, judge, source.tag, target.tag);
 }
 
-static std::string describe(const World& world, const Place& place) {
-  const auto index = world.terms.known(place.index);
-  if (!is_object(place.view)) return index ? fmt::format("${:04X}", *index) : "a computed address";
-  const std::string& name = world.symbols[SymbolId(place.view)].name;
-  return index ? fmt::format("@{}+{}", name, *index) : fmt::format("a byte of @{}", name);
-}
-
 static std::string_view describe(const Stop& stop) {
   return stop.kind == Stop::Kind::call      ? "a call"
          : stop.kind == Stop::Kind::return_ ? "a return"
@@ -109,7 +102,7 @@ void Pair::match_cells(const Judge& judge, const Place& place,
   const Cell actual{world.terms.select(excused, expected.data, found.data),
                     world.terms.select(excused, expected.tag, found.tag)};
   if (!refines(world, judge, expected, actual))
-    throw Failure{"memory differs at " + describe(world, place)};
+    throw Failure{"memory differs at " + world.describe(place)};
 }
 
 void Pair::match_events(const Judge& judge, const Stop& of_source, const Stop& own_of_target) {

@@ -153,18 +153,26 @@ void Relation::assign(const witness::Equation& equation, Pair& pair, Facts& fact
     }
     return program_of(place.side).assign(thread, place.variable, value);
   }
-  unsigned byte = 0;
-  for (const Place& at : places_of(equation.place, pair)) {
-    const Cell held = thread.memory.read(world_, at), wanted = cell_of(world_, type, value, byte++);
-    if (terms[held.data].kind == Node::Kind::lookup) {
-      world_.pin(held.data, wanted.data);
-    } else {
-      facts.add(terms, terms.equal(held.data, wanted.data));
-    }
-    const bool says_tag =
-        type.is_pointer && (wanted.tag != world_.meaning.wild() || !world_.is_shared(at.view));
-    if (says_tag && terms[held.tag].kind == Node::Kind::lookup) world_.pin(held.tag, wanted.tag);
+  const auto pin = [&](Term held, Term wanted) {
+    if (terms[held].kind == Node::Kind::lookup) world_.pin(held, wanted);
+  };
+  const std::vector<Place> places = places_of(equation.place, pair);
+  const bool says_tag = type.is_pointer && (world_.meaning.tag_of(value) != world_.meaning.wild() ||
+                                            !world_.is_shared(places[0].view));
+  // As a fact too, for what cannot be pinned and for what was pinned to something else before.
+  const unsigned width =
+      says_tag && world_.is_shared(places[0].view) ? ir::domain_width(type) : type.width;
+  const Term old = resize(terms, evaluate(equation.place, pair), width);
+  for (unsigned byte = 0; byte < places.size(); ++byte) {
+    const Cell held = thread.memory.read(world_, places[byte]),
+               wanted = cell_of(world_, type, value, byte);
+    pin(held.data, wanted.data);
+    if (says_tag) pin(held.tag, wanted.tag);
   }
+  const Term wanted = resize(terms, value, width);
+  if (terms[terms.extract(old, 0, 8)].kind != Node::Kind::lookup ||
+      resize(terms, evaluate(equation.place, pair), width) != wanted)
+    facts.add(terms, terms.equal(old, wanted));
 }
 
 // What the dominators of a point, itself included, have established about the target's values.
@@ -210,10 +218,18 @@ void Relation::establish(const Cut& cut, Pair& pair, const Judge& judge) const {
     const Expr& place = witness_.exprs[cut.equations[i].place];
     const Term held = evaluate(cut.equations[i].place, pair),
                wanted = evaluate(cut.equations[i].value, pair);
-    if (refines(world_, judge, held, wanted)) continue;
+    // Memory that both sides see must not be taken to be wilder than it is.
+    const bool is_exact = place.kind == Expr::Kind::memory &&
+                          types_[cut.equations[i].place].is_pointer &&
+                          world_.meaning.tag_of(wanted) != world_.meaning.wild() &&
+                          world_.is_shared(places_of(cut.equations[i].place, pair)[0].view);
+    if (refines(world_, judge, held, wanted) &&
+        (!is_exact || judge(world_.meaning.tag_of(held), world_.meaning.tag_of(wanted))))
+      continue;
     throw Failure{place.kind == Expr::Kind::variable
                       ? fmt::format("equation {}, for variable {}, fails", i, place.variable)
-                      : fmt::format("equation {}, for memory, fails", i)};
+                      : fmt::format("equation {}, for {}, fails", i,
+                                    world_.describe(places_of(cut.equations[i].place, pair)[0]))};
   }
   if (!std::ranges::all_of(cut.conditions, holds)) throw Failure{"a condition fails"};
   for (const Cut* twin : *cuts_at(cut.target)) {

@@ -287,7 +287,9 @@ class Simulation {
         throw Failure{"the target does what may be undefined"};
     }
     for (const Access& access : std::exchange(path.demanded, {})) {
-      if (!is_valid(path, access)) throw Failure{"the target makes an access that may be invalid"};
+      if (!is_valid(path, access))
+        throw Failure{"the target's access to " + world_.describe(access.place) +
+                      " may be invalid"};
     }
   }
 

@@ -77,7 +77,12 @@ Term Memory::load(World& world, ir::Type type, Term pointer) const {
 
 void Memory::store(World& world, ir::Type type, Term pointer, Term value) {
   for (unsigned byte = 0; byte < type.bytes(); ++byte) {
-    write(world.locate(world.meaning.advance_by(pointer, byte)), cell_of(world, type, value, byte));
+    const Place place = world.locate(world.meaning.advance_by(pointer, byte));
+    const Cell cell = cell_of(world, type, value, byte);
+    // Storing back what was loaded changes nothing, and other views could not tell that.
+    const Node::Kind kind = world.terms[cell.data].kind;
+    if ((kind != Node::Kind::lookup && kind != Node::Kind::select) || read(world, place) != cell)
+      write(place, cell);
   }
 }
 

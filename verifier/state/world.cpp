@@ -1,5 +1,7 @@
 #include "verifier/state/world.h"
 
+#include <fmt/core.h>
+
 #include "verifier/state/failure.h"
 
 namespace xcc::verifier {
@@ -141,6 +143,13 @@ std::pair<View, uint32_t> World::origin_of(const Node& lookup) {
 Term World::resolved(Term lookup) const {
   const Term* value = pinned_.find(lookup);
   return value != nullptr ? *value : lookup;
+}
+
+std::string World::describe(const Place& place) const {
+  const auto index = terms.known(place.index);
+  if (!is_object(place.view)) return index ? fmt::format("${:04X}", *index) : "a computed address";
+  const std::string& name = symbols[SymbolId(place.view)].name;
+  return index ? fmt::format("@{}+{}", name, *index) : fmt::format("a byte of @{}", name);
 }
 
 void World::start_segment(bool at_entry) {

@@ -76,6 +76,8 @@ class World {
   // A constant global's byte.
   Cell initial_cell(SymbolId object, uint32_t offset);
 
+  std::string describe(const Place& place) const;
+
   void start_segment(bool at_entry);
   // From now on in this segment, this lookup of `contents` gives `value`.
   void pin(Term lookup, Term value) { pinned_[lookup] = value; }

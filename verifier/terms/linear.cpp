@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <numeric>
 
 namespace xcc::verifier {
 namespace {
@@ -98,6 +99,48 @@ bool are_equal_as_sums(Terms& terms, Term a, Term b) {
   return difference.constant() == 0 && difference.atoms().empty();
 }
 
+static Term add_multiple(Terms& terms, Term sum, Term atom, uint64_t factor) {
+  const unsigned width = terms.width(sum);
+  return terms.apply(
+      P::add, sum, terms.apply(P::mul, resize(terms, atom, width), terms.constant(width, factor)));
+}
+
+static size_t count_summands(Terms& terms, Term sum) {
+  Sum parts(terms, terms.width(sum), false);
+  parts.add(sum, 1);
+  parts.expand();
+  return parts.atoms().size();
+}
+
+Term equal_after_cancelling(Terms& terms, Term a, Term b) {
+  const unsigned width = terms.width(a);
+  Sum difference(terms, width, false);
+  difference.add(a, 1);
+  difference.add(b, ~uint64_t{0});
+  difference.expand();
+  // Otherwise the sides keep their shape, which they may share with other assertions.
+  if (difference.atoms().size() >= count_summands(terms, a) + count_summands(terms, b))
+    return terms.equal(a, b);
+
+  const auto magnitude = [&](uint64_t factor) {
+    return std::min(factor & low_mask(width), -factor & low_mask(width));
+  };
+  uint64_t odd = 0;
+  for (const auto& [atom, factor] : difference.atoms()) odd = std::gcd(odd, magnitude(factor));
+  odd = odd == 0 ? 1 : odd >> std::countr_zero(odd);
+  uint64_t inverse = odd;  // by Newton's method, which doubles the number of right bits each time
+  for (int step = 0; step < 5; ++step) inverse *= 2 - odd * inverse;
+
+  std::array sides{terms.constant(width, difference.constant() * inverse),
+                   terms.constant(width, 0)};
+  for (const auto& [atom, factor] : difference.atoms()) {
+    const uint64_t reduced = factor * inverse & low_mask(width);
+    Term& side = sides[magnitude(reduced) == reduced ? 0 : 1];
+    side = add_multiple(terms, side, atom.first, magnitude(reduced));
+  }
+  return terms.equal(sides[0], sides[1]);
+}
+
 Displaced split_off_constant(Terms& terms, Term sum) {
   const unsigned width = terms.width(sum);
   const auto expanded = [&](bool opens_slices) {
@@ -112,10 +155,8 @@ Displaced split_off_constant(Terms& terms, Term sum) {
       std::ranges::all_of(opened.atoms(), [](const auto& atom) { return atom.first.second == 0; });
   const Sum parts = is_whole ? opened : expanded(false);
   Term rest = terms.constant(width, 0);
-  for (const auto& [atom, factor] : parts.atoms()) {
-    const Term summand = resize(terms, atom.first, width);
-    rest = terms.apply(P::add, rest, terms.apply(P::mul, summand, terms.constant(width, factor)));
-  }
+  for (const auto& [atom, factor] : parts.atoms())
+    rest = add_multiple(terms, rest, atom.first, factor);
   return {rest, parts.constant()};
 }
 

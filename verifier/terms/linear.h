@@ -9,6 +9,9 @@ namespace xcc::verifier {
 // True only if the two are always equal.
 bool are_equal_as_sums(Terms& terms, Term a, Term b);
 
+// One bit that says `a == b`, without the summands and the odd factor that the two have in common.
+Term equal_after_cancelling(Terms& terms, Term a, Term b);
+
 // A term as `rest + constant`, with the summands of `rest` in one fixed order.
 struct Displaced {
   Term rest;

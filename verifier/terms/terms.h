@@ -85,6 +85,7 @@ class Terms {
   // Whether a sum or product always fits its width.
   bool never_wraps(const Node& node) const;
 
+  Term normalise(const Node& node);
   // The node as it stands, with no rule applied.
   Term verbatim(const Node& node);
 
@@ -92,7 +93,6 @@ class Terms {
   std::function<void(std::string_view, const Node&, Term)> on_rewrite;
 
  private:
-  Term normalise(const Node& node);
   uint64_t find_maximum(const Node& node) const;
 
   IdVector<Term, Node> nodes_;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "verifier/prover/axioms.h"
+#include "verifier/prover/simplify.h"
 #include "verifier/prover/slice.h"
 #include "verifier/prover/solver.h"
 #include "verifier/terms/linear.h"
@@ -141,6 +142,37 @@ TEST_F(Z3Agrees, WithSums) {
     }
   }
   EXPECT_GT(found, 20);
+}
+
+TEST_F(Z3Agrees, WithCancelling) {
+  RandomTerms random(terms, {P::add, P::sub, P::mul, P::shl, P::xor_});
+  int cancelled = 0;
+  for (int i = 0; i < 300; ++i) {
+    const Term common = random.make(6, 2), factor = terms.constant(6, random.pick(64));
+    const auto side = [&] {
+      return terms.apply(P::add, common, terms.apply(P::mul, random.make(6, 3), factor));
+    };
+    const Term a = side(), b = side(), simple = equal_after_cancelling(terms, a, b);
+    if (simple == terms.equal(a, b)) continue;
+    ++cancelled;
+    ASSERT_TRUE(are_equal(simple, terms.equal(a, b)));
+  }
+  EXPECT_GT(cancelled, 50);
+}
+
+TEST_F(Z3Agrees, WithEvaluationOfSimplifiedQueries) {
+  RandomTerms random(terms, all_operations());
+  int impossible = 0;
+  for (int i = 0; i < 400; ++i) {
+    const Term claim = random.make(1, 3), fact = random.make(1, 2);
+    const Term definition = terms.equal(terms.variable(4, 0), random.make(4, 2));
+    const Query query =
+        simplify({terms, std::array{claim, definition, fact}, [](Term) { return true; }});
+    if (query.input_bits() > 14 || try_every_input(query)) continue;
+    ++impossible;
+    ASSERT_TRUE(are_equal(terms.both(claim, terms.both(definition, fact)), terms.truth(false)));
+  }
+  EXPECT_GT(impossible, 20);
 }
 
 TEST_F(Z3Agrees, WithTheAxiomsOfArithmetic) {
