@@ -87,8 +87,10 @@ ExprId WitnessWriter::accessed_pointer(const Inst& access) {
 
 void WitnessWriter::add_hints(ValueId id) {
   const Inst &before = source_[id], &after = target_[id];
-  if (editor_.resolve(id) != id) {
-    const bool is_whole = is_pure(before.op) && !editor_.low_bits_.contains(id);
+  const auto is_partial = [&](ValueId value) { return editor_.low_bits_.contains(value); };
+  if (editor_.resolve(id) != id ||
+      (is_pure(before.op) && std::ranges::any_of(before.operands, is_partial))) {
+    const bool is_whole = is_pure(before.op) && !is_partial(id);
     if (const ExprId image = is_whole ? express(id, {}) : ExprId{})
       witness_.value_hints[id] = image;
   } else if (is_access(before.op) && after.op == before.op && target_cfg_.block_of(id)) {
