@@ -4,7 +4,9 @@
 
 #include <random>
 
+#include "compiler/frontend/frontend.h"
 #include "compiler/link/runtime.h"
+#include "compiler/pipeline/build.h"
 #include "compiler/tests/runtime/hints.h"
 #include "compiler/tests/runtime/samples.h"
 #include "semantics/mir/effects.h"
@@ -81,6 +83,24 @@ TEST(RuntimeProof, DigestsDoNotDependOnTheRestOfTheProgram) {
   EXPECT_EQ(find_unproved_routine(program), std::nullopt);
   program.functions.begin()->second.is_runtime = true;
   EXPECT_EQ(find_unproved_routine(program), "main");
+}
+
+TEST(RuntimeProof, ABuildLeavesItsRoutinesAsTheyWereProved) {
+  const ir::Module module = link_modules({compile_c_text(R"(
+    #include <stdio.h>
+    #include <stdlib.h>
+    volatile long long wide = 7;
+    int (*volatile print)(int) = putchar;
+    long steps(long n) { return n < 2 ? n : steps(n / (long)wide) * steps(n - 9); }
+    int main(void) { exit(print(steps(wide * wide >> wide))); })",
+                                                         "test.c")});
+  for (const Level level : {Level::O0, Level::O3}) {
+    const mir::Program program = build(module, builtin_target("atari"), {.level = level}).program;
+    EXPECT_GE(std::ranges::count_if(program.functions,
+                                    [](const auto& entry) { return entry.second.is_runtime; }),
+              8);
+    EXPECT_EQ(find_unproved_routine(program), std::nullopt);
+  }
 }
 
 TEST(RuntimeProof, ADigestCoversCodeContractSymbolsAndCallees) {
