@@ -7,7 +7,6 @@
 #include <set>
 
 #include "compiler/frontend/frontend.h"
-#include "compiler/link/linker.h"
 #include "compiler/pipeline/build.h"
 #include "compiler/tests/machine_text.h"
 #include "compiler/tests/random_ir.h"
@@ -75,13 +74,9 @@ RC_GTEST_PROP(ImageCheck, ProvesRandomPrograms, (bool is_cramped, bool is_optimi
   const ir::RandomProgram program(
       *rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>()));
   const Target target = is_cramped ? cramped_atari() : builtin_target("atari");
-  try {
-    const Build built =
-        build(program.module(), target, {.level = is_optimised ? Level::O1 : Level::O0});
-    RC_ASSERT(refusal(built, built.file, target) == "");
-  } catch (const DoesNotFit&) {
-    RC_DISCARD("its pointers to devices must lie in page zero");
-  }
+  const Build built =
+      build(program.module(), target, {.level = is_optimised ? Level::O1 : Level::O0});
+  RC_ASSERT(refusal(built, built.file, target) == "");
 }
 
 }  // namespace

@@ -133,6 +133,30 @@ TEST(ImagePlacement, TheFileOnlyLoadsAndStartsTheProgram) {
     EXPECT_NE(linked.verdict_on(file.substr(0, size)), "proved");
 }
 
+TEST(ImagePlacement, AMalformedProgramIsRefused) {
+  const Linked linked(
+      main_with("here: | lda @g | bne here", "global @g size 2 pointer 0 @g | local @t size 1"));
+  const auto refused_with = [&](std::string_view reason, const mir::Inst& inst) {
+    expect_refused(linked, reason, [&](Linked& l) { l.function("main").code[1] = inst; });
+  };
+  using Kind = mir::Inst::Kind;
+  refused_with("no such asm block", {.kind = Kind::inline_asm});
+  refused_with("no such jump table", {.kind = Kind::jump_table});
+  refused_with("no such symbol", {.operand = {.symbol = SymbolId(99)}});
+  refused_with("placed twice", {.kind = Kind::label, .operand = {.label = mir::LabelId(0)}});
+  refused_with("leads to no label", {.operand = {.label = mir::LabelId(9)}});
+  refused_with("it is no branch",
+               {.mode = mir::Mode::relative, .operand = {.label = mir::LabelId(0)}});
+  const auto global = [](Linked& l) -> auto& { return l.program.symbols[l.id("g")]; };
+  expect_refused(linked, "no definition", [&](Linked& l) { global(l).is_defined = false; });
+  expect_refused(linked, "no room for a pointer", [&](Linked& l) { global(l).size = 1; });
+  expect_refused(linked, "nothing that lasts",
+                 [&](Linked& l) { global(l).relocations[0].target = l.id("t"); });
+  expect_refused(linked, "no entry function", [](Linked& l) { l.program.entry = {}; });
+  expect_refused(linked, "in a flag",
+                 [](Linked& l) { l.function("main").contract.outputs[0].reg = mir::Register::c; });
+}
+
 TEST(ImageEncoding, OperandsAreExact) {
   const Linked linked(
       main_with("ldx #>@g+256 | loop: | lda @g+1,x | bne loop", "global @g size 300 data [1]"));
@@ -204,6 +228,14 @@ TEST(ImageEncoding, ExpansionsDoWhatTheyStandFor) {
   expect_refused(copy, "stack: 'main' needs 4 bytes", [](Linked& l) { l.target.stack_bytes = 3; });
 }
 
+TEST(ImageEncoding, AnIndexedPointerIsCopiedOnlyIfItIsAlone) {
+  const Linked copy(main_with("sta (@p,x)", "global @p size 2"),
+                    atari_with("last = 0x00FF", "last = 0x0081"));
+  expect_refused(copy, "what this 'sta' does",
+                 [](Linked& l) { l.program.symbols[l.id("p")].size = 4; });
+  expect_refused(copy, "encoding: instruction 0", patching({0x81, 0x80}, {0x91, 0x80}));
+}
+
 TEST(ImageBus, NoDummyAccessReachesADevice) {
   const std::string object = "global @g size 300 exposed data [1] | global @p size 2 zero_page";
   for (const char* code : {"lda @g-255,x", "sta (@p),y | lda @g", "lda (@p),y [into @g] | lda @g"})
@@ -214,6 +246,9 @@ TEST(ImageBus, NoDummyAccessReachesADevice) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "bus: the", Linked(main_with(code)).verdict());
   for (const char* code : {"sta $D020", "lda $D000,x", "sta $CFF0,x", "inline_asm 0"})
     EXPECT_EQ(Linked(main_with(code, "assembly { | inc $D020 | }")).verdict(), "proved");
+  expect_refused(Linked(main_with("nop")), "the stack's page", adding_device(0x1F0, 0x1F0));
+  expect_refused(Linked(main_with("lda @g,x", "global @g size 20")), "startup: a dummy access",
+                 [](Linked& l) { l.patch({0x9D}, {0x9D, 0x00, 0xD0}); });
   expect_refused(Linked(main_with("nop")), "bus: the 'rts'", adding_device(0x2009, 0x2009));
 }
 
@@ -256,6 +291,19 @@ TEST(ImageOverlay, LocalsShareOnlyWhereNoRunCanTell) {
   }
 }
 
+TEST(ImageOverlay, OnlyItsOwnerPointsToALocal) {
+  expect_refused(Linked("local @a size 1 | func @main() locals(@a) { | lda #<@a | rts | }"),
+                 "not its own", [](Linked& l) { l.function("main").locals.clear(); });
+}
+
+TEST(ImageOverlay, TheRuntimeKeepsOthersLocalsAcrossCalls) {
+  Linked linked(R"(local @a size 1 | local @b size 1
+    func @f() locals(@b) { | sta @b | rts | } | func @g(@a) locals(@a) { | rts | }
+    func @main() { | sta @a | jsr @f | jmp @g | })");
+  expect_refused(linked.share(), "overlay: 'a' is alive",
+                 [](Linked& l) { l.function("main").is_runtime = true; });
+}
+
 TEST(ImageOverlay, AFrameDoesNotOutliveReentry) {
   const auto verdict = [](std::string_view body) {
     Linked linked(
@@ -287,6 +335,14 @@ TEST(ImageStartup, GlobalsStartAsDeclared) {
   expect_refused(linked, "with code", patching({0x9D}, {0x9D, 0x00, 0x20}));
 }
 
+TEST(ImageStartup, NothingIsClearedInRom) {
+  expect_refused(Linked(main_with("lda @g,x", "global @g size 20")), "writes to the ROM",
+                 [](Linked& l) {
+                   l.program.symbols[l.id("g")].is_constant = true;
+                   l.target.regions[1].kind = Region::Kind::rom;
+                 });
+}
+
 TEST(ImageStartup, MainIsCalledAndItsStatusDelivered) {
   const Linked linked("func @main(x) -> y { | rts | }");
   expect_refused(linked, "the decimal flag", patching({0xD8}, {0xEA}));
@@ -295,6 +351,10 @@ TEST(ImageStartup, MainIsCalledAndItsStatusDelivered) {
   expect_refused(linked, "should be a 'jsr'", patching({0x20}, {0x20, 0x00}));
   expect_refused(linked, "does not reach the exit", patching({0x98}, {0x8A}));
   expect_refused(linked, "should be a 'jmp'", patching({0x6C, 0x0A}, {0x6C, 0x0C}));
+  expect_refused(linked, "is undocumented", patching({0xAA}, {0x1A}));
+  expect_refused(linked, "has no code at $3000", [](Linked& l) { l.image.start = 0x3000; });
+  expect_refused(linked, "crosses a page", [](Linked& l) { l.target.exit_vector = 0x3FF; });
+  expect_refused(linked, "writes to memory", patching({0x98}, {0x85}));
   expect_refused(linked, "does not end", patching({0xD8}, {0x4C, 0x00, 0x20}));
 }
 

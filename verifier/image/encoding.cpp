@@ -67,10 +67,18 @@ class FunctionMatcher {
       expansion.prove_branch(address, inst.op, value_of(inst.operand, labels_), next);
       return next.value_or(address);
     }
-    if (inst.mode != Mode::indirect_y || !inst.operand.symbol) refuse_difference(found);
-    found = expansion.prove_pointer_copy(address, inst.op, value_of(inst.operand, labels_));
+    if (!has_fixed_pointer(inst)) refuse_difference(found);
+    found =
+        expansion.prove_pointer_copy(address, inst.op, inst.mode, value_of(inst.operand, labels_));
     found.inst = &inst;
     return keep(found);
+  }
+
+  // A valid `(symbol,X)` has X = 0 if the symbol has room for just one pointer.
+  bool has_fixed_pointer(const Inst& inst) const {
+    const auto& [symbol, label, offset, part] = inst.operand;
+    if (!symbol || !mir::uses_pointer(inst.mode)) return false;
+    return inst.mode == Mode::indirect_y || (offset == 0 && space_.size_of(symbol) == 2);
   }
 
   void match_table(const Inst& inst, uint16_t address) {

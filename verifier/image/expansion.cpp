@@ -103,14 +103,16 @@ void Expansion::prove_dispatch(uint16_t start, std::span<const uint16_t> targets
   }
 }
 
-Decoded Expansion::prove_pointer_copy(uint16_t start, cpu::Op op, uint16_t pointer) {
+Decoded Expansion::prove_pointer_copy(uint16_t start, cpu::Op op, cpu::Mode mode,
+                                      uint16_t pointer) {
   Run run(*this, start);
   Registers& now = run.registers();
+  if (mode == cpu::Mode::indirect_x) now.x = now.x.like(0);
   Registers expected = now;
   Decoded access;
   run.run_until([&](uint16_t pc) {
     access = decode(space_, pc);
-    return access.opcode.mode == cpu::Mode::indirect_y;
+    return access.opcode.mode == mode;
   });
   if (access.opcode.op != op || !access.opcode.is_documented)
     refuse("its expansion makes another access");
@@ -119,7 +121,7 @@ Decoded Expansion::prove_pointer_copy(uint16_t start, cpu::Op op, uint16_t point
     if (run.read(holder).value != run.initial(pointer + byte).value)
       refuse("its expansion uses another pointer");
   }
-  // Both sides now access the same address, provided that Y is the same, which the access keeps.
+  // Both sides now access the same address, if the index is the same, which the access keeps.
   if (access.opcode.kind == cpu::Kind::read) {
     const auto operand = run.initial(0);  // no object lies there, so the name is free
     now.read(op, operand);

@@ -21,8 +21,9 @@ class Expansion {
   void prove_branch(uint16_t start, cpu::Op branch, uint16_t target, std::optional<uint16_t> next);
   // The code goes to `targets[X]`, and changes only A, N and Z.
   void prove_dispatch(uint16_t start, std::span<const uint16_t> targets);
-  // The code ends in an instruction, which is returned, that does what `op (pointer),Y` would.
-  Decoded prove_pointer_copy(uint16_t start, cpu::Op op, uint16_t pointer);
+  // The code ends in an instruction, which is returned, that does what `op (pointer),Y` would, or
+  // `op (pointer,X)` with X = 0.
+  Decoded prove_pointer_copy(uint16_t start, cpu::Op op, cpu::Mode mode, uint16_t pointer);
 
  private:
   class Run;

@@ -19,10 +19,7 @@ class Probe {
 
   Probe(B& domain, AddressSpace& space) : domain_(domain), space_(space) {}
 
-  void step() {
-    cpu::Processor<Domain, Memory>(state_, static_cast<Memory&>(*this)).step();
-    if (state_.is_jammed) refuse("the processor jams");
-  }
+  void step() { cpu::Processor<Domain, Memory>(state_, static_cast<Memory&>(*this)).step(); }
   uint16_t pc() const { return number(state_.pc, "a jump"); }
 
   // The rest of the bus.
