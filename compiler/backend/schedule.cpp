@@ -9,9 +9,7 @@ using namespace backend;
 
 // clang-format off
 static constexpr Pass kSchedule[] = {
-    kPageLoops, kRemoveDeadCode, kPageLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
-    kNumberValues, kFollowSteps,
-    kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, kSimplifyBytes, kNumberValues,
+    kFollowSteps, kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, kSimplifyBytes, kNumberValues,
     kRemoveDeadCode, kCleanCfg, kSplitBytes,
 };
 // clang-format on

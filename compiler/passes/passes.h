@@ -21,6 +21,7 @@ PassResult narrow_ranges(const ir::Function& fn, PassContext& context);
 PassResult narrow_demanded(const ir::Function& fn, PassContext& context);
 PassResult index_pointers(const ir::Function& fn, PassContext& context);
 PassResult choose_addresses(const ir::Function& fn, PassContext& context);
+PassResult page_loops(const ir::Function& fn, PassContext& context);
 PassResult sink(const ir::Function& fn, PassContext& context);
 PassResult reduce_strength(const ir::Function& fn, PassContext& context);
 PassResult reduce_counters(const ir::Function& fn, PassContext& context);
@@ -88,6 +89,8 @@ inline constexpr Pass kPromoteLocals{"promote-locals", Level::O2, promote_locals
                    "keeps a global loop counter in a value too"},
     kNarrowCounters{"narrow-counters", Level::O2, narrow_counters,
                     "narrows counters that index a small object"},
+    kPageLoops{"page-loops", Level::O3, page_loops,
+               "walks memory a page at a time, with a byte as the index"},
     kRotateLoops{"rotate-loops", Level::O3, rotate_loops, "moves a loop's test to its end"},
     kThreadJumps{"thread-jumps", Level::O3, thread_jumps,
                  "skips a test whose outcome the way into it decides"};

@@ -28,6 +28,7 @@ static constexpr Pass kSchedule[] = {
     kRemoveDeadCode, kCleanCfg,
 
     // Cheaper operations, in cheaper places.
+    kPageLoops, kRemoveDeadCode, kPageLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
     kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kReduceStrength, kNarrowRanges,
     kSimplify, kRemoveDeadCode, kNarrowDemanded,
     kSimplify, kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants, kCleanCfg, kSink,

@@ -96,8 +96,10 @@ ValueId ByteBuilder::simplify(const Inst& inst) {
     case Op::ne:
       return simplify_equality(inst);
     case Op::rol:
+      if (is_filled_with(in[0], in[1])) return in[0];
       return (possible_bits(in[0]) & 0x7F) == 0 ? make(Op::zext, {in[1]}) : ValueId{};
     case Op::ror:
+      if (is_filled_with(in[0], in[1])) return in[0];
       return possible_bits(in[0]) <= 1 && is(in[1], 0) ? byte(0) : ValueId{};
     case Op::select:
       if (const auto condition = fn_.known(in[0])) return in[*condition != 0 ? 1 : 2];

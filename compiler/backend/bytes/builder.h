@@ -33,6 +33,9 @@ class ByteBuilder {
 
  private:
   bool is(ValueId value, uint64_t bits) const { return fn_.known(value) == bits; }
+  bool is_filled_with(ValueId value, ValueId bit) const {
+    return fn_[value].op == ir::Op::sext && fn_[value].operands[0] == bit;
+  }
   // The i1 that a byte is the zero extension of, if any.
   ValueId widened_bit(ValueId value) const;
   ValueId join_shifts(ir::Op op, ValueId left, ValueId right);

@@ -5,15 +5,12 @@
 
 namespace xcc::backend {
 
-PassResult page_loops(const ir::Function& fn, PassContext& context);
 PassResult follow_steps(const ir::Function& fn, PassContext& context);
 PassResult split_bytes(const ir::Function& fn, PassContext& context);
 PassResult simplify_bytes(const ir::Function& fn, PassContext& context);
 
-inline constexpr Pass kPageLoops{"page-loops", Level::O3, page_loops,
-                                 "walks memory a page at a time, with a byte as the index"},
-    kFollowSteps{"follow-steps", Level::O2, follow_steps,
-                 "uses a stepped variable's new value instead of its old one"},
+inline constexpr Pass kFollowSteps{"follow-steps", Level::O2, follow_steps,
+                                   "uses a stepped variable's new value instead of its old one"},
     kSplitBytes{"split-bytes", Level::O0, split_bytes,
                 "rewrites words as bytes with explicit carries"},
     kSimplifyBytes{"simplify-bytes", Level::O2, simplify_bytes,

@@ -117,14 +117,18 @@ class BlockOrder {
     }
     // What the terminator tests comes last, to leave its flags in place.
     IdVector<NodeId, bool> is_tested(items_.size());
-    for (const NodeId id : items_[last].needs) is_tested[id] = node(id).kind != Node::Kind::load;
+    for (const NodeId id : items_[last].needs) is_tested[id] = true;
     for (size_t i = items_.size(); i-- > 0;) {
       const NodeId next = items_[NodeId(i)].next_in_chain;
       if (next && is_tested[next]) is_tested[NodeId(i)] = true;
     }
     const std::vector<Var> leaving = live_out(graph_, block_);
-    for (const NodeId id : items_.ids()) {
-      if (!is_tested[id] && std::ranges::binary_search(leaving, node(id).result())) demand(id);
+    // A load that nothing here has asked for would only take up a register meanwhile.
+    for (const bool takes_loads : {false, true}) {
+      for (const NodeId id : items_.ids()) {
+        if (is_tested[id] || (node(id).kind == Node::Kind::load) != takes_loads) continue;
+        if (std::ranges::binary_search(leaving, node(id).result())) demand(id);
+      }
     }
     demand(last);
   }
@@ -218,6 +222,29 @@ class BlockOrder {
   unsigned depth_ = 0;
 };
 
+// Moves a store up to the last one of the same value, so that one load serves both.
+void gather_stores(std::vector<Node>& nodes, const SymbolTable& symbols) {
+  constexpr ptrdiff_t kFurthest = 12;
+  for (auto store = nodes.begin(); store != nodes.end(); ++store) {
+    if (store->kind != Node::Kind::store || store->place.is_volatile) continue;
+    const Place& place = store->place;
+    for (auto after = store; after != nodes.begin() && store - after < kFurthest; --after) {
+      const Node& node = after[-1];
+      if (node.kind == Node::Kind::store && node.in[0] == store->in[0]) {
+        std::rotate(after, store, store + 1);
+        break;
+      }
+      const bool accesses = node.kind == Node::Kind::store || node.kind == Node::Kind::load;
+      const std::array needed{store->in[0], place.low, place.high, place.index};
+      if (node.is_call() || node.place.is_volatile ||
+          (accesses && may_alias(node.place, place, symbols)) ||
+          (node.result() && std::ranges::count(needed, node.result()) != 0)) {
+        break;
+      }
+    }
+  }
+}
+
 // The flags that something overwrites before a use.
 std::map<Var, Node> lost_carries(const Graph& graph, const Block& block) {
   std::map<Var, Node> lost;
@@ -240,8 +267,12 @@ void keep_carries(Graph& graph, Block& block) {
     block.nodes.push_back(node);
     const auto maker = makers.find(node.carry_out);
     if (maker == makers.end()) continue;
-    maker->second = {.kind = Node::Kind::shift, .op = node.op, .in = node.in, .line = node.line};
+    maker->second = {.kind = node.kind, .op = node.op, .in = node.in, .line = node.line};
     if (node.kind == Node::Kind::shift) continue;
+    if (is_number(node.carry_in)) {
+      maker->second.carry_in = node.carry_in;
+      continue;
+    }
     const Var saved = graph.new_var();
     block.nodes.push_back({.kind = Node::Kind::shift,
                            .op = mir::Op::rol,
@@ -249,8 +280,8 @@ void keep_carries(Graph& graph, Block& block) {
                            .out = {saved},
                            .carry_in = node.carry_out,
                            .line = node.line});
-    maker->second.op = mir::Op::ror;
-    maker->second.in = {saved};
+    maker->second = {
+        .kind = Node::Kind::shift, .op = mir::Op::ror, .in = {saved}, .line = node.line};
   }
 }
 
@@ -267,7 +298,10 @@ void order_nodes(Graph& graph, const SymbolTable& symbols) {
     }
   }
   for (const BlockId id : graph.order) BlockOrder(graph, graph.blocks[id], symbols, facts).run();
-  for (const BlockId id : graph.order) keep_carries(graph, graph.blocks[id]);
+  for (const BlockId id : graph.order) {
+    gather_stores(graph.blocks[id].nodes, symbols);
+    keep_carries(graph, graph.blocks[id]);
+  }
   remove_dead_nodes(graph);
 }
 

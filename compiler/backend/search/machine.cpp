@@ -78,6 +78,8 @@ void Machine::emit(Op op, const Address& address) {
   const Mode mode = address.mode == Mode::absolute && address.var ? Mode::zero_page : address.mode;
   cost_ += static_cast<float>(cpu::base_cycles(op, mode)) +
            byte_weight_ * static_cast<float>(cpu::size_of(mode));
+  // Page zero can only be indexed by X.
+  if (mode == Mode::absolute_y) cost_ += 1.0F / 16;
   if (sink_ != nullptr) sink_->instruction(op, address);
 }
 

@@ -1,4 +1,4 @@
-#include "compiler/backend/bytes/stepping.h"
+#include "compiler/analysis/stepping.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,7 @@
 #include "compiler/analysis/range.h"
 #include "semantics/domain/bits.h"
 
-namespace xcc::backend {
+namespace xcc {
 namespace {
 
 using namespace ir;
@@ -151,20 +151,21 @@ class Finder {
     for (const auto& [variable, step] : found_.steps) {
       cycles += fn_[variable].type == kI8 ? 0 : kWordStep;
     }
+    double needed = 0;  // the share of the trips that must compute a variable again
     for (const ValueId value : found_.derived) {
-      double walked = 0, needed = 0;
+      double walked = 0;
       for (const Use& use : facts_.uses.of(value)) {
-        const bool is_step =
-            use.block == loop_.latches[0] && (!use.user || found_.steps.contains(use.user));
-        if (!is_inside(use.block) || found_.derived.contains(use.user) || is_step) continue;
+        const BlockId block = use.user ? facts_.cfg.block_of(use.user) : use.block;
+        const bool is_test = !use.user && block == loop_.latches[0];
+        if (!is_inside(block) || found_.derived.contains(use.user) || is_test) continue;
         double& share =
             found_.walks.contains(use.user) && fn_[use.user].pointer() == value ? walked : needed;
-        share = std::max(share, share_of(use.block));
+        share = std::max(share, std::min(share_of(use.block), 1.0));
       }
       const bool is_computed = fn_[value].op == Op::ptr_add && !fn_.known(fn_[value].operands[1]);
-      cycles += kWordSum * ((is_computed ? walked : 0) - needed);
+      if (is_computed) cycles += kWordSum * walked;
     }
-    return cycles;
+    return cycles - kWordSum * needed;
   }
 
   const FunctionFacts& facts_;
@@ -184,4 +185,4 @@ std::optional<Stepping> find_stepping(const FunctionFacts& facts, LoopId loop) {
   return Finder(facts, loop).run();
 }
 
-}  // namespace xcc::backend
+}  // namespace xcc

@@ -9,7 +9,7 @@
 #include "compiler/analysis/sum.h"
 #include "compiler/analysis/uses.h"
 
-namespace xcc::backend {
+namespace xcc {
 
 struct Stepping {
   struct Walk {
@@ -42,4 +42,4 @@ struct FunctionFacts {
 // Nothing unless the loop would be faster with a byte that counts within a page.
 std::optional<Stepping> find_stepping(const FunctionFacts& facts, LoopId loop);
 
-}  // namespace xcc::backend
+}  // namespace xcc

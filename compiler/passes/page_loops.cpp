@@ -10,18 +10,19 @@
 // Sound because each variable equals its value at the start of the page plus its step times the
 // trips since, and `last` is never past the trip in which the loop's own test fails. That test
 // stays, after the page. A loop with no such test keeps all its exits inside the page.
-// Runs after rotation and the choice of addresses, on the accesses that found no byte index.
+// Runs after rotation and the choice of addresses, on the accesses that found no byte index, and
+// before index scaling, which takes the loops that are left.
 #include <algorithm>
 #include <bit>
 #include <set>
 
 #include "compiler/analysis/frequency.h"
 #include "compiler/analysis/range.h"
+#include "compiler/analysis/stepping.h"
 #include "compiler/analysis/uses.h"
-#include "compiler/backend/bytes/passes.h"
-#include "compiler/backend/bytes/stepping.h"
+#include "compiler/passes/passes.h"
 
-namespace xcc::backend {
+namespace xcc {
 namespace {
 
 using namespace ir;
@@ -266,4 +267,4 @@ PassResult page_loops(const Function& fn, PassContext& context) {
   return editor.finish();
 }
 
-}  // namespace xcc::backend
+}  // namespace xcc
