@@ -39,6 +39,10 @@ class Finder {
     if (found_.walks.empty()) return std::nullopt;
     find_bound();
     find_derived();
+    // A search is often short, and then turning its index into an address and back is the main
+    // cost.
+    const auto is_index = [&](const auto& item) { return !fn_[item.first].type.is_pointer; };
+    if (!found_.bound && std::ranges::any_of(found_.steps, is_index)) return std::nullopt;
     if (gain() <= kByteCount) return std::nullopt;
     return std::move(found_);
   }
@@ -124,6 +128,12 @@ class Finder {
     found_.bound = bound;
   }
 
+  bool serves_inner_loop(ValueId value) const {
+    return std::ranges::any_of(facts_.uses.of(value), [&](const Use& use) {
+      return is_inside(use.block) && facts_.loops.loop_of(use.block) != id_;
+    });
+  }
+
   // It takes in the sums of unchanging values as well, since they are needed ahead of the loop.
   void find_derived() {
     for (const auto& [variable, step] : found_.steps) found_.derived.insert(variable);
@@ -137,7 +147,7 @@ class Finder {
           return !varies(value) || found_.derived.contains(value);
         };
         if ((is_sum || (found_.bound && id == end_.value)) &&
-            std::ranges::all_of(inst.operands, is_known)) {
+            std::ranges::all_of(inst.operands, is_known) && !serves_inner_loop(id)) {
           found_.derived.insert(id);
         }
       }

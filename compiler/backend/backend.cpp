@@ -78,6 +78,7 @@ void select_function(const ir::Function& source, Linkage& linkage, bool is_plain
   pair_pointers(graph);
   order_nodes(graph, symbols);
   fold_places(graph, symbols);
+  if (!is_plain) mark_mirrors(graph);
   std::vector<Var> parameters = graph.blocks[kEntry].parameters;
   Renaming renaming;
   if (needs_witness) renaming.live = live_on_entry(graph);

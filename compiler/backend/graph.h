@@ -84,6 +84,8 @@ struct Node {
   Place place;
   mir::Registers preserved;  // by a call
   bool reenters = false;     // a call that can run this function again
+  // Part of a comparison that only the block's branch reads, so it may as well give the opposite.
+  bool may_mirror = false;
   uint32_t asm_block = 0;
   SourceLine line;
   std::vector<Var> last_uses;  // what it reads and nothing later does; see `mark_last_uses`

@@ -20,6 +20,7 @@
 #include "compiler/analysis/range.h"
 #include "compiler/analysis/stepping.h"
 #include "compiler/analysis/uses.h"
+#include "compiler/passes/fold.h"
 #include "compiler/passes/passes.h"
 
 namespace xcc {
@@ -168,14 +169,32 @@ class PageLoop {
         }
         return ValueId{};
       });
-      if (block != loop_.latches[0]) fn_[block].terminator = at_trip(fn_[block].terminator, trip);
+      if (block != loop_.latches[0]) end_block(block, fn_[block].terminator, trip);
     }
   }
 
-  Terminator at_trip(Terminator end, ValueId trip) {
+  // What only one edge of a fork needs is computed on that edge.
+  void end_block(BlockId block, Terminator end, ValueId trip) {
+    editor_.move_to_end(block);
     Copies copies;
+    const auto is_derived = [&](ValueId value) { return plan_.derived.contains(value); };
+    if (end.edges.size() > 1) {
+      for (Edge& edge : end.edges) {
+        if (std::ranges::none_of(edge.arguments, is_derived)) continue;
+        const Terminator jump{.kind = Terminator::Kind::jump, .edges = {edge}, .line = end.line};
+        edge = {fn_.blocks.add({})};
+        end_block(edge.target, jump, trip);
+      }
+      editor_.move_to_end(block);
+    }
     for_each_operand(end, [&](ValueId& value) { value = at_trip(value, trip, copies); });
-    return end;
+    fn_[block].terminator = std::move(end);
+  }
+
+  // Whether the loop's test is sure to fail in the first page.
+  bool has_one_page() const {
+    return plan_.bound && plan_.bound->op == Op::ne && plan_.bound->step == 1 &&
+           source_[plan_.bound->left].type == kI8 && widest() == 1;
   }
 
   void rewrite_latch() {
@@ -189,12 +208,11 @@ class PageLoop {
     if (!plan_.bound) {
       counting = fn_.blocks.add({});
       const Edge next_page = std::exchange(back, {counting});
-      editor_.move_to_end(latch);
-      fn_[latch].terminator = at_trip(end, {});
+      end_block(latch, end, {});
       end = {.kind = Terminator::Kind::jump, .edges = {next_page}, .line = end.line};
     }
-    editor_.move_to_end(page_end);
-    fn_[page_end].terminator = at_trip(end, last_);
+    if (has_one_page()) take_edge(end, end.edges[0].target == outer_ ? 1 : 0);
+    end_block(page_end, end, last_);
 
     editor_.move_to_end(counting);
     Copies copies;

@@ -107,6 +107,7 @@ class Emitter final : public Sink {
     model_ = piece.last;
     code_ = std::move(piece.code);
     end_piece(block, piece);
+    if (machine.state().is_mirrored) piece.branch = mir::opposite_branch(piece.branch);
     piece.code = std::exchange(code_, {});
     pieces_[id.index] = std::move(piece);
   }

@@ -14,6 +14,9 @@ void order_nodes(Graph& graph, const SymbolTable& symbols);
 // Lets a byte that is loaded or stored live at that place, where nothing overwrites it meanwhile.
 void fold_places(Graph& graph, const SymbolTable& symbols);
 
+// Sets `Node::may_mirror`.
+void mark_mirrors(Graph& graph);
+
 // Leaves SSA form. Gives the variable that now stands for each one.
 IdVector<Var, Var> coalesce(Graph& graph);
 

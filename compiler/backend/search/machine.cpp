@@ -59,7 +59,8 @@ void Machine::flush(unsigned registers) {
 
 void Machine::forget_registers() {
   flush(7);
-  state_ = {.carry = graph_.is_flag(state_.carry) ? state_.carry : Var{}};
+  state_ = {.carry = graph_.is_flag(state_.carry) ? state_.carry : Var{},
+            .is_mirrored = state_.is_mirrored};
 }
 
 // One of the allowed registers that holds the variable, or else any of them.
@@ -245,9 +246,11 @@ void Machine::need_carry(Var carry) {
 
 State state_on_edge(const Graph& graph, const Block& from, size_t edge, State state) {
   const Node& last = from.nodes.back();
-  if (last.kind == Node::Kind::if_carry) state.carry = edge == 0 ? kOne : kZero;
+  if (last.kind == Node::Kind::if_carry)
+    state.carry = (edge == 0) != state.is_mirrored ? kOne : kZero;
   if (last.kind == Node::Kind::if_equal && last.in[1] != kZero && edge == 0) state.carry = kOne;
   state.sign_zero = {};
+  state.is_mirrored = false;
   const Block& target = graph.blocks[from.edges[edge].target];
   for (const Var var : RegisterVars(state.held)) {
     if (var && !graph.is_constant(var) && !target.is_live_in(var)) state.forget(var);

@@ -13,9 +13,10 @@ namespace xcc::backend {
 
 struct State {
   RegisterVars held;
-  Var carry;           // a flag, or kZero or kOne
-  Var sign_zero;       // the variable that N and Z describe
-  uint32_t dirty = 0;  // a bit for each register; copies of one variable agree
+  Var carry;                 // a flag, or kZero or kOne
+  Var sign_zero;             // the variable that N and Z describe
+  bool is_mirrored = false;  // the block's comparison has its sides swapped, and gives the opposite
+  uint16_t dirty = 0;        // a bit for each register; copies of one variable agree
 
   bool is_dirty(Reg reg) const { return (dirty >> reg & 1) != 0; }
   // A bit for each register that holds the variable.

@@ -190,16 +190,23 @@ void Machine::step_unless(Op branch, Op op, const Node& node, Var tested, float 
 }
 
 void Machine::subtract(const Node& node) {
-  const auto [left, right, unused] = node.in;
+  auto [left, right, unused] = node.in;
+  Var carry = node.carry_in;
+  // a - b borrows just when b - a - 1 does not.
+  if (node.may_mirror && is_number(carry) && choose(2) == 1) {
+    state_.is_mirrored = true;
+    carry = number(carry.index ^ 1);
+  }
+  if (node.may_mirror && state_.is_mirrored) std::swap(left, right);
   // a - b is a + ~b, with the same carry and overflow.
   const bool is_reversed = state_.held[kA] == right && left != right && choose(2) == 1;
-  if (!is_reversed && !node.result() && node.carry_in == kOne) {
+  if (!is_reversed && !node.result() && carry == kOne) {
     return compare(left, right, node.carry_out);
   }
-  need_carry(node.carry_in);
+  need_carry(carry);
   if (is_reversed) {
     if (survives(right)) offer_accumulator();
-    // The operand's address must not take A's place.
+
     const Address operand = address_of(left);
     claim(kA);
     emit(Op::eor, address_of(number(0xFF)));
