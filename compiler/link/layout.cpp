@@ -58,6 +58,17 @@ Piece piece_of(const Code& code, double runs) {
   return piece;
 }
 
+// The 6502 makes dummy reads just after an instruction and elsewhere in that page, so code shares
+// no page with a device. Nothing lies at $FFFF, which has no address after it.
+std::pair<uint64_t, uint64_t> usable_range(const Region& region, const Target& target) {
+  constexpr uint32_t kInPage = kPage - 1;
+  uint32_t start = region.first, end = std::min(region.last + 1, 0xFFFFU);
+  if (&region != &target.region_of(Section::code)) return {start, end};
+  if (target.touches_io(start & ~kInPage, start)) start = (start | kInPage) + 1;
+  if (target.touches_io(end, end | kInPage)) end = (end & ~kInPage) - 1;
+  return {start, end};
+}
+
 class Planner {
  public:
   Planner(const mir::Program& program, const Survey& survey, const Storage& storage,
@@ -142,7 +153,8 @@ class Planner {
 
   void place_units(Layout& layout, bool is_tight) const {
     for (const Region& region : target_.regions) {
-      Arena arena(region.first, target_, is_tight);
+      const auto [start, end] = usable_range(region, target_);
+      Arena arena(start, target_, is_tight);
       std::vector<Occupant> occupants;
       for (const Unit& unit : units_) {
         if (&target_.region_of(unit.section) != &region) continue;
@@ -154,8 +166,8 @@ class Planner {
             occupants.push_back({layout.symbols[id].name, layout.size_of(id)});
         }
       }
-      if (arena.end() > region.last + 1)
-        report_overflow(region, arena.end() - (region.last + 1), occupants);
+      if (!occupants.empty() && arena.end() > end)
+        report_overflow(region, arena.end() - end, occupants);
     }
   }
 

@@ -13,7 +13,6 @@ namespace {
 
 using mir::Inst;
 using mir::Mode;
-using mir::Op;
 
 constexpr double kRunsOfRecursion = 8;
 constexpr double kMostRuns = 1e15;
@@ -63,6 +62,7 @@ void Survey::find_reached() {
     if (body == program_.functions.end() && !(has_storage && symbol.is_defined) &&
         symbol.name != kExitVector)
       throw InputError(fmt::format("'{}' is used but never defined", symbol.name));
+    usage[id].is_indexed = symbol.is_exposed;
     for (const Relocation& relocation : symbol.relocations) {
       reach(relocation.target);
       taken.insert(relocation.target);

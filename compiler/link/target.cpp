@@ -1,6 +1,7 @@
 #include "compiler/link/target.h"
 
 #include <fmt/format.h>
+#include <strings.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -25,6 +26,14 @@ constexpr std::string_view kSectionNames[] = {"code",   "constants", "data",
                                               "zeroed", "frames",    "zero_page"};
 
 constexpr uint32_t kPastStack = 0x200;
+
+// Memory of the system that the file or the runtime relies on.
+struct Reserved {
+  uint32_t first, last;
+  std::string_view what;
+};
+constexpr Reserved kXexVectors{0x02E0, 0x02E3, "the loader's vectors"};
+constexpr Reserved kConsoleBlock{0x0340, 0x034F, "the console's control block"};
 
 class TargetReader {
  public:
@@ -96,7 +105,9 @@ class TargetReader {
   }
 
   size_t choice(const toml::node& node, Names names) const {
-    const auto found = std::ranges::find(names, string(node));
+    const auto found = std::ranges::find_if(names, [&](std::string_view name) {
+      return strcasecmp(std::string(name).c_str(), string(node).c_str()) == 0;
+    });
     if (found == names.end())
       fail(node.source(), fmt::format("expected one of: {}", fmt::join(names, ", ")));
     return found - names.begin();
@@ -127,6 +138,12 @@ class TargetReader {
       fail(node.source(), "this section must lie above the stack, from 0x0200 on");
     if (section == Section::zero_page && region->last > 0xFF)
       fail(node.source(), "this section must lie in page zero");
+    const Reserved exit{target_.exit_vector, target_.exit_vector + 1U, "the exit vector"};
+    for (const auto& [first, last, what] : {exit, kXexVectors, kConsoleBlock}) {
+      if (region->first <= last && first <= region->last)
+        fail(node.source(),
+             fmt::format("region '{}' holds {}, at 0x{:04X}", region->name, what, first));
+    }
     target_.sections[static_cast<size_t>(section)] = region - target_.regions.begin();
   }
 

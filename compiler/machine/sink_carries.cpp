@@ -31,10 +31,10 @@ Rewritten sink_carries(const Function& fn, const Program& program) {
     const size_t branch = blocks[join - 2].end - 1, set_up = first_carry_use(fn, blocks[join]);
     const bool matches = (is(fn.code[branch], Op::bcc) && is(fn.code[set_up], Op::clc)) ||
                          (is(fn.code[branch], Op::bcs) && is(fn.code[set_up], Op::sec));
-    if (!matches || blocks[join - 2].successors[0] != join || entries[join] != 2 ||
-        blocks[join - 1].successors != std::vector{join} ||
-        !targets_of(fn.code[blocks[join].begin - 1], fn).empty())
-      continue;
+    const Inst& before_join = fn.code[blocks[join].begin - 1];
+    const bool has_two_ways_in =
+        entries[join] == 2 && falls_through(before_join) && before_join.mode != Mode::relative;
+    if (!matches || blocks[join - 2].successors[0] != join || !has_two_ways_in) continue;
     editor.replace(blocks[join].begin, {fn.code[set_up], fn.code[blocks[join].begin]});
     editor.erase(set_up);
     known[join].assume(condition_of(fn.code[branch].op));

@@ -143,6 +143,14 @@ TEST(Linker, KeepsDummyReadsOffDevices) {
   EXPECT_EQ(address_of(image, "table"), 0xD900U);
 }
 
+TEST(Linker, LeavesAByteBeforeADeviceAndAtTheTop) {
+  for (const char* range : {"first = 0xCFF8, last = 0xCFFF", "first = 0xFFF8, last = 0xFFFF"}) {
+    const Target target = atari_with("first = 0x2000, last = 0xBC1E", range);
+    const auto link_eight_bytes = [&] { link_text("func @main() -> a { | rts | }", target); };
+    EXPECT_HAS(message_of<DoesNotFit>(link_eight_bytes), "overflows by 1 byte;");
+  }
+}
+
 std::string far_program() {
   return fmt::format(
       R"(global @"odd name" size 5 data [1, 2] pointer 3 @main-1 | global @count size 1
@@ -209,6 +217,10 @@ TEST(Linker, MapsLeaveTheStackOfRecursionOpen) {
   EXPECT_HAS(write_text_map(image), "    6  function  main\n");
 }
 
+TEST(Target, ChoicesCanBeInAnyCase) {
+  EXPECT_TRUE(atari_with("\"io\"", "\"IO\"").touches_io(0xD000, 0xD000));
+}
+
 TEST(Target, MistakesHaveTheirPlace) {
   constexpr std::string_view kCases[][3] = {
       {"\"xex\"", "\"elf\"", "t.toml:3:10: error: expected one of: xex"},
@@ -220,6 +232,9 @@ TEST(Target, MistakesHaveTheirPlace) {
       {"data = \"main\"", "data = \"hardware\"", "t.toml:16:8: error: this section needs RAM"},
       {"code = \"main\"", "code = \"rom\"", "t.toml:14:8: error: there is no region 'rom'"},
       {"frames = \"main\"", "", "t.toml:12:1: error: the key 'frames' is missing"},
+      {"first = 0x0080", "first = 0",
+       "t.toml:13:13: error: region 'zero_page' holds the exit vector"},
+      {"first = 0x2000", "first = 0x0200", "error: region 'main' holds the loader's vectors"},
       {"[sections]", "[sections", "t.toml:12:"},
   };
   for (const auto& test : kCases) {
