@@ -61,8 +61,9 @@ void set(const Use& use) {
 template <bool kIsDefinition>
 void add_macro(const Use& use) {
   const bool is_named = c::first_token(use.value).is(c::Token::Kind::identifier);
-  if (!is_named || use.value.find_first_of("\r\n") != std::string::npos)
+  if (!is_named || use.value.find_first_of("\r\n") != std::string::npos) {
     use.refuse("a macro on one line");
+  }
   use.command.frontend.macros.push_back({use.value, kIsDefinition});
 }
 
@@ -98,8 +99,9 @@ void validate(const Use& use) {
 }
 
 void set_report(const Use& use) {
-  if (use.value.ends_with(".html"))
+  if (use.value.ends_with(".html")) {
     throw UsageError("a report in HTML is not supported; ask for JSON");
+  }
   use.command.report = use.value;
   validate(use);
 }
@@ -178,8 +180,9 @@ const Flag& take_flag(std::span<const std::string>& arguments, Command& command)
   const bool stands_apart =
       flag->takes == Takes::value && argument == flag->name && arguments.size() > 1;
   if (stands_apart) use.value = arguments[1];
-  if (flag->takes == Takes::value && use.value.empty())
+  if (flag->takes == Takes::value && use.value.empty()) {
     throw UsageError(fmt::format("{} needs a value", flag->name));
+  }
   arguments = arguments.subspan(stands_apart ? 2 : 1);
   flag->apply(use);
   return *flag;
@@ -221,8 +224,9 @@ std::string command_line_help() {
       "An optimising C compiler for the 6502.\nUsage: xcc [options] FILE...\n\nEach FILE is C (.c) "
       "or xcc's IR (.ir).\n\nOptions:\n";
   for (const Flag& flag : kFlags) {
-    if (flag.apply)
+    if (flag.apply) {
       text += fmt::format("  {:24}{}\n", fmt::format("{}{}", flag.name, flag.operand), flag.help);
+    }
   }
   return text;
 }

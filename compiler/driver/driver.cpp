@@ -128,13 +128,15 @@ std::string text_of(const Command& command) {
 }  // namespace
 
 ExitStatus run_command(Command command) {
-  if (command.output.empty() || command.action >= Action::list_passes)
+  if (command.output.empty() || command.action >= Action::list_passes) {
     command.output = default_output(command);
+  }
   check_outputs(command);
   command.frontend.print_warnings = [](std::string_view text) { fmt::print(stderr, "{}", text); };
   if (!command.frontend.is_silent) {
-    for (const std::string& warning : command.warnings)
+    for (const std::string& warning : command.warnings) {
       fmt::print(stderr, "xcc: warning: {}\n", warning);
+    }
   }
   if (command.action <= Action::assembly) return build_program(command);
   write_file(command.output, text_of(command));

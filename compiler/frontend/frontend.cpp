@@ -27,8 +27,9 @@ ir::Module compile_c_text(std::string_view text, const std::string& name,
   ir::Module module = c::ModuleBuilder(diagnostics).lower(unit);
   diagnostics.finish();
   c::reconcile_calls(module);
-  if (const auto fault = ir::find_fault(module))
+  if (const auto fault = ir::find_fault(module)) {
     throw InternalError("the front end made faulty IR: " + *fault);
+  }
   return module;
 }
 

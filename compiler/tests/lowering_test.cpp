@@ -16,8 +16,9 @@ namespace {
 ir::Module program_of(const std::vector<std::string>& sources) {
   std::vector<ir::Module> units;
   units.reserve(sources.size());
-  for (const std::string& source : sources)
+  for (const std::string& source : sources) {
     units.push_back(compile_c_text(source, fmt::format("u{}.c", units.size())));
+  }
   ir::Module program = link_modules(std::move(units));
   EXPECT_EQ(ir::find_fault(program).value_or(""), "");
   return program;

@@ -82,8 +82,9 @@ class Decoder {
   void escape() {
     constexpr std::string_view kLetters = "abefnrtv\\'\"?", kMeanings = "\a\b\033\f\n\r\t\v\\'\"?";
     const uint64_t largest = low_mask(literal_.unit_bits);
-    if (rest_[0] >= '0' && rest_[0] <= '7')
+    if (rest_[0] >= '0' && rest_[0] <= '7') {
       return literal_.units.push_back(number(8, 1, 3, largest));
+    }
     const char letter = static_cast<char>(take());
     if (letter == 'x') return literal_.units.push_back(number(16, 1, rest_.size(), largest));
     if (letter == 'u' || letter == 'U') {

@@ -71,8 +71,9 @@ class ModuleLinker {
       if (!symbol.is_defined && !is_named[id]) continue;
       SymbolId& merged =
           symbol.is_external || !symbol.is_defined ? externals_[symbol.name] : ids[id];
-      if (!merged)
+      if (!merged) {
         merged = program_.symbols.add({.kind = Symbol::Kind::removed, .is_defined = false});
+      }
       ids[id] = merged;
     }
     return ids;
@@ -120,8 +121,9 @@ class ModuleLinker {
   // Any `main` but `int main(void)` is called by the library's __start.
   void choose_entry() {
     const auto main = program_.functions.find(externals_["main"]);
-    if (main == program_.functions.end())
+    if (main == program_.functions.end()) {
       throw InputError(errors_ + "xcc: error: the program has no function 'main'");
+    }
     program_.entry = main->first;
     if (main->second.result == ir::kI16 && main->second[ir::kEntry].parameters.empty()) return;
     add_library_unit(main->second[ir::kEntry].parameters.empty() ? "__start"
@@ -133,8 +135,9 @@ class ModuleLinker {
     c::UniqueNames names;
     for (const bool externals : {true, false}) {
       for (Symbol& symbol : program_.symbols) {
-        if ((symbol.is_external || !symbol.is_defined) == externals)
+        if ((symbol.is_external || !symbol.is_defined) == externals) {
           symbol.name = names.claim(symbol.name);
+        }
       }
     }
   }

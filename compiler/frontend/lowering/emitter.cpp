@@ -33,8 +33,9 @@ ValueId Emitter::advance(ValueId pointer, uint64_t distance) {
 ValueId Emitter::coerce(ValueId value, ir::Type type, bool is_signed) {
   const ir::Type from = type_of(value);
   if (from == type) return value;
-  if (const auto bits = fn_.known(value))
+  if (const auto bits = fn_.known(value)) {
     return constant(type, is_signed ? as_signed(*bits, from.width) : *bits);
+  }
   if (from.is_pointer) return coerce(emit({Op::to_int, ir::kI16, {value}}), type);
   if (type.is_pointer) return emit({Op::to_ptr, type, {coerce(value, ir::kI16, is_signed)}});
   return emit({from.width > type.width ? Op::extract

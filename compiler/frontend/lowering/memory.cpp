@@ -17,11 +17,13 @@ struct Piece {
 
 void mark_scalars(const Type& type, uint32_t offset, std::vector<ir::Type>& starts) {
   if (type.size() == 0) return;
-  if (type.is_scalar())
+  if (type.is_scalar()) {
     starts[offset] = type.is_pointer() ? ir::kPtr : ir::Type::integer(type.width());
+  }
   if (type.is_array()) {
-    for (uint32_t at = 0; at < type.size(); at += type.target->size())
+    for (uint32_t at = 0; at < type.size(); at += type.target->size()) {
       mark_scalars(*type.target, offset + at, starts);
+    }
   }
   if (type.kind != TypeKind::struct_) return;
   for (const Member& member : type.tag->members) {
@@ -35,8 +37,9 @@ std::vector<Piece> pieces_of(const Type& type, bool is_bytewise) {
   std::vector<ir::Type> starts(type.size(), ir::kI8);
   if (!is_bytewise) mark_scalars(type, 0, starts);
   std::vector<Piece> pieces;
-  for (uint32_t at = 0; at < starts.size(); at += starts[at].bytes())
+  for (uint32_t at = 0; at < starts.size(); at += starts[at].bytes()) {
     pieces.push_back({at, starts[at]});
+  }
   return pieces;
 }
 
@@ -89,8 +92,9 @@ void Memory::store(Place place, ValueId value, bool is_volatile) {
 
 ValueId Memory::as_stored(Place place, ValueId value) {
   if (!place.bits) return value;
-  if (!place.type->is_signed())
+  if (!place.type->is_signed()) {
     return out_.with_constant(Op::and_, value, low_mask(place.bits.width));
+  }
   const unsigned spare = place.type->width() - place.bits.width;
   return out_.with_constant(Op::ashr, out_.with_constant(Op::shl, value, spare), spare);
 }
@@ -153,8 +157,9 @@ void Memory::clear(Place place, const std::vector<bool>& is_set) {
   }
   for (const Piece& piece : pieces_of(*place.type, false)) {
     bool is_needed = is_set.empty();
-    for (uint32_t i = 0; i < piece.type.bytes() && !is_needed; ++i)
+    for (uint32_t i = 0; i < piece.type.bytes() && !is_needed; ++i) {
       is_needed = !is_set[piece.offset + i];
+    }
     if (is_needed) write(place, piece.offset, out_.constant(piece.type, 0), false);
   }
 }

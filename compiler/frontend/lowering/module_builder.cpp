@@ -134,8 +134,9 @@ void ModuleBuilder::expose_objects(const ir::Function& fn) {
   const auto objects = ir::pointer_objects(fn, cfg);
   std::vector<SymbolId> exposed = ir::escaping_objects(fn, cfg, objects);
   for (const ir::Inst& inst : fn.values) {
-    if (inst.op == ir::Op::to_int && objects[inst.operands[0]])
+    if (inst.op == ir::Op::to_int && objects[inst.operands[0]]) {
       exposed.push_back(objects[inst.operands[0]]);
+    }
   }
   for (const SymbolId object : exposed) module.symbols[object].is_exposed = true;
 }

@@ -33,8 +33,9 @@ struct AsmText {
 // assembly-statement: ["volatile"] "{" token* "}"
 const Stmt* Parser::assembly_statement(Location where) {
   accept("volatile");
-  if (peek().is("("))
+  if (peek().is("(")) {
     diagnostics_.fail(here(), "assembly in a string is not supported; write '__asm {{ ... }}'");
+  }
   expect("{");
   AsmText source{.places = {{{0, 0}, where}}};
   while (!peek().is("}") && !at_end()) source.append(next());
@@ -60,10 +61,12 @@ const Stmt* Parser::assembly_statement(Location where) {
 // A variable or a function stands for its address, and an enumerator for its value.
 const Expr* Parser::assembly_operand(const std::string& name, Location where) {
   const Name* meaning = scopes_.find(name);
-  if (!meaning || meaning->type)
+  if (!meaning || meaning->type) {
     diagnostics_.fail(where, "'{}' is not a variable, a function or a label of this block", name);
-  if (meaning->enumerator)
+  }
+  if (meaning->enumerator) {
     return typer_.convert(meaning->enumerator, types_.pointer_to(basic(TypeKind::void_)));
+  }
   return typer_.address_of(typer_.reference(*meaning->entity, where), where);
 }
 

@@ -14,8 +14,9 @@ void Parser::declaration(Stmts& out) {
   const Token& start = peek();
   const Specifiers common = specifiers(true);
   if (accept(";")) {
-    if (!common.type->tag && !start.is("__attribute__"))
+    if (!common.type->tag && !start.is("__attribute__")) {
       diagnostics_.warning(Warning::missing_declarations, start.location, "this declares nothing");
+    }
     return;
   }
   Declarator first = declarator(common, Naming::required);
@@ -57,12 +58,14 @@ void Parser::init_declarator(const Specifiers& specifiers, const Declarator& dec
     if (is_function || (specifiers.storage == "extern" && !scopes_.is_file_scope())) {
       diagnostics_.fail(where, "'{}' cannot have an initialiser here", entity.name);
     }
-    if (entity.initialiser)
+    if (entity.initialiser) {
       clash(where, fmt::format("redefinition of '{}'", entity.name), entity.location);
+    }
     entity.location = where;
     initialiser(entity);
-    if (entity.is_automatic)
+    if (entity.is_automatic) {
       out.push_back(add({.kind = Stmt::Kind::initialise, .location = where, .entity = &entity}));
+    }
   } else if (entity.linkage == Linkage::none && !entity.type->is_complete()) {
     diagnostics_.error(where, "'{}' has incomplete type '{}'", entity.name, entity.type->name());
   }
@@ -93,8 +96,9 @@ Entity& Parser::declare(const Specifiers& specifiers, const Declarator& declarat
       !(is_global && storage == "static")) {
     diagnostics_.fail(declarator.location, "'{}' cannot be '{}' here", declarator.name, storage);
   }
-  if (specifiers.is_inline && !is_function)
+  if (specifiers.is_inline && !is_function) {
     diagnostics_.error(declarator.location, "only a function can be 'inline'");
+  }
   Entity& entity = is_global || is_function || storage == "extern"
                        ? declare_linked(specifiers, declarator)
                        : unit_.entities.emplace_back(Entity{.name = declarator.name,
@@ -115,8 +119,9 @@ Entity& Parser::declare_linked(const Specifiers& specifiers, const Declarator& d
   const Location where = declarator.location;
   const Linkage linkage = specifiers.storage == "static" ? Linkage::internal : Linkage::external;
   Entity*& entity = linked_[declarator.name];
-  if (!entity)
+  if (!entity) {
     entity = &unit_.entities.emplace_back(Entity{declarator.name, declarator.type, where, linkage});
+  }
   const bool inherits = linkage == Linkage::external &&
                         (specifiers.storage == "extern" || declarator.type->is_function());
   if (!inherits && entity->linkage != linkage) {
@@ -155,11 +160,13 @@ Entity& Parser::declare_implicitly(const Token& name) {
 // function-definition: old-style-declarations "{" block
 void Parser::function_definition(const Specifiers& specifiers, Declarator declarator) {
   const Location where = declarator.location;
-  if (!scopes_.is_file_scope())
+  if (!scopes_.is_file_scope()) {
     diagnostics_.fail(where, "a function cannot be defined inside another");
+  }
   Entity& function = declare(specifiers, declarator);
-  if (function.is_defined)
+  if (function.is_defined) {
     clash(where, fmt::format("redefinition of '{}'", function.name), function.location);
+  }
   function.is_defined = true;
   function.location = where;
   function.parameters = declarator.parameters->entities;
@@ -170,10 +177,12 @@ void Parser::function_definition(const Specifiers& specifiers, Declarator declar
     old_style_declarations(function.parameters);
     check_old_style(function);
   }
-  if (!function.type->target->is_void())
+  if (!function.type->target->is_void()) {
     typer_.require_sized(*function.type->target, where, "result of");
-  for (const Entity* parameter : function.parameters)
+  }
+  for (const Entity* parameter : function.parameters) {
     typer_.require_sized(*parameter->type, parameter->location, "parameter of");
+  }
   const size_t first_local = unit_.entities.size();
   expect("{");
   function.body = block();
@@ -190,8 +199,9 @@ void Parser::old_style_declarations(const std::vector<Entity*>& parameters) {
     do {
       const Declarator found = declarator(common, Naming::parameter);
       const auto parameter = std::ranges::find(parameters, found.name, &Entity::name);
-      if (parameter == parameters.end())
+      if (parameter == parameters.end()) {
         diagnostics_.fail(found.location, "'{}' is not a parameter", found.name);
+      }
       (*parameter)->type = found.type;
     } while (accept(","));
     expect(";");

@@ -23,16 +23,18 @@ Declarator Parser::declarator(const Specifiers& specifiers, Naming naming) {
   const bool decays =
       naming == Naming::parameter && !steps.empty() && steps[0].kind == TypeKind::array;
   const Expr* length = decays ? steps[0].length : nullptr;
-  if (length && !length->is(Expr::Kind::constant) && !has_effects(length))
+  if (length && !length->is(Expr::Kind::constant) && !has_effects(length)) {
     steps[0].length = nullptr;
+  }
   for (size_t i = steps.size(); i-- > 0;) result.type = derive(result.type, steps[i]);
   if (naming == Naming::parameter && (result.type->is_array() || result.type->is_function())) {
     const Type* pointer =
         types_.pointer_to(result.type->is_array() ? result.type->target : result.type);
     result.type = types_.qualified(pointer, decays ? steps[0].qualifiers : 0);
   }
-  if (result.type->is_function() && !steps.empty())
+  if (result.type->is_function() && !steps.empty()) {
     result.parameters = std::move(steps[0].parameters);
+  }
   return result;
 }
 
@@ -129,8 +131,9 @@ const Type* Parser::derive(const Type* base, const Derivation& step) {
     diagnostics_.fatal(step.location, "type is too complex: the limit is {} parts",
                        kMaxTypeComplexity);
   }
-  if (step.kind == TypeKind::pointer)
+  if (step.kind == TypeKind::pointer) {
     return types_.qualified(types_.pointer_to(base), step.qualifiers);
+  }
   if (step.kind == TypeKind::array) return array_type(base, step);
   if (base->is_array() || base->is_function()) {
     diagnostics_.fail(step.location, "a function cannot return '{}'", base->name());
@@ -141,8 +144,9 @@ const Type* Parser::derive(const Type* base, const Derivation& step) {
                 .has_prototype = list.has_prototype,
                 .is_variadic = list.is_variadic};
   if (list.has_prototype) {
-    for (const Entity* entity : list.entities)
+    for (const Entity* entity : list.entities) {
       function.parameters.push_back(types_.unqualified(entity->type));
+    }
   }
   return types_.add(std::move(function));
 }
@@ -159,8 +163,9 @@ const Type* Parser::array_type(const Type* element, const Derivation& step) {
     diagnostics_.fail(length->location,
                       "this length is not constant, and variable-length arrays are not supported");
   }
-  if (length->is_negative())
+  if (length->is_negative()) {
     diagnostics_.fail(length->location, "an array's length cannot be negative");
+  }
   if (length->value > kMaxObjectSize / std::max(element->size(), 1U)) {
     diagnostics_.fail(length->location, "array is too large: the limit is {} bytes",
                       kMaxObjectSize);

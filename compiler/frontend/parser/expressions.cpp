@@ -55,8 +55,9 @@ const Expr* Parser::arm(bool is_skipped, const Expr* (Parser::*rule)()) {
 const Expr* Parser::integer_constant() {
   const Expr* value = conditional();
   if (value->has_floats) diagnostics_.fail(value->location, "floating point is not supported");
-  if (!value->is_integer_constant())
+  if (!value->is_integer_constant()) {
     diagnostics_.fail(value->location, "this is not an integer constant expression");
+  }
   return value;
 }
 
@@ -106,8 +107,9 @@ const Expr* Parser::size_query() {
   }
   if (!type || peek().is("{")) {
     const Expr* operand = type ? postfix(compound_literal(type)) : unary();
-    if (operand->bits && operand->is(Kind::member))
+    if (operand->bits && operand->is(Kind::member)) {
       diagnostics_.fail(keyword.location, "'{}' cannot be applied to a bit-field", keyword.text);
+    }
     type = operand->type;
   }
   typer_.require_sized(*type, keyword.location,
@@ -188,8 +190,9 @@ std::span<const Token> Parser::string_pieces() {
 
 const Expr* Parser::name_use(const Token& name) {
   if (const Name* meaning = scopes_.find(name.text)) {
-    if (const Expr* value = meaning->enumerator)
+    if (const Expr* value = meaning->enumerator) {
       return typer_.constant(value->type, value->value, name.location);
+    }
     if (meaning->entity->type) return typer_.reference(*meaning->entity, name.location);
   }
   if (const Expr* value = built_in(name)) return value;
@@ -206,8 +209,9 @@ const Expr* Parser::built_in(const Token& name) {
     return typer_.string({&literal, 1});
   }
   if (name.is("__builtin_va_area")) {
-    if (!function || !function->type->is_variadic)
+    if (!function || !function->type->is_variadic) {
       diagnostics_.fail(name.location, "'va_start' needs a function with variable arguments");
+    }
     return typer_.make(
         {Kind::variadic_area, types_.pointer_to(basic(TypeKind::char_)), name.location});
   }
@@ -233,9 +237,10 @@ const Expr* Parser::generic_selection() {
     }
   }
   expect(")");
-  if (!chosen && !fallback)
+  if (!chosen && !fallback) {
     diagnostics_.fail(control->location, "no association of '_Generic' matches '{}'",
                       control->type->name());
+  }
   return chosen ? chosen : fallback;
 }
 

@@ -91,8 +91,9 @@ class InitialiserReader {
         break;
       }
       path.push_back({part});
-      if (path.back().is_past_end())
+      if (path.back().is_past_end()) {
         diagnostics_.fail(where, "an empty aggregate needs braces of its own");
+      }
     }
     for (path.back().advance(); path.size() > 1 && path.back().is_past_end();
          path.back().advance()) {
@@ -164,16 +165,18 @@ class InitialiserReader {
   // Gives the number of elements, if the value is a string.
   uint32_t set(Part part, const Expr* value) {
     if (is_string_for(*value, *part.type)) return set_string(part, *value);
-    if (part.type->is_array())
+    if (part.type->is_array()) {
       diagnostics_.fail(value->location,
                         "an array needs a list in braces, or a string of its own element type");
+    }
     const Entity* literal =
         value->is(Expr::Kind::entity) && value->entity->name.empty() ? value->entity : nullptr;
     const Expr* converted = parser_.typer_.assigned(value, part.type, "initialiser");
     if (literal && part.type->is_record()) {
       reset(part);
-      for (const InitialItem& item : *literal->initialiser)
+      for (const InitialItem& item : *literal->initialiser) {
         add(item.part.moved(part.offset), item.value);
+      }
       return 0;
     }
     if (is_static_ && !converted->has_floats &&
@@ -193,8 +196,9 @@ class InitialiserReader {
                            "the string is too long for '{}'", array.type->name());
     }
     reset(array);
-    for (uint32_t i = 0; i < count; ++i)
+    for (uint32_t i = 0; i < count; ++i) {
       add(characters[i].part.moved(array.offset), characters[i].value);
+    }
     return count;
   }
 

@@ -92,8 +92,10 @@ void Parser::warn_of_unused(size_t first_local) {
   }
   for (size_t i = first_local; i < unit_.entities.size(); ++i) {
     const Entity& local = unit_.entities[i];
-    if (local.is_used || !local.is_defined || local.linkage != Linkage::none || local.name.empty())
+    if (local.is_used || !local.is_defined || local.linkage != Linkage::none ||
+        local.name.empty()) {
       continue;
+    }
     diagnostics_.warning(Warning::unused_variable, local.location, "'{}' is never used",
                          local.name);
   }

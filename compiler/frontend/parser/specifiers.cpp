@@ -105,10 +105,12 @@ Specifiers Parser::specifiers(bool allows_storage) {
   }
   if (!result.type && words.empty() && !(peek().is(";") && position_ > start)) {
     const bool is_named = peek().is(Token::Kind::identifier);
-    if (is_named && (peek(1).is_word() || peek(1).is("*")))
+    if (is_named && (peek(1).is_word() || peek(1).is("*"))) {
       unknown_name(peek(), fmt::format("unknown type name '{}'", peek().text));
-    if (position_ == start && !(is_named && scopes_.is_file_scope() && peek(1).is("(")))
+    }
+    if (position_ == start && !(is_named && scopes_.is_file_scope() && peek(1).is("("))) {
       expected("a type");
+    }
     diagnostics_.warning(Warning::implicit_int, here(), "no type is given, so it is 'int'");
   }
   if (!result.type) result.type = type_of_words(words);
@@ -200,8 +202,9 @@ void Parser::attributes(Attributes& found) {
 void Parser::attribute(Attributes& found) {
   const Token& token = next();
   std::string_view name = token.text;
-  if (name.size() > 4 && name.starts_with("__") && name.ends_with("__"))
+  if (name.size() > 4 && name.starts_with("__") && name.ends_with("__")) {
     name = name.substr(2, name.size() - 4);
+  }
   if (name == "aligned" && peek().is("(")) return alignment_specifier();
   if (is_among(name, {"noinline", "noipa"})) {
     found.never_inline = true;

@@ -57,8 +57,9 @@ const Stmt* Parser::unlabelled_statement() {
   if (accept("for")) return for_statement(where);
   if (accept("switch")) return switch_statement(where);
   if (accept("return")) return return_statement(where);
-  if (accept("__asm") || (peek().is("asm") && !scopes_.find("asm") && accept("asm")))
+  if (accept("__asm") || (peek().is("asm") && !scopes_.find("asm") && accept("asm"))) {
     return assembly_statement(where);
+  }
   if (accept("goto") || accept("break") || accept("continue")) return jump_statement(previous());
   return expression_statement(";");
 }
@@ -85,8 +86,9 @@ const Stmt* Parser::label() {
     result->label = case_label(first);
   } else {
     Label& label = named_label(first);
-    if (label.is_defined)
+    if (label.is_defined) {
       clash(first.location, fmt::format("redefinition of label '{}'", first.text), label.location);
+    }
     label = {label.id, first.location, true, label.is_used, function_.region};
     result->label = label.id;
   }
@@ -100,8 +102,9 @@ LabelId Parser::case_label(const Token& keyword) {
   if (!targets_.switch_) diagnostics_.fail(where, "'{}' is not inside a switch", keyword.text);
   Stmt& owner = *targets_.switch_->statement;
   if (keyword.is("default")) {
-    if (owner.label != owner.break_label)
+    if (owner.label != owner.break_label) {
       diagnostics_.error(where, "this switch already has a default");
+    }
     return owner.label = new_label();
   }
   const Type* type = owner.value->type;
@@ -129,15 +132,17 @@ Parser::Label& Parser::named_label(const Token& name) {
 void Parser::check_labels() {
   for (const auto& [name, label] : function_.labels) {
     if (!label.is_defined) diagnostics_.error(label.location, "label '{}' is not defined", name);
-    if (!label.is_used)
+    if (!label.is_used) {
       diagnostics_.warning(Warning::unused_label, label.location, "label '{}' is never used", name);
+    }
   }
   for (const Jump& jump : function_.jumps) {
     const size_t wanted = function_.labels.at(jump.label).region;
     size_t region = jump.region;
     while (region > wanted) region = function_.enclosing_region[region];
-    if (region != wanted)
+    if (region != wanted) {
       diagnostics_.error(jump.location, "cannot jump into a statement expression");
+    }
   }
 }
 
@@ -235,8 +240,9 @@ const Stmt* Parser::switch_statement(Location where) {
   expect("(");
   const Expr* value = typer_.promote(expression());
   expect(")");
-  if (!value->type->is_integer())
+  if (!value->type->is_integer()) {
     diagnostics_.fail(value->location, "a switch needs an integer, not '{}'", value->type->name());
+  }
   Stmt* result = add({Kind::switch_, where, value});
   result->label = result->break_label = new_label();
   Switch cases{result};
@@ -279,8 +285,9 @@ const Stmt* Parser::return_statement(Location where) {
 
 // statement-expression: "{" block
 const Expr* Parser::statement_expression(Location where) {
-  if (!function_.entity)
+  if (!function_.entity) {
     diagnostics_.fail(where, "a statement expression must be inside a function");
+  }
   const Scopes::Open scope(scopes_);
   const Overridden targets(targets_, {targets_.break_label, targets_.continue_label});
   function_.enclosing_region.push_back(function_.region);

@@ -13,8 +13,9 @@ const Type* Parser::tag_specifier() {
   const Token* name = peek().is("{") ? nullptr : &identifier();
   Tag& tag = declare_tag(keyword, name, peek().is("{") || peek().is(";"));
   if (!accept("{")) return tag.type;
-  if (tag.has_body)
+  if (tag.has_body) {
     clash(name->location, fmt::format("redefinition of '{}'", tag.type->name()), tag.location);
+  }
   tag.has_body = true;
   tag.location = name ? name->location : tag.location;
   if (keyword == "enum") {
@@ -66,8 +67,9 @@ void Parser::member_declaration(RecordLayout& layout) {
   if (accept(";")) {
     const Tag* tag = common.type->tag;
     if (common.type->is_record() && tag->name.empty()) return layout.add({}, common.type, where);
-    if (!tag || common.type->is_record())
+    if (!tag || common.type->is_record()) {
       diagnostics_.warning(Warning::missing_declarations, where, "this declares no member");
+    }
     return;
   }
   do {

@@ -204,8 +204,9 @@ class Preprocessor {
       expect_operands(directive, 0);
       return true;
     }
-    if (name.text.ends_with("def"))
+    if (name.text.ends_with("def")) {
       return macros_.is_defined(macro_name(directive)) == name.is("ifdef");
+    }
     const Tokens expression = macros_.expand(directive.operands, true);
     if (expression.empty()) diagnostics_.fail(name.location, "#{} needs an expression", name.text);
     return evaluate_condition(directive.closed(expression), macros_, diagnostics_);
@@ -236,8 +237,9 @@ class Preprocessor {
     const std::string* beside = written[0] == '"' ? &file().source.path() : nullptr;
     const std::optional<Header> header = find_header(name, beside, options_.include_paths);
     if (!header) diagnostics_.fatal(where, "cannot find the header '{}'", name);
-    if (!once_.contains(header->identity))
+    if (!once_.contains(header->identity)) {
       open(header->path, header->text, where, header->identity);
+    }
   }
 
   void renumber(const Directive& directive, const Tokens& operands) {

@@ -82,8 +82,9 @@ void Typer::check_pointer_conversion(const Expr& from, const Type& to, std::stri
                          from.type->name(), to.name(), problem);
   };
   if (to.is_bool() || (to.is_pointer() && is_null_pointer(from))) return;
-  if (!to.is_pointer() || !from.type->is_pointer())
+  if (!to.is_pointer() || !from.type->is_pointer()) {
     return warn(Warning::int_conversion, "without a cast");
+  }
   const Type &source = *from.type->target, &target = *to.target;
   const bool differ =
       !source.is_void() && !target.is_void() && !compatible_unqualified(source, target);

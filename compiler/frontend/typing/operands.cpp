@@ -103,8 +103,9 @@ const Expr* Typer::pointer_to(const Expr* lvalue, const Type* type) {
 }
 
 const Expr* Typer::address_of(const Expr* lvalue, Location where) {
-  if (!lvalue->is_lvalue())
+  if (!lvalue->is_lvalue()) {
     diagnostics_.fail(where, "cannot take the address of a value that is not an lvalue");
+  }
   if (lvalue->bits) diagnostics_.fail(where, "cannot take the address of a bit-field");
   if (lvalue->is(Kind::entity) && lvalue->entity->is_register) {
     diagnostics_.fail(where, "cannot take the address of register variable '{}'",
@@ -189,8 +190,9 @@ const Expr* Typer::call(const Expr* callee, std::vector<const Expr*> arguments, 
   if (given < wanted || (given > wanted && function.has_prototype && !function.is_variadic)) {
     diagnostics_.error(where, "too {} arguments: expected {}, got {}",
                        given < wanted ? "few" : "many", wanted, given);
-    if (named)
+    if (named) {
       diagnostics_.note(named->location, fmt::format("'{}' is declared here", named->name));
+    }
     throw Abandoned{};
   }
   if (!function.target->is_void()) require_sized(*function.target, where, "result of");

@@ -51,8 +51,9 @@ const Expr* Typer::unary(const Token& op, const Expr* operand) {
     diagnostics_.fail(where, "invalid operand to unary '{}': '{}'", op.text, type->name());
   }
   if (op.is("+")) return operand;
-  if (op.is("~"))
+  if (op.is("~")) {
     return operation(Op::xor_, type, operand, constant(type, UINT64_MAX, where), where);
+  }
   return operation(Op::sub, type, convert(constant(int_type(), 0, where), type), operand, where);
 }
 
@@ -138,8 +139,9 @@ const Expr* Typer::pointer_sum(const Expr* left, const Expr* right, bool subtrac
     distance =
         operation(Op::mul, size_type, distance, constant(size_type, element.size(), where), where);
   }
-  if (subtracts)
+  if (subtracts) {
     distance = operation(Op::sub, size_type, constant(size_type, 0, where), distance, where);
+  }
   return operation(Op::ptr_add, pointer->type, pointer, distance, where, is_reversed);
 }
 
@@ -147,8 +149,9 @@ const Expr* Typer::pointer_difference(const Expr* left, const Expr* right, Locat
   const Type& element = *left->type->target;
   if (!element.is_void()) require_sized(element, where, "arithmetic on a pointer to");
   const uint32_t size = element.size();
-  if (size == 0)
+  if (size == 0) {
     diagnostics_.fail(where, "cannot subtract pointers to '{}': it is empty", element.name());
+  }
   const std::optional<StaticValue> a = static_value(*left), b = static_value(*right);
   const Expr* bytes = a && b && a->base == b->base
                           ? constant(int_type(), a->bits - b->bits, where)
@@ -192,8 +195,9 @@ const Expr* Typer::conditional(const Expr* test, const Expr* yes, const Expr* no
                      : a.is_void() || b.is_void()           ? basic(TypeKind::void_)
                      : a.is_record() && a.tag == b.tag      ? &a
                                                             : common_pointer_type(*yes, *no, where);
-  if (!type)
+  if (!type) {
     diagnostics_.fail(where, "the arms of '?:' do not match: '{}' and '{}'", a.name(), b.name());
+  }
   if (test->is(Kind::constant)) return convert(test->value != 0 ? yes : no, type);
   return make({Kind::conditional, type, where, {test, convert(yes, type), convert(no, type)}});
 }
@@ -209,10 +213,12 @@ const Expr* Typer::comma(const Expr* left, const Expr* right, Location where) {
 
 void Typer::require_modifiable(const Expr& target, Location where) {
   const Type& type = *target.type;
-  if (!target.is_lvalue())
+  if (!target.is_lvalue()) {
     diagnostics_.fail(where, "cannot assign to a value that is not an lvalue");
-  if (type.is_array())
+  }
+  if (type.is_array()) {
     diagnostics_.fail(where, "cannot assign to the array type '{}'", type.name());
+  }
   require_sized(type, where, "cannot assign to");
   if (!type.holds(kConst)) return;
   if (target.is(Kind::entity)) {
