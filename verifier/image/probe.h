@@ -17,8 +17,6 @@ class Probe {
   using Byte = typename Domain::Byte;
   using Word = typename Domain::Word;
 
-  Probe(B& domain, AddressSpace& space) : domain_(domain), space_(space) {}
-
   void step() { cpu::Processor<Domain, Memory>(state_, static_cast<Memory&>(*this)).step(); }
   uint16_t pc() const { return number(state_.pc, "a jump"); }
 
@@ -38,7 +36,11 @@ class Probe {
   static bool wants_interrupt(Bit /*is_masked*/) { return false; }
   static bool take_nmi() { return false; }
 
- protected:
+ private:
+  friend Memory;
+
+  Probe(B& domain, AddressSpace& space) : domain_(domain), space_(space) {}
+
   template <unsigned Width>
   cpu::Sized<B, Width> constant(unsigned bits) const {
     return {&domain_, domain_.constant(Width, bits)};
