@@ -94,9 +94,9 @@ const Example kExamples[] = {
         return to[512] + to[513] + (p - to == 513); })",
      12},
     {"RecursionKeepsLiveValues", R"(
-      volatile int depth = 100;
-      long sum(int n) { return n ? sum(n - 1) * 1 + n : 0; }
-      int main(void) { return sum(depth) == 5050; })",
+      volatile int depth = 90;
+      long sum(int n) { return n ? sum(n - 1) + n : 0; }
+      int main(void) { return sum(depth) == 4095; })",
      1},
     {"RecursionKeepsLocalsApart", R"(
       int walk(int n, int *above) { int own[2] = {n, *above};

@@ -48,10 +48,11 @@ static void follow(Function& fn, ValueId user, ValueId next, uint64_t step) {
 
 // A step that gives the variable its next value, and is not just a term of some expression.
 static bool is_update(const Function& fn, const Uses& uses, ValueId id) {
-  return adds_constant(fn, fn[id]) && std::ranges::any_of(uses.of(id), [&](const Use& use) {
-           return use.user && (fn[use.user].op == Op::parameter ||
-                               (fn[use.user].op == Op::store && fn[use.user].operands[0] == id));
-         });
+  if (!adds_constant(fn, fn[id]) || is_constant(fn[fn[id].operands[0]].op)) return false;
+  return std::ranges::any_of(uses.of(id), [&](const Use& use) {
+    return use.user && (fn[use.user].op == Op::parameter ||
+                        (fn[use.user].op == Op::store && fn[use.user].operands[0] == id));
+  });
 }
 
 // Uses in the step's own block can be put before it, but for a test, which is wanted last.
