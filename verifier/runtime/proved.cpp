@@ -4,8 +4,8 @@
 #include <sha2.h>
 
 #include <algorithm>
+#include <array>
 
-#include "semantics/mir/text.h"
 #include "verifier/runtime/mentions.h"
 
 namespace xcc::verifier {
@@ -30,17 +30,34 @@ std::string role_of(const mir::Program& program, SymbolId id) {
                      symbol.is_constant, symbol.is_exposed);
 }
 
+// Every field that has a meaning. The text form will not do, as it leaves out unused operands.
+std::string describe(const mir::Program& program, const mir::Function& fn) {
+  const auto name = [&](SymbolId id) { return id ? program.symbols[id].name : "-"; };
+  const auto number = [](auto enumerator) { return static_cast<int>(enumerator); };
+  std::string text = fmt::format("routine {} {} {} {} {}\n", name(fn.symbol), fn.is_recursive,
+                                 fn.stack_floor, fn.stacked.size(), fn.jump_tables.size());
+  for (const auto& [reg, symbol, offset] : fn.contract.inputs)
+    text += fmt::format("input {} {} {}\n", number(reg), name(symbol), offset);
+  for (const auto& [reg, symbol, offset] : fn.contract.outputs)
+    text += fmt::format("output {} {} {}\n", number(reg), name(symbol), offset);
+  for (const mir::Register reg : fn.contract.preserved)
+    text += fmt::format("preserves {}\n", number(reg));
+  for (const SymbolId local : fn.locals) text += fmt::format("owns {}\n", name(local));
+  for (const mir::Inst& inst : fn.code) {
+    const auto& [symbol, label, offset, part] = inst.operand;
+    text += fmt::format("code {} {} {} {} {} {} {} {} {}\n", number(inst.kind),
+                        cpu::name_of(inst.op), number(inst.mode), name(symbol), label.index, offset,
+                        number(part), name(inst.object), inst.is_volatile);
+  }
+  for (const SymbolId id : symbols_mentioned(fn))
+    text += fmt::format("symbol {} {}\n", name(id), role_of(program, id));
+  return text;
+}
+
 }  // namespace
 
 std::string digest_of_routine(const mir::Program& program, const mir::Function& fn) {
-  mir::Function bare = fn;
-  for (mir::Inst& inst : bare.code) {
-    inst.frequency = 1;
-    inst.line = {};
-  }
-  std::string text = mir::print(program, bare);
-  for (const SymbolId id : symbols_mentioned(fn))
-    text += fmt::format("{} {}\n", program.symbols[id].name, role_of(program, id));
+  const std::string text = describe(program, fn);
   char digest[SHA256_DIGEST_STRING_LENGTH];
   return SHA256Data(reinterpret_cast<const uint8_t*>(text.data()), text.size(), digest);
 }

@@ -108,7 +108,7 @@ std::vector<std::string> routine_names() {
 verifier::RoutineHints hints_for(const mir::Program& program, SymbolId routine) {
   const mir::Function& fn = program.functions.at(routine);
   const std::string& name = program.symbols[routine].name;
-  const auto in_view = [&](auto hint) {
+  const auto in_view = [&](const auto& hint) {
     return [&program, &fn, hint](const verifier::Scene& scene) {
       return hint(View(scene, program, fn));
     };

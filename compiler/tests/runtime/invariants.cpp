@@ -117,7 +117,7 @@ struct Partial {
   expr quotient, remainder;
 };
 
-template <unsigned NextBits>
+template <int NextBits>
 Partial divide_top(const View& view, const expr& lowest) {
   const expr top = z3::lshr(view.left(), lowest), divisor = view.right();
   const expr q = quotient(top, divisor), r = remainder(top, divisor);

@@ -178,7 +178,7 @@ TEST(RuntimeProof, RefusesFalseInvariantsAndLemmas) {
       },
       // False only for a divisor of zero.
       [](const Operations& op, const Words& in) {
-        return op.divides(in[0], in[0], in[0].ctx().bv_val(1, 16), in[0] - in[0]);
+        return op.divides(in[0], in[0], in[0].ctx().bv_val(1, 16), in[0].ctx().bv_val(0, 16));
       },
       // True of integers, but not of words.
       [](const Operations&, const Words& in) { return z3::ule(in[0], in[0] + in[1]); },
@@ -243,6 +243,18 @@ void mutate(mir::Function& fn, std::mt19937& random) {
   }
 }
 
+TEST(RuntimeProof, NoMutantKeepsItsDigest) {
+  std::mt19937 random(6502);
+  for (const std::string& name : routine_names()) {
+    const Routine routine(name);
+    for (unsigned i = 0; job_of(name) && i < 100; ++i) {
+      Routine mutant = routine;
+      mutate(mutant.fn(), random);
+      EXPECT_EQ(find_unproved_routine(mutant.program), name) << mir::print(mutant.program);
+    }
+  }
+}
+
 // Each --gtest_repeat takes further mutants.
 TEST(RuntimeProof, AMutantThatIsProvedStillWorks) {
   constexpr unsigned kMutantsEach = 2;
@@ -254,7 +266,6 @@ TEST(RuntimeProof, AMutantThatIsProvedStillWorks) {
       Routine mutant(name);
       const std::vector<SymbolId> functions = mutant.covered();
       mutate(mutant.program.functions.at(functions[random() % functions.size()]), random);
-      EXPECT_NE(find_unproved_routine(mutant.program), std::nullopt);
       if (mutant.flaw()) {
         ++refused;
         continue;
