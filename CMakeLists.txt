@@ -1,4 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
+# GCC 12 wrongly warns of overlap in `"text" + std::string` when it optimises (its bug 105329).
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -Wno-restrict" CACHE STRING "Flags of the default build")
 project(xcc VERSION 0.1.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)

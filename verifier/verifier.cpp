@@ -53,6 +53,7 @@ struct Verifier::State {
       prove_simulation(sides, witness, prover);
       return {};
     } catch (const Failure& failure) {
+      if (!prover.settings().seeks_counterexample) return {Verdict::not_proved, failure.reason};
       sides.world.terms.on_rewrite = nullptr;
       const auto run = find_counterexample(sides, prover.take_suspect());
       return run ? Result{Verdict::refuted, *run} : Result{Verdict::not_proved, failure.reason};

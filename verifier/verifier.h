@@ -22,11 +22,18 @@ struct Result {
 struct Settings {
   bool solver_only = false;     // ask Z3 everything, to cross-check the other tiers
   unsigned budget = 2'000'000;  // Z3's rlimit for one query; never the clock, so verdicts repeat
+  bool seeks_counterexample = true;  // if not, what would be refuted is only not proved
 };
 
 // How many goals each tier closed.
 struct Statistics {
   uint64_t normaliser = 0, cache = 0, exhaustive = 0, solver = 0, open = 0;
+
+  void operator+=(const Statistics& more) {
+    for (const auto tier : {&Statistics::normaliser, &Statistics::cache, &Statistics::exhaustive,
+                            &Statistics::solver, &Statistics::open})
+      this->*tier += more.*tier;
+  }
 };
 
 // Holds a solver and what it has proved. Use one for each thread.

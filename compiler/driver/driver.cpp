@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <thread>
 
 #include "compiler/frontend/frontend.h"
 #include "compiler/link/linker.h"
@@ -84,7 +85,9 @@ ExitStatus build_program(const Command& command) {
   const Target named = builtin_target(command.target);
   const Target target = command.layout.empty() ? named : read_target(command.layout);
   const ir::Module module = link_modules(read_units(command));
-  const Build built = build(module, target, command.options);
+  Options options = command.options;
+  options.proof_threads = std::min(std::thread::hardware_concurrency(), 8U);
+  const Build built = build(module, target, options);
 
   const Report& report = built.report;
   const bool is_proved = report.verdict == Verdict::proved;

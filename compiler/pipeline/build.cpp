@@ -50,7 +50,9 @@ static std::vector<std::string> assumptions_with(const std::vector<std::string>&
   return assumptions;
 }
 
-Build build(ir::Module module, const Target& target, const Options& options) {
+// Nothing if a proof in the background failed.
+static std::optional<Build> try_build(ir::Module module, const Target& target,
+                                      const Options& options) {
   Runner runner(options);
   Build result{.program = compile(std::move(module), target, runner)};
   if (!runner.has_failed()) {
@@ -58,7 +60,8 @@ Build build(ir::Module module, const Target& target, const Options& options) {
     result.file = write_image(result.image, target);
     runner.check_file(result.program, result.file, result.image, target);
   }
-  if (runner.has_failed()) return {.report = runner.report()};
+  if (!runner.confirm()) return std::nullopt;
+  if (runner.has_failed()) return Build{.report = runner.report()};
   result.report = runner.report();
   result.is_optimised = runner.has_optimised();
   if (options.validation != Validation::off) {
@@ -67,6 +70,17 @@ Build build(ir::Module module, const Target& target, const Options& options) {
     result.report.assumptions = assumptions_with(result.report.trusted);
   }
   return result;
+}
+
+Build build(ir::Module module, const Target& target, const Options& options) {
+  // A second try would print everything twice.
+  if (options.proof_threads > 0 && options.validation != Validation::off &&
+      options.print_after.empty() && !options.step_limit) {
+    if (std::optional<Build> result = try_build(module, target, options)) return std::move(*result);
+  }
+  Options in_turn = options;
+  in_turn.proof_threads = 0;
+  return *try_build(std::move(module), target, in_turn);
 }
 
 size_t count_unoptimised_instructions(ir::Module module, const Target& target) {

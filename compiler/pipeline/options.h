@@ -22,6 +22,7 @@ struct Options {
   unsigned unroll_cap = 5;         // in trips
   unsigned hot_unroll_cap = 16;    // for hot loops at -O3; an explicit -Flu sets both
   Validation validation = Validation::off;
+  unsigned proof_threads = 0;  // beside the compiler's own; the output does not depend on it
   std::set<std::string> disabled_passes;
   std::set<std::string> print_after;
   std::optional<unsigned> step_limit;  // --opt-limit: later optimisation steps are left out

@@ -16,13 +16,16 @@ namespace xcc {
 static bool is_required(const Pass& pass) { return pass.level == Level::O0; }
 
 Runner::Runner(Options options) : options_(std::move(options)) {
-  if (options_.validation != Validation::off)
-    verifier_.emplace(verifier::Settings{.solver_only = options_.validation == Validation::z3});
+  if (options_.validation == Validation::off) return;
+  const verifier::Settings settings{.solver_only = options_.validation == Validation::z3};
+  verifier_.emplace(settings);
+  if (options_.proof_threads > 0) background_.emplace(settings, options_.proof_threads);
 }
 
 Report Runner::report() const {
   Report report = report_;
   if (verifier_) report.goals = verifier_->statistics();
+  if (background_) background_->add_statistics_to(report.goals);
   return report;
 }
 
@@ -38,6 +41,19 @@ void Runner::record(Step step) {
   if (step.verdict != Verdict::proved && report_.verdict != Verdict::refuted)
     report_.verdict = step.verdict;
   report_.steps.push_back(std::move(step));
+}
+
+template <class Code>
+std::shared_ptr<const Code> Runner::snapshot(const Code& code) const {
+  return background_ ? std::make_shared<const Code>(code)
+                     : std::shared_ptr<const Code>(std::shared_ptr<void>(), &code);
+}
+
+verifier::Result Runner::prove(std::shared_ptr<const ir::Module> studied,
+                               BackgroundProofs::Check check) {
+  if (!background_) return check(*verifier_);
+  background_->add(std::move(studied), std::move(check));
+  return {};
 }
 
 template <class Check>
@@ -78,14 +94,23 @@ void Runner::run_on_symbols(const Pass& pass, ir::Module& module) {
 void Runner::run(const Pass& pass, ir::Module& module) {
   if (std::holds_alternative<SymbolPass>(pass.run)) return run_on_symbols(pass, module);
   PassContext context{module, options_};
-  bool is_studied = false;
+  std::shared_ptr<const ir::Module> before;  // the module as this pass found it
   for (const SymbolId symbol : callees_first(module)) {
     ir::Function& fn = module.functions.at(symbol);
     if (!is_on(pass, fn.is_library)) continue;
     auto rewrite = std::get<FunctionPass>(pass.run)(fn, context);
     const auto check = [&] {
-      if (!std::exchange(is_studied, true)) verifier_->study(module);
-      return verifier_->check(module, rewrite->function, rewrite->witness);
+      if (!before) {
+        before = snapshot(module);
+        verifier_->study(module);
+      }
+      // A copy would lack the new locals, and the callees as this pass has left them.
+      if (!rewrite->witness.inlinings.empty() || before->symbols.size() != module.symbols.size())
+        return verifier_->check(module, rewrite->function, rewrite->witness);
+      return prove(before, [before, after = snapshot(rewrite->function),
+                            witness = std::move(rewrite->witness)](verifier::Verifier& verifier) {
+        return verifier.check(*before, *after, witness);
+      });
     };
     if (!rewrite || !admit(pass, module.symbols[symbol].name, fn.is_library, check)) continue;
     fn = std::move(rewrite->function);
@@ -96,6 +121,7 @@ void Runner::run(const Pass& pass, ir::Module& module) {
 
 mir::Program Runner::select(const ir::Module& module, const Target& target) {
   if (!verifier_) return select_program(module, target, options_).program;
+  const auto source = snapshot(module);
   verifier_->study(module);
   // A function's contract can change with its code, so all are proved again after a fallback.
   for (std::set<SymbolId> plain;;) {
@@ -103,10 +129,14 @@ mir::Program Runner::select(const ir::Module& module, const Target& target) {
     const auto [verdict, reason] =
         verifier::Verifier::check_declarations(module, selection.program);
     std::vector<Step> steps{{"selection", "", verdict, reason}};
+    const auto program = snapshot(selection.program);
     const size_t plain_before = plain.size();
     for (const auto& [symbol, fn] : module.functions) {
-      auto result = verifier_->check_selection(module, selection.program, symbol,
-                                               selection.witnesses[symbol]);
+      auto result = prove(
+          source, [source, program, function = symbol,
+                   witness = std::move(selection.witnesses[symbol])](verifier::Verifier& verifier) {
+            return verifier.check_selection(*source, *program, function, witness);
+          });
       steps.push_back(
           {"selection", module.symbols[symbol].name, result.verdict, std::move(result.reason)});
       const bool was_searched = options_.level >= Level::O2 || fn.is_library;
@@ -133,12 +163,17 @@ void Runner::check_file(const mir::Program& program, std::string_view file, cons
 }
 
 void Runner::run(const Pass& pass, mir::Program& program) {
+  std::shared_ptr<const mir::Program> before;
   for (auto& entry : program.functions) {
     mir::Function& fn = entry.second;
     if (fn.is_runtime || !is_on(pass, fn.is_library)) continue;
     auto rewrite = std::get<MachinePass>(pass.run)(fn, program);
     const auto check = [&] {
-      return verifier_->check(program, rewrite->function, rewrite->witness);
+      if (!before) before = snapshot(program);
+      return prove(nullptr, [before, after = snapshot(rewrite->function),
+                             witness = std::move(rewrite->witness)](verifier::Verifier& verifier) {
+        return verifier.check(*before, *after, witness);
+      });
     };
     if (!rewrite || !admit(pass, program.symbols[fn.symbol].name, fn.is_library, check)) continue;
     fn = std::move(rewrite->function);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "compiler/link/target.h"
+#include "compiler/pipeline/background_proofs.h"
 #include "compiler/pipeline/pass.h"
 #include "compiler/pipeline/report.h"
 #include "semantics/image/image.h"
@@ -26,6 +27,10 @@ class Runner {
   void check_file(const mir::Program& program, std::string_view file, const Image& image,
                   const Target& target);
 
+  // With `proof_threads`, steps take effect before their proofs end. If this is false, one of those
+  // failed, and all that this runner did must be done again without threads.
+  bool confirm() { return !background_ || background_->were_all_proved(); }
+
   // Whether an optimisation has changed the user's code.
   bool has_optimised() const { return has_optimised_; }
   Report report() const;
@@ -34,6 +39,11 @@ class Runner {
  private:
   bool is_on(const Pass& pass, bool is_library) const;
   void record(Step step);
+  // Gives "proved" for now, if the check can run in the background.
+  verifier::Result prove(std::shared_ptr<const ir::Module> studied, BackgroundProofs::Check check);
+  // What a check may keep reading: a copy if it runs in the background, and else the code itself.
+  template <class Code>
+  std::shared_ptr<const Code> snapshot(const Code& code) const;
   void run_on_symbols(const Pass& pass, ir::Module& module);
   // Whether a step may take effect. `check` gives the verifier's result.
   template <class Check>
@@ -43,6 +53,7 @@ class Runner {
 
   Options options_;
   std::optional<verifier::Verifier> verifier_;
+  std::optional<BackgroundProofs> background_;
   Report report_;
   unsigned steps_taken_ = 0;
   bool has_optimised_ = false;
