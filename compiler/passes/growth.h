@@ -1,6 +1,8 @@
 // What the passes that copy code know about the whole program.
 #pragma once
 
+#include <algorithm>
+
 #include "compiler/analysis/calls.h"
 #include "compiler/analysis/cost.h"
 #include "compiler/passes/editor.h"
@@ -21,7 +23,7 @@ class Growth {
 
   // Whether the program has room for this many more instructions; if so, they are booked.
   bool take_room(unsigned instructions, bool is_hot) {
-    if (size_ + instructions > (is_hot ? kRoomForHotCode : kRoomForColdCode)) return false;
+    if (size_ + instructions > (is_hot ? hot_limit_ : kRoomForColdCode)) return false;
     size_ += instructions;
     return true;
   }
@@ -32,10 +34,11 @@ class Growth {
 
   explicit Growth(const ir::Module& module) : calls_(count_calls(module)) {
     for (const auto& [symbol, fn] : module.functions) size_ += estimated_size(fn);
+    hot_limit_ = std::max(kRoomForHotCode, size_ + size_ / 16);
   }
 
   IdVector<SymbolId, CallCounts> calls_;
-  size_t size_ = 0;
+  size_t size_ = 0, hot_limit_ = 0;
 };
 
 }  // namespace xcc

@@ -33,6 +33,8 @@ PassResult specialise_calls(const ir::Function& fn, PassContext& context);
 PassResult count_pointer_loops(const ir::Function& fn, PassContext& context);
 PassResult carry_counters(const ir::Function& fn, PassContext& context);
 PassResult narrow_counters(const ir::Function& fn, PassContext& context);
+PassResult unroll_partly(const ir::Function& fn, PassContext& context);
+PassResult decide_branches(const ir::Function& fn, PassContext& context);
 std::vector<witness::SymbolChange> make_private(const ir::Module& module);
 std::vector<witness::SymbolChange> make_constant(const ir::Module& module);
 std::vector<witness::SymbolChange> remove_unreachable(const ir::Module& module);
@@ -91,6 +93,10 @@ inline constexpr Pass kPromoteLocals{"promote-locals", Level::O2, promote_locals
                     "narrows counters that index a small object"},
     kPageLoops{"page-loops", Level::O3, page_loops,
                "walks memory a page at a time, with a byte as the index"},
+    kUnrollPartly{"unroll-partly", Level::O3, unroll_partly,
+                  "does several trips of a short hot loop in one round"},
+    kDecideBranches{"decide-branches", Level::O2, decide_branches,
+                    "drops the branches that ranges decide"},
     kRotateLoops{"rotate-loops", Level::O3, rotate_loops, "moves a loop's test to its end"},
     kThreadJumps{"thread-jumps", Level::O3, thread_jumps,
                  "skips a test whose outcome the way into it decides"};

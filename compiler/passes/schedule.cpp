@@ -20,7 +20,7 @@ static constexpr Pass kSchedule[] = {
     kThreadJumps, kPropagateConstants, kCleanCfg, kRotateLoops, kPropagateConstants,
     kRemoveDeadCode, kCleanCfg, kCountPointerLoops, kIndexPointers, kSimplify,
     kUnrollLoops, kPropagateConstants, kCleanCfg, kUnrollHotLoops, kPropagateConstants, kCleanCfg,
-    kPromoteLocals, kSimplify, kNumberValues, kForwardLoads, kPropagateConstants,
+    kUnrollPartly, kDecideBranches, kCleanCfg, kPromoteLocals, kSimplify, kNumberValues, kForwardLoads, kPropagateConstants,
 
     // From words to bytes.
     kNarrowCounters, kSimplify, kChooseAddresses, kRemoveDeadCode, kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded,

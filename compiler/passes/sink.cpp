@@ -9,6 +9,7 @@
 
 #include "compiler/analysis/loops.h"
 #include "compiler/analysis/uses.h"
+#include "compiler/passes/fold.h"
 #include "compiler/passes/passes.h"
 
 namespace xcc {
@@ -30,7 +31,7 @@ static void sink_to_users(Editor& editor, const Uses& uses) {
   };
   for (const BlockId block : cfg.order() | std::views::reverse) {
     for (const ValueId id : editor.source()[block].insts | std::views::reverse) {
-      if (!is_pure(fn[id].op) || uses.count(id) == 0) continue;
+      if (!is_always_defined(fn, fn[id]) || uses.count(id) == 0) continue;
       const BlockId home = place(uses.of(id)[0]);
       if (home == block || loops.loop_of(home) != loops.loop_of(block)) continue;
       if (!std::ranges::all_of(uses.of(id), [&](const Use& use) { return place(use) == home; }))

@@ -1,11 +1,13 @@
 // Peels as many trips off an innermost loop as it is known to make. Constant propagation then finds
 // that the loop itself is never reached. unroll-loops takes loops of a few trips, and
-// unroll-hot-loops longer ones that run often.
+// unroll-hot-loops longer ones that run often. unroll-partly puts two or four trips of a short hot
+// loop in one round, and decide-branches then drops the tests between them.
 //
 // Sound whatever the count: each copy keeps its tests, and the last one goes on to the loop. Runs
 // before addresses are chosen, since the copies index with constants.
 #include <algorithm>
 
+#include "compiler/analysis/counters.h"
 #include "compiler/analysis/frequency.h"
 #include "compiler/passes/duplicator.h"
 #include "compiler/passes/fold.h"
@@ -21,6 +23,8 @@ namespace {
 // In instructions: a body this small is always worth unrolling, and a larger one if all its copies
 // come to no more than the second figure.
 constexpr unsigned kSmallBody = 24, kLargestResult = 500;
+
+constexpr unsigned kLargestRound = 64;  // of a loop that is unrolled in part
 
 using Constants = std::map<ValueId, ValueId>;
 
@@ -45,24 +49,68 @@ class Unroller {
   Unroller(const Function& fn, PassContext& context)
       : context_(context), editor_(fn, context), loops_(fn, editor_.cfg()), duplicator_(editor_) {}
 
-  PassResult run(unsigned most_trips, bool only_hot) {
-    if (loops_.empty() || most_trips == 0) return std::nullopt;
-    const Frequencies frequencies(editor_.source(), editor_.cfg(), loops_);
-    Growth& growth = Growth::of(context_);
-    const double runs = growth.calls(editor_.source().symbol).runs;
-    for (const LoopId id : loops_.ids()) {
-      const bool is_hot = runs * frequencies.of(loops_[id].header) / kAssumedTrips >= kHotRuns;
-      const auto size =
-          loops_[id].is_innermost && (is_hot || !only_hot) ? size_of(id) : std::nullopt;
-      const unsigned copies = size ? count_entries(id, most_trips) : 0;
-      if (copies == 0 || (*size > kSmallBody && copies * *size > kLargestResult)) continue;
-      if (growth.take_room((copies - 1) * *size, is_hot)) peel(id, copies);
-    }
-    duplicator_.redirect_entries(loops_, first_trips_);
+  PassResult unroll_fully(unsigned most_trips, bool only_hot) {
+    std::map<BlockId, BlockId> first_trips;
+    for_each_candidate(only_hot, [&](LoopId id, unsigned size, bool is_hot) {
+      const unsigned copies = count_entries(id, most_trips);
+      if (copies == 0 || (size > kSmallBody && copies * size > kLargestResult)) return;
+      if (Growth::of(context_).take_room((copies - 1) * size, is_hot))
+        first_trips[loops_[id].header] = copy_trips(id, copies);
+    });
+    duplicator_.redirect_entries(loops_, first_trips);
+    return duplicator_.finish();
+  }
+
+  PassResult unroll_partly() {
+    for_each_candidate(true, [&](LoopId id, unsigned size, bool is_hot) {
+      const Loop& loop = loops_[id];
+      const unsigned factor = size * 4 <= kLargestRound ? 4 : 2;
+      if (size * factor > kLargestRound || factor > context_.options.hot_unroll_cap) return;
+      if (!runs_in_rounds(id, factor) ||
+          !Growth::of(context_).take_room((factor - 1) * size, is_hot))
+        return;
+      const BlockId second_trip = copy_trips(id, factor - 1);
+      for (Edge& edge : editor_.fn()[loop.latches[0]].terminator.edges) {
+        if (edge.target == loop.header) edge.target = second_trip;
+      }
+    });
     return duplicator_.finish();
   }
 
  private:
+  template <class Visit>
+  void for_each_candidate(bool only_hot, Visit visit) {
+    if (loops_.empty()) return;
+    const Frequencies frequencies(editor_.source(), editor_.cfg(), loops_);
+    const double runs = Growth::of(context_).calls(editor_.source().symbol).runs;
+    for (const LoopId id : loops_.ids()) {
+      const bool is_hot = runs * frequencies.of(loops_[id].header) / kAssumedTrips >= kHotRuns;
+      if (!loops_[id].is_innermost || (only_hot && !is_hot)) continue;
+      if (const auto size = size_of(id)) visit(id, *size, is_hot);
+    }
+  }
+
+  Constants on_entry(LoopId id) {
+    std::vector<BlockId> entries = editor_.cfg().predecessors(loops_[id].header);
+    std::erase_if(entries, [&](BlockId block) { return loops_.contains(id, block); });
+    return arriving(editor_.fn(), loops_[id].header, entries, {});
+  }
+
+  // Whether a byte counts the trips between two multiples of the factor, so that its known bits
+  // will decide all tests but one.
+  bool runs_in_rounds(LoopId id, unsigned factor) {
+    const Function& fn = editor_.source();
+    if (!uses_) uses_.emplace(fn, editor_.cfg());
+    const auto is_round = [&](ValueId value) {
+      const auto bits = value ? editor_.fn().known(value) : std::nullopt;
+      return bits && *bits <= 256 && *bits % factor == 0;
+    };
+    return std::ranges::any_of(find_counters(fn, loops_[id]), [&](const Counter& counter) {
+      const auto test = find_exit_test(fn, editor_.cfg(), *uses_, loops_, id, counter);
+      return test && test->tested == counter.next && std::abs(counter.step) == 1 &&
+             is_round(test->bound) && is_round(on_entry(id)[counter.now]);
+    });
+  }
   std::optional<unsigned> size_of(LoopId id) const {
     unsigned size = 0;
     for (const BlockId block : loops_[id].blocks) {
@@ -92,9 +140,8 @@ class Unroller {
   // How often the header runs at most, or 0 if that is not known or there are too many trips.
   unsigned count_entries(LoopId id, unsigned most_trips) {
     const Loop& loop = loops_[id];
-    std::vector<BlockId> entries = editor_.cfg().predecessors(loop.header);
-    std::erase_if(entries, [&](BlockId block) { return loops_.contains(id, block); });
-    Constants known = arriving(editor_.fn(), loop.header, entries, {});
+    if (most_trips == 0) return 0;
+    Constants known = on_entry(id);
     for (unsigned trips = 0; trips <= std::min(most_trips, kLargestResult); ++trips) {
       if (const BlockId exit = sure_exit(id, known)) {
         const bool ends_a_trip = std::ranges::count(loop.latches, exit) != 0;
@@ -105,8 +152,9 @@ class Unroller {
     return 0;
   }
 
-  // From the last trip to the first, so that each knows where its back edges go.
-  void peel(LoopId id, unsigned copies) {
+  // Gives the start of a chain of trips that goes on to the header. The last is made first, so
+  // that each knows where its back edges go.
+  BlockId copy_trips(LoopId id, unsigned copies) {
     const Loop& loop = loops_[id];
     BlockId next_trip = loop.header;
     while (copies-- > 0) {
@@ -120,24 +168,28 @@ class Unroller {
       }
       next_trip = twins.at(loop.header);
     }
-    first_trips_[loop.header] = next_trip;
+    return next_trip;
   }
 
   PassContext& context_;
   Editor editor_;
   Loops loops_;
   Duplicator duplicator_;
-  std::map<BlockId, BlockId> first_trips_;
+  std::optional<Uses> uses_;
 };
 
 }  // namespace
 
 PassResult unroll_loops(const Function& fn, PassContext& context) {
-  return Unroller(fn, context).run(context.options.unroll_cap, false);
+  return Unroller(fn, context).unroll_fully(context.options.unroll_cap, false);
 }
 
 PassResult unroll_hot_loops(const Function& fn, PassContext& context) {
-  return Unroller(fn, context).run(context.options.hot_unroll_cap, true);
+  return Unroller(fn, context).unroll_fully(context.options.hot_unroll_cap, true);
+}
+
+PassResult unroll_partly(const Function& fn, PassContext& context) {
+  return Unroller(fn, context).unroll_partly();
 }
 
 }  // namespace xcc
