@@ -27,11 +27,6 @@ class Aliasing {
   // Of a load or a store.
   Location location(const ir::Inst& access) const;
 
-  // Whether it is a fixed place in a constant global, which constant propagation reads.
-  bool is_constant(const Location& where) const {
-    return where.is_fixed() && symbols_[where.object].is_constant &&
-           symbols_[where.object].kind == Symbol::Kind::global;
-  }
   bool may_read(const ir::Inst& inst, const Location& where) const;
   bool may_write(const ir::Inst& inst, const Location& where) const;
 

@@ -8,7 +8,6 @@
 #include <ranges>
 
 #include "compiler/analysis/aliasing.h"
-#include "compiler/analysis/sum.h"
 #include "compiler/passes/memory_facts.h"
 #include "compiler/passes/passes.h"
 
@@ -37,8 +36,6 @@ class Forwarder {
       const Position here{block, index++};
       if (!is_access(fn_[id].op) || fn_[id].is_volatile) return ValueId{};
       const Location where = aliasing_.location(fn_[id]);
-      // A pointer that has just been forwarded may now name an object. That is for the next run.
-      if (aliasing_.is_constant(where) || has_new_root(id)) return ValueId{};
       auto& earlier = accesses_[{where.object, where.base, where.index}];
       const ValueId value = fn_[id].op == Op::load ? find_value(earlier, here, where) : ValueId{};
       if (!value) earlier.push_back(here);
@@ -48,11 +45,6 @@ class Forwarder {
 
  private:
   ValueId at(Position position) const { return fn_[position.block].insts[position.index]; }
-
-  bool has_new_root(ValueId access) const {
-    const ValueId root = sum_of(fn_, fn_[access].pointer()).root;
-    return editor_.resolve(root) != root;
-  }
 
   ValueId find_value(const std::vector<Position>& earlier, Position here, const Location& where) {
     for (const Position there : earlier | std::views::reverse | std::views::take(kMostCandidates)) {

@@ -17,21 +17,24 @@ static constexpr Pass kSchedule[] = {
     kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
     // The shape of branches and loops.
-    kThreadJumps, kPropagateConstants, kCleanCfg, kRotateLoops, kPropagateConstants,
-    kRemoveDeadCode, kCleanCfg, kCountPointerLoops, kIndexPointers, kSimplify,
-    kUnrollLoops, kPropagateConstants, kCleanCfg, kUnrollHotLoops, kPropagateConstants, kCleanCfg,
-    kUnrollPartly, kDecideBranches, kCleanCfg, kPromoteLocals, kSimplify, kNumberValues, kForwardLoads, kPropagateConstants,
+    kThreadJumps, kPropagateConstants, kCleanCfg,
+    kRotateLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
+    kCountPointerLoops, kIndexPointers, kSimplify,
+    kUnrollLoops, kPropagateConstants, kCleanCfg,
+    kUnrollHotLoops, kPropagateConstants, kCleanCfg,
+    kUnrollPartly, kPromoteLocals, kSimplify, kDecideBranches, kCleanCfg,
+    kNumberValues, kForwardLoads, kPropagateConstants,
 
     // From words to bytes.
-    kNarrowCounters, kSimplify, kChooseAddresses, kRemoveDeadCode, kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded,
-    kSimplify, kNumberValues, kForwardLoads, kRemoveDeadStores, kPropagateConstants,
-    kRemoveDeadCode, kCleanCfg,
+    kNarrowCounters, kSimplify, kChooseAddresses, kRemoveDeadCode,
+    kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
+    kNumberValues, kForwardLoads, kRemoveDeadStores, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
     // Cheaper operations, in cheaper places.
     kPageLoops, kRemoveDeadCode, kPageLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
-    kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kReduceStrength, kNarrowRanges,
-    kSimplify, kRemoveDeadCode, kNarrowDemanded,
-    kSimplify, kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants, kCleanCfg, kSink,
+    kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kReduceStrength,
+    kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
+    kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants, kCleanCfg, kSink,
     kRemoveUnreachable,
 };
 // clang-format on
