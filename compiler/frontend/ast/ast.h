@@ -74,7 +74,7 @@ struct InitialItem {
 using Initialiser = std::vector<InitialItem>;
 
 // Labels, cases, and the targets of break and continue are numbered through the whole unit.
-using LabelId = Id<struct LabelTag>;
+using LabelId = Id<struct StatementLabelTag>;
 
 struct Case {
   uint64_t low = 0, high = 0;

@@ -95,9 +95,11 @@ Specifiers Parser::specifiers(bool allows_storage) {
     if (modifier(result, qualifiers, allows_storage)) continue;
     if (is_type_word(peek().text) && !result.type) {
       words.push_back(next().text);
-    } else if (result.type || !words.empty() || !(result.type = named_type())) {
-      break;
+      continue;
     }
+    if (result.type || !words.empty()) break;
+    result.type = named_type();
+    if (!result.type) break;
   }
   if (peek().is(Token::Kind::keyword) && starts_type()) {
     diagnostics_.fail(here(), "two types in one declaration; is a ';' missing before '{}'?",

@@ -114,8 +114,8 @@ LabelId Parser::case_label(const Token& keyword) {
   const uint64_t bias = uint64_t{type->is_signed()} << (type->width() - 1);
   if ((high ^ bias) < (low ^ bias)) diagnostics_.fail(where, "this case range is empty");
   auto& ranges = targets_.switch_->ranges;
-  auto below = ranges.upper_bound(high ^ bias);
-  if (below != ranges.begin() && (--below)->second.first >= (low ^ bias)) {
+  const auto below = std::make_reverse_iterator(ranges.upper_bound(high ^ bias));
+  if (below != ranges.rend() && below->second.first >= (low ^ bias)) {
     diagnostics_.error(where, "duplicate case value")
         .note(below->second.second, "the earlier case is here");
   }
