@@ -48,6 +48,7 @@ void Lowering::lower_entry() {
               ? load(place_at(inputs[position].symbol, inputs[position].offset))
               : graph_.blocks[kEntry].parameters.emplace_back(graph_.new_var()));
     }
+    keep_own_bits(fn_[parameter].type, out_.bytes[parameter]);
   }
   for (const SymbolId local : fn_.locals) {
     if (linkage_.is_on_stack(fn_, local)) {
@@ -59,6 +60,11 @@ void Lowering::lower_entry() {
     }
   }
   if (linkage_.is_recursive(fn_.symbol)) open_frame();
+}
+
+// A contract says nothing of the other bits in the byte of an i1.
+void Lowering::keep_own_bits(ir::Type type, Bytes& received) {
+  if (type == ir::kI1) received[0] = logic(mir::Op::and_, received[0], kOne);
 }
 
 void Lowering::open_frame() {
@@ -151,6 +157,7 @@ Bytes Lowering::lower_call(const ir::Inst& inst) {
                      : call_indirect(inst, std::move(arguments), reenters);
   for (const auto& [byte, place] : saved) store(byte, place);
   result.resize(inst.type.bytes(), kZero);
+  keep_own_bits(inst.type, result);
   return result;
 }
 

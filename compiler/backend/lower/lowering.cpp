@@ -287,9 +287,10 @@ Place Lowering::place_of(const ir::Inst& access) {
   }
   const Bytes pointer = bytes_of(access.pointer());
   const mir::Operand low = graph_.vars[pointer[0]].value, high = graph_.vars[pointer[1]].value;
-  if (low.symbol && low.part == mir::Operand::Part::low &&
+  // A wild pointer that starts at an object can still leave it, which a symbol's operand may not.
+  if (low.symbol && low.symbol == place.object && low.part == mir::Operand::Part::low &&
       high == mir::Operand{low.symbol, {}, low.offset, mir::Operand::Part::high}) {
-    place.symbol = place.object = low.symbol;
+    place.symbol = low.symbol;
     place.offset =
         graph_.vars[address_bytes(low.symbol, (low.offset + offset) & 0xFFFF)[0]].value.offset;
     return place;

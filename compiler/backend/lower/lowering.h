@@ -91,6 +91,7 @@ class Lowering {
 
   // calls.cpp
   void lower_entry();
+  void keep_own_bits(ir::Type type, Bytes& received);
   void open_frame();
   void trap_unless(Var carry);
   void lower_return(ValueId value);
