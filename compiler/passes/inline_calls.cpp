@@ -74,7 +74,7 @@ class Inliner {
  private:
   SymbolId fresh_copy(SymbolId local) {
     Symbol copy = module_.symbols[local];
-    copy.name = fmt::format("{}.{}", copy.name, module_.symbols.size());
+    copy.name = fmt::format("{}.copy{}", copy.name, module_.symbols.size());
     return fn_.locals.emplace_back(module_.symbols.add(std::move(copy)));
   }
 

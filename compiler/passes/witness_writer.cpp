@@ -109,7 +109,14 @@ witness::Witness WitnessWriter::write() {
   }
   expansions_.clear();
   for (const BlockId block : editor_.cfg().order()) {
-    for (const ValueId id : source_[block].insts) add_hints(id);
+    // After a deleted store the two memories have different histories, which loads would inherit.
+    bool has_lost_store = false;
+    for (const ValueId id : source_[block].insts) {
+      add_hints(id);
+      has_lost_store |= source_[id].op == Op::store && !editor_.resolve(id);
+      if (has_lost_store && source_[id].op == Op::load && target_cfg_.block_of(id))
+        witness_.value_hints[id] = express(id, {});
+    }
   }
   for (const auto& [source, image] : editor_.accesses_)
     witness_.pointer_hints[source] = accessed_pointer(target_[image]);
