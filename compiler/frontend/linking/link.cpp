@@ -5,8 +5,8 @@
 
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/linking/calls.h"
+#include "compiler/frontend/linking/library.h"
 #include "compiler/frontend/lowering/unique_names.h"
-#include "compiler/support/embedded.h"
 #include "semantics/support/error.h"
 
 namespace xcc {
@@ -101,19 +101,16 @@ class ModuleLinker {
                            place(symbol.line), symbol.name, problem, place(other.line));
   }
 
-  bool add_library_unit(const std::string& name) {
-    const auto source = embedded_files().find(fmt::format("runtime/libc/{}.c", name));
-    if (source == embedded_files().end()) return false;
-    ir::Module unit = compile_c_text(source->second, fmt::format("<xcc>/{}.c", name));
-    for (auto& entry : unit.functions) entry.second.is_library = true;
-    add(std::move(unit));
-    return true;
+  bool add_from_library(const std::string& name) {
+    std::optional<ir::Module> definition = library_.definition_of(name);
+    if (definition) add(std::move(*definition));
+    return definition.has_value();
   }
 
   void resolve(SymbolId id) {
     if (program_.symbols[id].is_defined) return;
     const Symbol symbol = program_.symbols[id];
-    if (symbol.name.starts_with("__xcc_") || add_library_unit(symbol.name)) return;
+    if (symbol.name.starts_with("__xcc_") || add_from_library(symbol.name)) return;
     errors_ +=
         fmt::format("{}: error: undefined reference to '{}'\n", place(symbol.line), symbol.name);
   }
@@ -126,9 +123,10 @@ class ModuleLinker {
     }
     program_.entry = main->first;
     if (main->second.result == ir::kI16 && main->second[ir::kEntry].parameters.empty()) return;
-    add_library_unit(main->second[ir::kEntry].parameters.empty() ? "__start"
-                                                                 : "__start_with_arguments");
-    program_.entry = externals_.at("__start");
+    const std::string start =
+        main->second[ir::kEntry].parameters.empty() ? "__start" : "__start_with_arguments";
+    add_from_library(start);
+    program_.entry = externals_.at(start);
   }
 
   void make_names_unique() {
@@ -143,6 +141,7 @@ class ModuleLinker {
   }
 
   ir::Module program_;
+  c::Library library_;
   std::map<std::string, SymbolId> externals_;
   std::string errors_;
 };
