@@ -84,7 +84,7 @@ void Linkage::find_cycles() {
   }
 }
 
-void Linkage::close_component(std::vector<SymbolId> members) {
+void Linkage::close_component(const std::vector<SymbolId>& members) {
   ++component_count_;
   for (const SymbolId member : members) nodes_[member].component = component_count_;
   unsigned height = 0;

@@ -57,7 +57,7 @@ class Linkage {
 
   void add_calls(const ir::Function& fn);
   void find_cycles();
-  void close_component(std::vector<SymbolId> members);
+  void close_component(const std::vector<SymbolId>& members);
   SymbolId global(Symbol symbol);
 
   const ir::Module& module_;

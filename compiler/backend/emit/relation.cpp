@@ -58,6 +58,7 @@ class CutWriter {
       value = from_bytes(id, place);
     } else if (inst.type == ir::kI1) {
       std::vector<ExprId> operands;
+      operands.reserve(inst.operands.size());
       for (const ir::ValueId operand : inst.operands) operands.push_back(relate(operand));
       value = witness_.apply(inst.op, inst.type, std::move(operands), inst.imm);
     }

@@ -154,7 +154,7 @@ Bytes Lowering::lower_call(const ir::Inst& inst) {
                      ? call(inst.symbol,
                             linkage_.contract_of(inst.symbol, arguments.size(), inst.type.bytes()),
                             arguments, reenters)
-                     : call_indirect(inst, std::move(arguments), reenters);
+                     : call_indirect(inst, arguments, reenters);
   for (const auto& [byte, place] : saved) store(byte, place);
   result.resize(inst.type.bytes(), kZero);
   keep_own_bits(inst.type, result);
@@ -162,7 +162,7 @@ Bytes Lowering::lower_call(const ir::Inst& inst) {
 }
 
 // The trampoline takes the target's address ahead of the shared convention's arguments.
-Bytes Lowering::call_indirect(const ir::Inst& inst, Bytes arguments, bool reenters) {
+Bytes Lowering::call_indirect(const ir::Inst& inst, const Bytes& arguments, bool reenters) {
   const SymbolId trampoline = linkage_.routine("__xcc_call_indirect");
   mir::Contract contract = linkage_.shared_contract(arguments.size() - 2, inst.type.bytes());
   const auto target = linkage_.program().functions.at(trampoline).contract.inputs.begin();

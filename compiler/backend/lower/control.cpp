@@ -56,6 +56,7 @@ void Lowering::lower_terminator(ir::BlockId id) {
       break;
   }
   std::vector<Case> cases;
+  cases.reserve(end.cases.size());
   for (size_t i = 0; i < end.cases.size(); ++i) cases.push_back({end.cases[i], edges[i]});
   std::ranges::stable_sort(cases, {}, &Case::value);
   switch_on(bytes_of(end.value), cases, edges.back());

@@ -98,7 +98,7 @@ class Lowering {
   RegisterVars pass(const Bytes& bytes, std::span<const mir::Location> locations);
   Bytes call(SymbolId callee, const mir::Contract& contract, const Bytes& arguments, bool reenters);
   Bytes lower_call(const ir::Inst& inst);
-  Bytes call_indirect(const ir::Inst& inst, Bytes arguments, bool reenters);
+  Bytes call_indirect(const ir::Inst& inst, const Bytes& arguments, bool reenters);
   void run_assembly(const ir::Inst& inst, bool reenters);
 
   // arithmetic.cpp

@@ -72,11 +72,9 @@ class Borders {
 
   Effort effort_for(const Block& block) const {
     if (is_plain_) return {.beam = 2, .is_plain = true};
-    if (block.depth == 0 && (size_ > kLargeFunction || block.nodes.size() > kLongBlock)) {
-      return {.beam = 4, .entries = 1, .exits = 2};
-    }
     if (size_ > kLargeFunction) return {.beam = 4, .entries = 1, .exits = 2};
-    if (block.nodes.size() > kLongBlock) return {.beam = 8, .entries = 1, .exits = 2};
+    if (block.nodes.size() > kLongBlock)
+      return {.beam = block.depth == 0 ? 4U : 12U, .entries = 1, .exits = 2};
     if (block.depth == 0) return {.beam = 6, .entries = 2, .exits = 3};
     return {.beam = 10, .entries = 4, .exits = 4};
   }
@@ -116,8 +114,8 @@ class Borders {
 
   static void add_plan(Options& options, size_t entry, Plan plan) {
     plan.out.sign_zero = {};
-    for (size_t i = options.plans.size(); i-- > 0 && options.entry_of_plan[i] == entry;) {
-      if (options.plans[i].out != plan.out) continue;
+    for (size_t i = 0; i < options.plans.size(); ++i) {
+      if (options.entry_of_plan[i] != entry || options.plans[i].out != plan.out) continue;
       if (plan.cost < options.plans[i].cost) options.plans[i] = std::move(plan);
       return;
     }
