@@ -118,8 +118,13 @@ witness::Witness WitnessWriter::write() {
         witness_.value_hints[id] = express(id, {});
     }
   }
-  for (const auto& [source, image] : editor_.accesses_)
+  for (const auto& [source, image] : editor_.accesses_) {
     witness_.pointer_hints[source] = accessed_pointer(target_[image]);
+    // The later bytes of a split load may be addressed in another way than the first.
+    const bool is_split_load = source_[source].op == Op::load && source != image;
+    if (const ExprId bytes = is_split_load ? express(source, {}) : ExprId{})
+      witness_.value_hints[source] = bytes;
+  }
   return std::move(witness_);
 }
 

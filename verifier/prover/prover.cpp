@@ -86,20 +86,22 @@ class Prover::Goal {
  private:
   bool closes(Slice& slice) {
     constexpr unsigned kQuickBits = 10, kMostBits = 20;
-    const Query exact = simplified(slice.exact());
-    const unsigned limit = slice.has_hard_terms() ? kMostBits : kQuickBits;
-    if (!p_.settings_.solver_only && exact.input_bits() <= limit) {
-      return recall(exact, &Statistics::exhaustive, [&] {
-        const auto solution = try_every_input(exact);
-        return solution ? Answer{Answer::Kind::possible, *solution}
-                        : Answer{Answer::Kind::impossible};
-      });
+    // Hard operations are cheap to evaluate, and evaluating them says more than their axioms do.
+    if (slice.has_hard_terms() && !p_.settings_.solver_only) {
+      const Query exact = simplify(slice.exact());
+      if (exact.input_bits() <= kMostBits && evaluate(exact)) return true;
     }
-    return ask(simplified(slice.with_axioms(false)));
+    if (p_.settings_.solver_only) return ask(slice.with_axioms(false));
+    const Query query = simplify(slice.with_axioms(false));
+    return query.input_bits() <= kQuickBits ? evaluate(query) : ask(query);
   }
 
-  Query simplified(const Query& query) const {
-    return p_.settings_.solver_only ? query : simplify(query);
+  bool evaluate(const Query& query) {
+    return recall(query, &Statistics::exhaustive, [&] {
+      const auto solution = try_every_input(query);
+      return solution ? Answer{Answer::Kind::possible, *solution}
+                      : Answer{Answer::Kind::impossible};
+    });
   }
 
   bool ask(const Query& query) {

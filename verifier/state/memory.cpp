@@ -41,10 +41,40 @@ const Footprint& Footprint::everything() {
   return all;
 }
 
+using Doubt = std::pair<const Memory::Write*, Term>;  // and the condition under which it hits
+
+// Oldest first. Writes that cannot overlap each other are put in one fixed order, so that two sides
+// which make them in different orders read the same term.
+static std::vector<Doubt> in_standard_order(const std::vector<Doubt>& newest_first) {
+  constexpr ptrdiff_t kFurthestMove = 64;
+  const auto key = [](const Doubt& doubt) {
+    return std::pair(doubt.first->place.view, doubt.first->place.index);
+  };
+  const auto commute = [](const Doubt& one, const Doubt& other) {
+    const Place &a = one.first->place, &b = other.first->place;
+    if (!one.second || !other.second) return false;
+    return a.view == b.view ? a.stem == b.stem && a.index != b.index
+                            : is_object(a.view) && is_object(b.view);
+  };
+  std::vector<Doubt> ordered;
+  for (const Doubt& doubt : newest_first | std::views::reverse) {
+    auto at = ordered.end();
+    while (at != ordered.begin() && ordered.end() - at < kFurthestMove && commute(at[-1], doubt))
+      --at;
+    if (at != ordered.begin() && at[-1].second && doubt.second && key(at[-1]) == key(doubt)) {
+      at = ordered.erase(at - 1);
+    }
+    ordered.insert(std::find_if(at, ordered.end(),
+                                [&](const Doubt& later) { return key(doubt) < key(later); }),
+                   doubt);
+  }
+  return ordered;
+}
+
 Cell Memory::read(World& world, const Place& place) const {
   Terms& terms = world.terms;
   // Walk back to the last write that certainly covers the place, then replay those that may.
-  std::vector<std::pair<const Write*, Term>> doubtful;
+  std::vector<Doubt> doubtful;
   Cell cell;
   for (auto write = log_.rbegin(); write != log_.rend() && !cell.data; ++write) {
     if (write->call != nullptr) {
@@ -59,7 +89,7 @@ Cell Memory::read(World& world, const Place& place) const {
     }
   }
   if (!cell.data) cell = world.contents(place, 0);
-  for (const auto& [write, hits] : doubtful | std::views::reverse) {
+  for (const auto& [write, hits] : in_standard_order(doubtful)) {
     cell = hits ? Cell{terms.select(hits, write->cell.data, cell.data),
                        terms.select(hits, write->cell.tag, cell.tag)}
                 : world.contents(place, write->generation, &cell);
