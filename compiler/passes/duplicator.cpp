@@ -60,8 +60,8 @@ PassResult Duplicator::finish() {
   // The arguments that joins add are final, so they are kept apart until the others are renamed.
   Function joined{.values = std::move(fn.values), .blocks = fn.blocks};
   for (auto& [original, variable] : variables_) {
-    const BlockValues entering = values_on_entry(joined, cfg, editor_.source()[original].type,
-                                                 variable.definitions, variable.readers);
+    const auto entering = values_on_entry(joined, cfg, editor_.source()[original].type,
+                                          variable.definitions, variable.readers);
     for (const auto& [block, value] : entering) editor_.relate_at(block, original, value);
     variable.definitions.insert(entering.begin(), entering.end());
   }

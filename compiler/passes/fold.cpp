@@ -38,7 +38,8 @@ ValueId fold_given(Function& fn, ValueId value, const std::map<ValueId, ValueId>
   if (!is_pure(fn[value].op) || depth == 0) return {};
   Inst inst = fn[value];
   for (ValueId& operand : inst.operands) {
-    if (!(operand = fold_given(fn, operand, known, depth - 1))) return {};
+    operand = fold_given(fn, operand, known, depth - 1);
+    if (!operand) return {};
   }
   return fold(fn, inst, inst.operands);
 }

@@ -21,11 +21,11 @@ struct Source {
 struct Variable {
   const Cfg& cfg;
   const BlockValues& at_end;
-  std::map<BlockId, Source> on_entry;
+  IdVector<BlockId, Source> on_entry;
 
   Source entering(BlockId block) {
-    Source& first = on_entry.at(block);
-    while (first.block && on_entry.at(first.block) != first) first = on_entry.at(first.block);
+    Source& first = on_entry[block];
+    while (first.block && on_entry[first.block] != first) first = on_entry[first.block];
     return first;
   }
 
@@ -34,7 +34,7 @@ struct Variable {
     return set == at_end.end() ? entering(block) : Source{set->second};
   }
 
-  bool has_parameter(BlockId block) const { return on_entry.at(block).block == block; }
+  bool has_parameter(BlockId block) const { return on_entry[block].block == block; }
 
   bool strike_out(BlockId block) {
     if (!has_parameter(block)) return false;
@@ -52,14 +52,16 @@ struct Variable {
 
 }  // namespace
 
-BlockValues values_on_entry(Function& fn, const Cfg& cfg, Type type, const BlockValues& at_end,
-                            std::vector<BlockId> needed) {
-  Variable variable{cfg, at_end};
+std::vector<std::pair<BlockId, ValueId>> values_on_entry(Function& fn, const Cfg& cfg, Type type,
+                                                         const BlockValues& at_end,
+                                                         std::vector<BlockId> needed) {
+  if (needed.empty()) return {};
+  Variable variable{cfg, at_end, IdVector<BlockId, Source>(fn.blocks.size())};
   std::vector<BlockId> live;
   while (!needed.empty()) {
     const BlockId block = needed.back();
     needed.pop_back();
-    if (!variable.on_entry.emplace(block, Source{.block = block}).second) continue;
+    if (std::exchange(variable.on_entry[block].block, block)) continue;
     live.push_back(block);
     for (const BlockId from : cfg.predecessors(block)) {
       if (!at_end.contains(from)) needed.push_back(from);
@@ -85,8 +87,9 @@ BlockValues values_on_entry(Function& fn, const Cfg& cfg, Type type, const Block
       }
     }
   }
-  BlockValues values;
-  for (const BlockId block : live) values[block] = variable.entering(block).value;
+  std::vector<std::pair<BlockId, ValueId>> values;
+  values.reserve(live.size());
+  for (const BlockId block : live) values.emplace_back(block, variable.entering(block).value);
   return values;
 }
 
