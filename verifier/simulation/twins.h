@@ -19,11 +19,11 @@ class Twins {
   }
 
  private:
-  // Zero if the samples are all alike, and so tell too little.
   uint64_t fingerprint(Term term);
 
   const Terms& terms_;
   IdVector<Term, std::array<uint64_t, 12>> samples_;
+  IdVector<Term, uint64_t> supports_;  // a bit for each unknown that the term reads, by hash
   TermSet offered_;
   FlatMap<uint64_t, Term> by_print_;
 };

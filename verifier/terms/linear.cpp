@@ -113,6 +113,8 @@ static size_t count_summands(Terms& terms, Term sum) {
 }
 
 Term equal_after_cancelling(Terms& terms, Term a, Term b) {
+  // Pieces are easier compared one by one than as a sum.
+  if (terms[a].kind == Kind::concat && terms[b].kind == Kind::concat) return terms.equal(a, b);
   const unsigned width = terms.width(a);
   Sum difference(terms, width, false);
   difference.add(a, 1);
@@ -153,10 +155,13 @@ Displaced split_off_constant(Terms& terms, Term sum) {
   const Sum opened = expanded(true);
   const bool is_whole =
       std::ranges::all_of(opened.atoms(), [](const auto& atom) { return atom.first.second == 0; });
-  const Sum parts = is_whole ? opened : expanded(false);
+  const Sum closed = expanded(is_whole);
+  const Sum& parts = opened.atoms().size() < closed.atoms().size() ? opened : closed;
   Term rest = terms.constant(width, 0);
-  for (const auto& [atom, factor] : parts.atoms())
-    rest = add_multiple(terms, rest, atom.first, factor);
+  for (const auto& [atom, factor] : parts.atoms()) {
+    const auto [term, shift] = atom;
+    rest = add_multiple(terms, rest, terms.extract(term, shift, terms.width(term) - shift), factor);
+  }
   return {rest, parts.constant()};
 }
 
