@@ -62,8 +62,9 @@ class LevelChecker {
 
  private:
   void check(Level level) {
+    const bool validates = checks_.validate && level >= checks_.lowest_validated;
     const Options options{.level = level,
-                          .validation = checks_.validate ? Validation::on : Validation::off};
+                          .validation = validates ? Validation::on : Validation::off};
     const Build built = build(module_, target_, options);
     const Verdict verdict = built.report.verdict;
     if (verdict != Verdict::proved || !built.report.rolled_back.empty()) {
@@ -71,6 +72,10 @@ class LevelChecker {
              describe(built.report, "xcc"));
     }
     if (verdict != Verdict::proved) return;
+    if (validates && built.report.rolled_back.empty() &&
+        built.file != build(module_, target_, {.level = level}).file) {
+      report(Kind::wrong_code, level, "the validated file is not the ordinary one");
+    }
 
     const uint64_t limit = baseline_cycles_ ? *baseline_cycles_ * kHangFactor
                                             : (expected_.steps + kStartupSteps) * kMaxCyclesPerStep;

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/pipeline/options.h"
+
 namespace xcc::fuzz {
 
 struct Finding {
@@ -25,6 +27,7 @@ std::string_view name_of(Finding::Kind kind);
 struct Checks {
   bool validate = false;
   bool against_avr = false;
+  Level lowest_validated = Level::O0;
 };
 
 struct Judgement {

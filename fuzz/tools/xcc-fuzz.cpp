@@ -41,6 +41,10 @@ static int fuzz_command(int argc, char** argv) {
       ->check(CLI::Range(1, 1024));
   run.add_flag("--validate", checks.validate,
                "Prove each build; a step that is not proved is a finding");
+  run.add_option("--validate-from", checks.lowest_validated,
+                 "With --validate, prove only this level and those above")
+      ->option_text("N")
+      ->check(CLI::Range(0, 3));
   run.add_flag("--avr", checks.against_avr, "Also compare with avr-gcc on simavr");
   if (!parse_command_line(app, argc, argv)) return kSuccess;
 

@@ -85,7 +85,8 @@ Cell Memory::read(World& world, const Place& place) const {
       if (write->place.index == place.index) cell = write->cell;
     } else if (write->place.view == place.view || write->place.view == kUnknownView ||
                place.view == kUnknownView) {
-      doubtful.emplace_back(&*write, world.overlap(write->place, place));
+      const Term hits = world.overlap(write->place, place);
+      if (terms.known(hits) != 0U) doubtful.emplace_back(&*write, hits);
     }
   }
   if (!cell.data) cell = world.contents(place, 0);
