@@ -8,6 +8,7 @@
 #include "compiler/link/linker.h"
 #include "compiler/machine/schedule.h"
 #include "compiler/passes/schedule.h"
+#include "compiler/pipeline/heap.h"
 #include "compiler/pipeline/runner.h"
 
 namespace xcc {
@@ -26,7 +27,9 @@ static std::vector<std::string> find_trusted(const mir::Program& program, const 
   for (const Placement& placement : image.placements) {
     const auto fn = program.functions.find(placement.symbol);
     if (fn == program.functions.end()) continue;
-    if (fn->second.is_runtime && placement.name == "__xcc_putchar") routines.insert("rom:CIO");
+    if (fn->second.is_runtime &&
+        (placement.name == "__xcc_putchar" || placement.name == "__xcc_getchar"))
+      routines.insert("rom:CIO");
     for (const mir::Inst& inst : fn->second.code) {
       if (inst.kind == mir::Inst::Kind::inline_asm) routines.insert("asm:" + placement.name);
     }
@@ -72,7 +75,15 @@ static std::optional<Build> try_build(ir::Module module, const Target& target,
   return result;
 }
 
+// The trial is thrown away, so nothing of it is proved or shown.
+static void fit_heap(ir::Module& module, const Target& target, Options options) {
+  options.validation = Validation::off;
+  options.print_after.clear();
+  grow_heap(module, try_build(module, target, options)->image, target);
+}
+
 Build build(ir::Module module, const Target& target, const Options& options) {
+  if (has_heap(module)) fit_heap(module, target, options);
   // A second try would print everything twice.
   if (options.proof_threads > 0 && options.validation != Validation::off &&
       options.print_after.empty() && !options.step_limit) {

@@ -131,7 +131,7 @@ TEST(Linking, FaultsNameTheirPlaces) {
 TEST(Library, EveryFileCompilesWithoutAWarning) {
   size_t compiled = 0;
   for (const auto& [path, text] : embedded_files()) {
-    if (!path.ends_with(".c") && !path.starts_with("runtime/include/")) continue;
+    if (!path.ends_with(".c") && !path.ends_with(".h")) continue;
     EXPECT_NO_THROW(
         compile_c_text(text, std::string(path), {.warning_flags = {"extra", "all", "error"}}))
         << path;

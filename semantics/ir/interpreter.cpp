@@ -217,6 +217,11 @@ class Interpreter {
 
   void put(Slot byte) { run_.output.push_back(static_cast<char>(relied_on(byte).value)); }
 
+  // CIO's status for it, in the high byte.
+  void give_end_of_file() {
+    slot(frame_.block->insts[frame_.position - 1]) = {{0x8800, kI16.width}};
+  }
+
   [[noreturn]] void exit(Slot status) {
     run_.status = relied_on(status).value;
     throw Halt{Execution::End::exited};
@@ -253,6 +258,7 @@ class Interpreter {
 
   void call_external(const std::string& name) {
     if (name == "__xcc_putchar" && passed_.size() == 1) return put(passed_[0]);
+    if (name == "__xcc_getchar" && passed_.empty()) return give_end_of_file();
     if (name == "__xcc_exit" && passed_.size() == 1) exit(passed_[0]);
     throw Halt{Execution::End::opaque, fmt::format("call of '{}', which has no body", name)};
   }

@@ -53,7 +53,8 @@ struct Execution {
 };
 
 // Runs a checked module from its entry, whose arguments are zero and whose result is the status.
-// It knows the simulator's ports, `__xcc_putchar(i8)` and `__xcc_exit(i16)`.
+// It knows the simulator's ports, `__xcc_putchar(i8)` and `__xcc_exit(i16)`. `__xcc_getchar()`
+// finds no input.
 Execution interpret(const Module& module, uint64_t step_limit = 100'000'000);
 
 }  // namespace xcc::ir

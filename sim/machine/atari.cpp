@@ -80,7 +80,7 @@ bool Atari::intervene() {
   return true;
 }
 
-// Only block 0 is open, on a screen with no keyboard. A call costs what its RTS would.
+// Only block 0 is open, on the console. A call costs what its RTS would.
 void Atari::serve_cio() {
   auto& r = machine_.cpu.registers;
   const uint16_t block = kFirstBlock + r.x;
@@ -92,8 +92,7 @@ void Atari::serve_cio() {
     put_text(block, command == kPutRecord);
     status = kDone;
   } else if (command == kGetBytes || command == kGetRecord) {
-    std::fill_n(&machine_.memory[block + kLength], 2, 0);
-    status = kEndOfFile;
+    status = get_text(block, command == kGetRecord) ? kDone : kEndOfFile;
   }
   machine_.memory[block + kStatus] = status;
   r.read(cpu::Op::ldy, status);
@@ -115,6 +114,25 @@ void Atari::put_text(uint16_t block, bool is_record) {
     put_character(code);
   }
   if (is_record) put_character(kLineEnd);
+}
+
+// A length of zero gets one character in A. A record stops after its line end. The length becomes
+// the number that were stored. Gives false if the input ends first.
+bool Atari::get_text(uint16_t block, bool is_record) {
+  const uint16_t address = machine_.word_at(block + kBuffer);
+  uint16_t stored = 0;
+  const uint16_t length = machine_.word_at(block + kLength);
+  uint8_t& code = machine_.cpu.registers.a;
+  int character = EOF;
+  do {
+    character = settings_.input != nullptr ? std::fgetc(settings_.input) : EOF;
+    if (character == EOF) break;
+    code = character == '\n' ? kLineEnd : character;
+    if (length != 0) machine_.memory[static_cast<uint16_t>(address + stored++)] = code;
+  } while (stored != length && !(is_record && code == kLineEnd));
+  machine_.memory[block + kLength] = Native::low(stored);
+  machine_.memory[block + kLength + 1] = Native::high(stored);
+  return character != EOF;
 }
 
 // A write is the last cycle of its instruction, but for the dummy one before a modified byte.

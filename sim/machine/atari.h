@@ -14,6 +14,7 @@ namespace xcc::sim {
 struct Settings {
   uint64_t max_cycles = UINT64_MAX;
   std::FILE* output = nullptr;  // if set, output goes there as it comes, and not into the outcome
+  std::FILE* input = nullptr;   // without it, input is at its end
 };
 
 struct Outcome {
@@ -77,6 +78,7 @@ class Atari {
   void call(uint16_t routine, uint16_t return_to);
   void serve_cio();
   void put_text(uint16_t block, bool is_record);
+  bool get_text(uint16_t block, bool is_record);
   void write_port(Access access);
   void put(uint8_t byte);
   void stop_timer();

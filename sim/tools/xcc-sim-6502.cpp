@@ -39,7 +39,7 @@ static int simulate(int argc, char** argv) {
     return kWrongUsage;
   }
 
-  const sim::Settings settings{static_cast<uint64_t>(max_cycles), stdout};
+  const sim::Settings settings{static_cast<uint64_t>(max_cycles), stdout, stdin};
   const sim::Outcome outcome =
       trace ? sim::run_traced(image, settings, stderr) : sim::run_atari(image, settings);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

@@ -36,7 +36,9 @@ class Promise {
     } else if (name == "__xcc_call_indirect" && inputs_.size() == 5) {
       calls_target();
     } else if (name == "__xcc_putchar" && inputs_.size() == 1) {
-      hands_to_rom(inputs_[0]);
+      puts_through_rom(inputs_[0]);
+    } else if (name == "__xcc_getchar" && inputs_.empty()) {
+      gets_through_rom();
     } else {
       throw Failure{"nothing says what a routine with this name and these inputs means"};
     }
@@ -85,20 +87,32 @@ class Promise {
     holds(fn_.contract.outputs == registers);
   }
 
-  // The Atari's CIO is entered with X at channel 0, whose control block asks it to put one
-  // character from a buffer. The Atari's newline is $9B.
-  void hands_to_rom(Term character) {
-    constexpr int32_t kCio = 0xE456, kCommand = 0x342, kBuffer = 0x344, kLength = 0x348;
-    constexpr unsigned kPutCharacters = 0x0B, kNewline = 0x9B, kStores = 5;
-    jumps_to(terms_.constant(16, kCio), kStores);
+  // The Atari's CIO is entered with X at channel 0, whose control block holds the request.
+  void asks_rom(unsigned command, unsigned length, size_t stores) {
+    constexpr int32_t kCio = 0xE456, kCommand = 0x342, kLength = 0x348;
+    jumps_to(terms_.constant(16, kCio), stores);
     equal(run_.last.at({Register::x}), byte(0));
-    equal(stored(kCommand), byte(kPutCharacters));
-    equal(stored_word(kLength), terms_.constant(16, 1));
+    equal(stored(kCommand), byte(command));
+    equal(stored_word(kLength), terms_.constant(16, length));
+    keeps(kStackPointerCell);
+  }
+
+  // With a length of zero, CIO gives one character in A. Its status is in Y.
+  void gets_through_rom() {
+    constexpr unsigned kGetCharacters = 0x07, kStores = 3;
+    asks_rom(kGetCharacters, 0, kStores);
+    holds(fn_.contract.outputs == std::vector<Location>{{Register::a}, {Register::y}});
+  }
+
+  // One character, from a buffer. The Atari's newline is $9B.
+  void puts_through_rom(Term character) {
+    constexpr int32_t kBuffer = 0x344;
+    constexpr unsigned kPutCharacters = 0x0B, kNewline = 0x9B, kStores = 5;
+    asks_rom(kPutCharacters, 1, kStores);
     const SymbolId buffer = fn_.locals.empty() ? throw Failure{"it has no buffer"} : fn_.locals[0];
     equal(stored_word(kBuffer), machine_.address_of({buffer}));
     equal(run_.last.at({.symbol = buffer}),
           terms_.select(terms_.equal(character, byte('\n')), byte(kNewline), character));
-    keeps(kStackPointerCell);
     holds(fn_.contract.outputs.empty());
   }
 

@@ -6,6 +6,7 @@
 {"1a095298c3293ec341b208c973d03bf3bf90912f72b3c704149cce17507179e2", "__xcc_divide32.negate_if_minus"},
 {"5f5193d7f21ffcded6cdd3cb93429d3ee253ec1f45b241cbb6d0ccf6146c539b", "__xcc_divide64.negate_if_minus"},
 {"7c0300abb78820a392655e98764feddd8e1d40dde7e660810e59f20c4bd5342b", "__xcc_exit"},
+{"b84d9550708519822a85470def0c8a5f1f7c098f06acb8ea4bd15937b296d169", "__xcc_getchar"},
 {"c3b5fa9a8367877b1c092ee6e3a23d01d1ef0c11cfff042eddd1d438b9fa52e1", "__xcc_lshr_16"},
 {"bbec29cc6fbc468038882cbf3b32b2d1ef8cadde14a1b6aa6ea8e6eb9f45e181", "__xcc_lshr_32"},
 {"737894a9e9161e37dd7f48949f73a2ca41b12615b8738646d88ae364ddbc67d0", "__xcc_lshr_64"},

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "compiler/frontend/frontend.h"
+#include "compiler/frontend/linking/formats.h"
 #include "compiler/support/embedded.h"
 
 namespace xcc::c {
@@ -59,6 +60,14 @@ std::map<std::string, std::string_view> index_library() {
   return paths;
 }
 
+void Library::fit_to(const ir::Module& program) {
+  options_.macros = describe_formats(program);
+  for (const Symbol& symbol : program.symbols) {
+    if (!symbol.is_defined && paths_.contains(symbol.name))
+      options_.macros.push_back({"__NEEDS_" + symbol.name});
+  }
+}
+
 std::optional<ir::Module> Library::definition_of(const std::string& name) {
   const auto path = paths_.find(name);
   if (path == paths_.end()) return std::nullopt;
@@ -70,7 +79,7 @@ const ir::Module& Library::unit(std::string_view path) {
   ir::Module& unit = found->second;
   if (!is_new) return unit;
   unit = compile_c_text(embedded_files().at(path),
-                        std::string("<xcc>/").append(path.substr(kFolder.size())));
+                        std::string("<xcc>/").append(path.substr(kFolder.size())), options_);
   for (Symbol& symbol : unit.symbols) {
     if (symbol.is_external || !symbol.is_defined || symbol.kind == Symbol::Kind::local) continue;
     symbol.name = stem_of(path).append(".").append(symbol.name);

@@ -44,6 +44,7 @@ class ModuleLinker {
   }
 
   ir::Module finish() && {
+    library_.fit_to(program_);
     choose_entry();
     // The table grows as routines bring in others.
     for (size_t i = 0; i < program_.symbols.size(); ++i) resolve(SymbolId(i));
@@ -115,16 +116,16 @@ class ModuleLinker {
         fmt::format("{}: error: undefined reference to '{}'\n", place(symbol.line), symbol.name);
   }
 
-  // Any `main` but `int main(void)` is called by the library's __start.
+  // The library's __start calls any `main` but `int main(void)`, and then atexit's handlers.
   void choose_entry() {
     const auto main = program_.functions.find(externals_["main"]);
     if (main == program_.functions.end()) {
       throw InputError(errors_ + "xcc: error: the program has no function 'main'");
     }
     program_.entry = main->first;
-    if (main->second.result == ir::kI16 && main->second[ir::kEntry].parameters.empty()) return;
-    const std::string start =
-        main->second[ir::kEntry].parameters.empty() ? "__start" : "__start_with_arguments";
+    const bool takes_nothing = main->second[ir::kEntry].parameters.empty();
+    if (main->second.result == ir::kI16 && takes_nothing && !externals_.contains("atexit")) return;
+    const std::string start = takes_nothing ? "__start" : "__start_with_arguments";
     add_from_library(start);
     program_.entry = externals_.at(start);
   }

@@ -1,10 +1,12 @@
 #ifndef __XCC___XCC_H
 #define __XCC___XCC_H
 
-/* What the library's own units share. */
+/* What the library's own units share. Linking defines __NEEDS_name for each library name that the
+ * program itself refers to. */
 
 /* Each target supplies these in assembly. */
 void __xcc_putchar(unsigned char character);
+unsigned __xcc_getchar(void); /* CIO's status in the high byte, and its character in the low */
 _Noreturn void __xcc_exit(int status);
 
 /* The compiler calls these for large objects. A program's own memcpy does not replace them. */
@@ -13,6 +15,16 @@ void __clear_bytes(char *to, unsigned size);
 void __read_volatile(char *to, const volatile char *from, unsigned size);
 void __write_volatile(volatile char *to, const char *from, unsigned size);
 
-int __print(const char *format, __builtin_va_list arguments);
+/* Of an integer of any size, lowest byte first. */
+void __negate_bytes(unsigned char *number, unsigned char size);
+
+enum { SIGNAL_STATUS = 128 }; /* plus its number, as a shell reports it */
+
+void __write_text(const char *text);
+int __peek_console(void);
+int __read_console(void);
+void __run_exit_handlers(void);
+
+#define UNUSED __attribute__((unused))
 
 #endif

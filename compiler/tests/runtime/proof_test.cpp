@@ -151,6 +151,9 @@ TEST(RuntimeProof, RefusesEachKindOfFault) {
       {"putchar", "  jmp", "  inx\n  jmp", kPromise},
       {"putchar", "  jmp", "  sta $0343\n  jmp", kPromise},
       {"putchar", "$E456", "$E459", kPromise},
+      {"getchar", "  sta", "  lsr\n  sta", kPromise},
+      {"getchar", "  stx", "  sta", kPromise},
+      {"getchar", "-> a, y", "-> a, x", kPromise},
   };
   for (const auto& [name, old_text, new_text, reason] : kFaults) {
     const std::string flaw =

@@ -4,7 +4,7 @@
 typedef uint32_t word;
 #define WIDTH 32
 #define FRACTION_BITS 23
-#include <__ieee.h>
+#include <__ieee.inc>
 
 word __f32_add(word left, word right) { return add(left, right); }
 word __f32_sub(word left, word right) { return add(left, right ^ SIGN); }

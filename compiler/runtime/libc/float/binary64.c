@@ -4,7 +4,7 @@
 typedef uint64_t word;
 #define WIDTH 64
 #define FRACTION_BITS 52
-#include <__ieee.h>
+#include <__ieee.inc>
 
 word __f64_add(word left, word right) { return add(left, right); }
 word __f64_sub(word left, word right) { return add(left, right ^ SIGN); }

@@ -1,0 +1,56 @@
+#include <string.h>
+
+char *strchr(const char *text, int character) {
+  for (; *text != (char)character; ++text) {
+    if (*text == 0) return NULL;
+  }
+  return (char *)text;
+}
+
+char *strrchr(const char *text, int character) {
+  const char *last = NULL;
+  do {
+    if (*text == (char)character) last = text;
+  } while (*text++);
+  return (char *)last;
+}
+
+char *strstr(const char *text, const char *part) {
+  const size_t length = strlen(part);
+  for (; strncmp(text, part, length) != 0; ++text) {
+    if (*text == 0) return NULL;
+  }
+  return (char *)text;
+}
+
+size_t strspn(const char *text, const char *set) {
+  size_t length = 0;
+  while (text[length] && strchr(set, text[length])) ++length;
+  return length;
+}
+
+size_t strcspn(const char *text, const char *set) {
+  size_t length = 0;
+  while (!strchr(set, text[length])) ++length;
+  return length;
+}
+
+char *strpbrk(const char *text, const char *set) {
+  text += strcspn(text, set);
+  return *text ? (char *)text : NULL;
+}
+
+char *strtok_r(char *restrict text, const char *restrict separators, char **restrict rest) {
+  if (!text) text = *rest;
+  text += strspn(text, separators);
+  char *end = text + strcspn(text, separators);
+  *rest = *end ? end + 1 : end;
+  if (end == text) return NULL;
+  *end = 0;
+  return text;
+}
+
+char *strtok(char *restrict text, const char *restrict separators) {
+  static char *rest = "";
+  return strtok_r(text, separators, &rest);
+}

@@ -1,7 +1,0 @@
-#include <string.h>
-
-size_t strlen(const char *text) {
-  size_t length = 0;
-  while (text[length]) ++length;
-  return length;
-}

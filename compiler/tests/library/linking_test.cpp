@@ -1,0 +1,118 @@
+// What of the library a program pays for.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "compiler/frontend/frontend.h"
+#include "compiler/frontend/linking/library.h"
+#include "compiler/pipeline/build.h"
+#include "compiler/support/embedded.h"
+#include "sim/machine/atari.h"
+
+namespace xcc {
+namespace {
+
+ir::Module program_of(std::string_view body, std::string_view before = "") {
+  const std::string text = fmt::format(
+      "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+      "volatile int number = -123; char *volatile format = \"%d\"; char text[9]; {} int main(void) "
+      "{{ {} }}",
+      before, body);
+  return link_modules({compile_c_text(text, "test.c")});
+}
+
+Build built(std::string_view body, std::string_view before = "") {
+  return build(program_of(body, before), builtin_target("atari"), {});
+}
+
+bool links(std::string_view body, std::string_view name) {
+  const ir::Module program = program_of(body);
+  return std::ranges::count(program.symbols, name, &Symbol::name) != 0;
+}
+
+TEST(Library, TheIndexHasExactlyTheExternalDefinitions) {
+  std::map<std::string, std::string_view> defined;
+  for (const auto& [path, text] : embedded_files()) {
+    if (!path.starts_with("runtime/libc/")) continue;
+    const ir::Module unit = compile_c_text(text, std::string(path));
+    for (const Symbol& symbol : unit.symbols) {
+      if (!symbol.is_defined || !symbol.is_external) continue;
+      EXPECT_TRUE(defined.emplace(symbol.name, path).second) << symbol.name;
+    }
+  }
+  EXPECT_EQ(c::index_library(), defined);
+}
+
+TEST(Library, SimplePrintfsAreSmall) {
+  const Build plain = built(R"(printf("hello\n");)"), decimal = built(R"(printf("%d\n", number);)");
+  EXPECT_EQ(sim::run_atari(plain.image).output, "hello\n");
+  EXPECT_LT(plain.file.size(), 200);
+  EXPECT_EQ(sim::run_atari(decimal.image).output, "-123\n");
+  EXPECT_LT(decimal.file.size(), 600);
+}
+
+// The library is compiled anew for each of these.
+TEST(Library, EachPartOfAFormatWorksAlone) {
+  const std::pair<std::string_view, std::string_view> cases[] = {{R"("%%")", "%"},
+                                                                 {R"("%c", 'a')", "a"},
+                                                                 {R"("%s", "ab")", "ab"},
+                                                                 {R"("%3c", 'a')", "  a"},
+                                                                 {R"("%.1s", "ab")", "a"},
+                                                                 {R"("%-3s|", "a")", "a  |"},
+                                                                 {R"("%*i|", -3, 1)", "1  |"},
+                                                                 {R"("%03u", 0)", "000"},
+                                                                 {R"("%0d", 5)", "5"},
+                                                                 {R"("%.0d|", 0)", "|"},
+                                                                 {R"("%.*d", 2, 1)", "01"},
+                                                                 {R"("%+d", 1)", "+1"},
+                                                                 {R"("% d", 1)", " 1"},
+                                                                 {R"("%#o", 8)", "010"},
+                                                                 {R"("%#X", 10)", "0XA"},
+                                                                 {R"("%p", (void *)16)", "0x10"},
+                                                                 {R"("%hhd", 255)", "-1"},
+                                                                 {R"("%zu", 1)", "1"},
+                                                                 {R"("%lx", -1L)", "ffffffff"},
+                                                                 {R"("%jd", -1LL)", "-1"}};
+  for (const auto& [arguments, output] : cases) {
+    EXPECT_EQ(sim::run_atari(built(fmt::format("printf({});", arguments)).image).output, output);
+  }
+}
+
+TEST(Library, FloatsAreLinkedOnlyIfAFormatCanNeedThem) {
+  EXPECT_FALSE(links(R"(printf("%lld %%f e", 1LL);)", "__print_float"));
+  EXPECT_FALSE(links(R"(printf(format, number);)", "__print_float"));
+  EXPECT_FALSE(links(R"(sscanf(text, "%s", text);)", "__input_float"));
+  EXPECT_TRUE(links(R"(printf(format, 1LL);)", "__print_float"));
+  EXPECT_TRUE(links(R"(snprintf(text, 9, "%-8.2f", 1LL);)", "__print_float"));
+  EXPECT_TRUE(
+      links(R"(static int (*call)(const char *, ...) = printf; call("");)", "__print_float"));
+  EXPECT_TRUE(links(R"(sscanf(text, format, text);)", "__input_float"));
+}
+
+TEST(Library, StringsNeedNoConsole) {
+  EXPECT_FALSE(links(R"(sprintf(text, "%d", 1);)", "__xcc_putchar"));
+  EXPECT_FALSE(links(R"(sscanf(text, "%s", text);)", "__xcc_getchar"));
+}
+
+TEST(Library, OneNameOfAUnitCanBeReplaced) {
+  const Build program =
+      built(R"(strcat(text, "ab"); return text[3];)", "size_t strlen(const char *s) { return 2; }");
+  EXPECT_EQ(sim::run_atari(program.image).status, 'b');
+}
+
+TEST(Library, TheHeapTakesTheRamThatIsLeft) {
+  constexpr std::string_view kFill =
+      "for (char *p; (p = malloc(1000)); ++number) memset(p, 0, 1000); return number + 123 + "
+      "big[9];";
+  EXPECT_EQ(sim::run_atari(built(kFill, "volatile char big[10];").image).status, 38);
+  EXPECT_EQ(sim::run_atari(built(kFill, "volatile char big[30010];").image).status, 8);
+}
+
+TEST(Library, AFailedAssertionSaysWhere) {
+  const sim::Outcome outcome =
+      sim::run_atari(built("assert(number < 0); assert(number > 0);").image);
+  EXPECT_EQ(outcome.output, "test.c:5: main: assertion failed: number > 0\n");
+  EXPECT_EQ(outcome.status, 134);
+}
+
+}  // namespace
+}  // namespace xcc
