@@ -113,7 +113,7 @@ void IrProgram::execute(Thread& thread, Watcher& watcher, ValueId id) const {
   if (ir::is_access(inst.op)) {
     const ir::Type type = fn_.access_type(inst);
     const Term pointer = watcher.accesses(id, world_.meaning.accessed(inst, operands), type.bytes(),
-                                          inst.op == Op::store);
+                                          {inst.op == Op::store, inst.is_volatile});
     if (inst.op == Op::store)
       return thread.store(world_, type, pointer, operands[0], inst.is_volatile);
     result = thread.load(world_, type, pointer, inst.is_volatile);

@@ -94,7 +94,7 @@ class MachineProgram::Step {
   }
 
   Term through(Term holder, const mir::Inst& inst, Watcher& watcher) {
-    watcher.accesses({}, holder, 2, false);
+    watcher.accesses({}, holder, 2, {});
     const Term tag = inst.object ? world_.meaning.tag_of(pointer_of({.symbol = inst.object}))
                                  : world_.meaning.wild();
     return terms_.concat(thread_.load(world_, ir::kI16, holder, false), tag);
@@ -121,7 +121,7 @@ class MachineProgram::Step {
   void access(const mir::Inst& inst, Watcher& watcher) {
     const cpu::Kind kind = cpu::kind_of(inst.op, inst.mode);
     const Term pointer = effective_pointer(inst, watcher);
-    watcher.accesses({}, pointer, 1, kind != cpu::Kind::read);
+    watcher.accesses({}, pointer, 1, {kind != cpu::Kind::read, inst.is_volatile});
     const auto store = [&](Domain::Byte value) {
       watcher.computes({}, value.value);
       thread_.store(world_, ir::kI8, pointer, value.value, inst.is_volatile);
@@ -208,7 +208,7 @@ Stop MachineProgram::advance(Thread& thread, Watcher& watcher) const {
     const bool jumps = inst.kind == Kind::instruction && inst.op == Op::jmp &&
                        inst.mode == Mode::absolute && inst.operand.label;
     if (inst.kind == Kind::label || jumps) return {Stop::Kind::fork, {world_.terms.truth(true)}};
-    if (inst.kind == Kind::jump_table) return stop_at_table(thread, watcher, inst);
+    if (inst.kind == Kind::jump_table) return stop_at_table(thread, inst);
     if (inst.kind == Kind::inline_asm || inst.op == Op::jsr || inst.op == Op::jmp)
       return stop_at_call(thread, inst);
     if (inst.op == Op::rts) return stop_at_return(thread);
@@ -225,6 +225,10 @@ Stop MachineProgram::advance(Thread& thread, Watcher& watcher) const {
 std::optional<Point> MachineProgram::take(Thread& thread, size_t way) const {
   const mir::Inst& inst = fn_.code[thread.position];
   if (inst.kind == Kind::jump_table) {
+    if (way == fn_.jump_tables[inst.operand.offset].size()) {
+      thread.position = fn_.code.size();
+      return std::nullopt;
+    }
     // The dispatch leaves these arbitrary.
     for (const Register name : {Register::a, Register::z, Register::n}) {
       const Term left_over = garbage(thread, variable_of(name));
@@ -238,17 +242,17 @@ std::optional<Point> MachineProgram::take(Thread& thread, size_t way) const {
   return std::nullopt;
 }
 
-Stop MachineProgram::stop_at_table(const Thread& thread, Watcher& watcher,
-                                   const mir::Inst& inst) const {
+Stop MachineProgram::stop_at_table(const Thread& thread, const mir::Inst& inst) const {
   if (static_cast<size_t>(inst.operand.offset) >= fn_.jump_tables.size())
     throw Failure{"there is no such jump table"};
   Terms& terms = world_.terms;
   const Term index = resize(terms, read(thread, variable_of(Register::x)), 16);
   const size_t count = fn_.jump_tables[inst.operand.offset].size();
-  watcher.requires_that(terms.apply(Primitive::ult, index, terms.constant(16, count)));
   Stop stop{Stop::Kind::fork};
   for (size_t way = 0; way < count; ++way)
     stop.terms.push_back(terms.equal(index, terms.constant(16, way)));
+  // The ways must cover every case. An index past the table leads off the end of the code.
+  stop.terms.push_back(terms.negate(terms.apply(Primitive::ult, index, terms.constant(16, count))));
   return stop;
 }
 
@@ -275,11 +279,10 @@ void MachineProgram::write(Thread& thread, const mir::Location& location, Term v
   thread.variables[variable_of(location.reg)] = value;
 }
 
-// A path passes each instruction once at most, since every cycle has a cut.
-Term MachineProgram::garbage(const Thread& thread, uint32_t variable) const {
-  return world_.unknown(
-      type_of(variable), Sort::clobbered,
-      uint64_t{thread.position} << 16 | variable << 8 | static_cast<uint8_t>(sort_));
+// Numbered along the path, which can pass an instruction twice in a loop whose count is known.
+Term MachineProgram::garbage(Thread& thread, uint32_t variable) const {
+  return world_.unknown(type_of(variable), Sort::clobbered,
+                        uint64_t{++thread.leftovers} << 8 | static_cast<uint8_t>(sort_));
 }
 
 std::vector<Term> MachineProgram::read_all(const Thread& thread,

@@ -37,7 +37,7 @@ class MachineProgram : public Program {
   Term read(const Thread& thread, const mir::Location& location) const;
   void write(Thread& thread, const mir::Location& location, Term value) const;
   // A value that nothing else on this path is known to equal.
-  Term garbage(const Thread& thread, uint32_t variable) const;
+  Term garbage(Thread& thread, uint32_t variable) const;
   Point go_to(Thread& thread, mir::LabelId label) const;
 
   World& world_;
@@ -54,7 +54,7 @@ class MachineProgram : public Program {
                              const std::vector<mir::Location>& locations) const;
   Stop stop_at_return(const Thread& thread) const;
   Stop stop_at_call(const Thread& thread, const mir::Inst& inst) const;
-  Stop stop_at_table(const Thread& thread, Watcher& watcher, const mir::Inst& inst) const;
+  Stop stop_at_table(const Thread& thread, const mir::Inst& inst) const;
 
   Sort sort_;
   std::vector<SymbolId> frame_;

@@ -22,6 +22,7 @@ struct VolatileByte {
 // How far one side has come on one path.
 struct Thread {
   uint32_t block = 0, position = 0;
+  uint32_t leftovers = 0;             // how many arbitrary values calls and jump tables have left
   bool is_past_prologue = false;      // of selected code: its check of the stacks lies behind it
   FlatMap<uint32_t, Term> variables;  // those that have been set in this segment
   Memory memory;
@@ -43,13 +44,18 @@ struct Stop {
   ir::Type result;  // of a call of the IR
 };
 
+// What an access does with its bytes.
+struct Manner {
+  bool is_write = false, is_volatile = false;
+};
+
 // Hears what a side's instructions take for granted. The source may assume it; the target must not.
 class Watcher {
  public:
   virtual ~Watcher() = default;
   virtual void requires_that(Term condition) = 0;
   // These two may return an equal term to go on with.
-  virtual Term accesses(ir::ValueId by, Term pointer, unsigned size, bool is_write) = 0;
+  virtual Term accesses(ir::ValueId by, Term pointer, unsigned size, Manner manner) = 0;
   virtual Term computes(ir::ValueId /*id*/, Term value) { return value; }
 };
 

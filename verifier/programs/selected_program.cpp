@@ -22,10 +22,10 @@ class SelectedProgram::Guard final : public Watcher {
   void requires_that(Term condition) override { inner_.requires_that(condition); }
   Term computes(ir::ValueId id, Term value) override { return inner_.computes(id, value); }
 
-  Term accesses(ir::ValueId by, Term pointer, unsigned size, bool is_write) override {
+  Term accesses(ir::ValueId by, Term pointer, unsigned size, Manner manner) override {
     const Place place = p_.world_.locate(pointer);
-    if (is_object(place.view)) check(place, is_write);
-    return inner_.accesses(by, pointer, size, is_write);
+    if (is_object(place.view)) check(place, manner.is_write);
+    return inner_.accesses(by, pointer, size, manner);
   }
 
  private:
@@ -307,7 +307,7 @@ void SelectedProgram::clobber(Thread& thread, const mir::Contract& contract, boo
   std::vector<Term> values;
   values.reserve(kept.size());
   for (const Term pointer : kept) values.push_back(thread.memory.load(world_, ir::kI16, pointer));
-  thread.memory.overwrite(scratch_[reenters], uint32_t{1} << 30 | thread.position);
+  thread.memory.overwrite(scratch_[reenters], uint32_t{1} << 30 | ++thread.leftovers);
   for (size_t i = 0; i < kept.size(); ++i)
     thread.memory.store(world_, ir::kI16, kept[i], values[i]);
   for (uint32_t variable = 0; variable < kStackPointer; ++variable) {

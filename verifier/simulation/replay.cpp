@@ -70,10 +70,10 @@ class Runner final : public Watcher {
 
   void requires_that(Term condition) override { is_undefined_ |= inputs_(condition) == 0; }
 
-  Term accesses(ir::ValueId /*by*/, Term pointer, unsigned size, bool is_write) override {
+  Term accesses(ir::ValueId /*by*/, Term pointer, unsigned size, Manner manner) override {
     const Place place = world_.locate(pointer);
     if (is_object(place.view)) requires_that(world_.is_inside(place, size));
-    is_undefined_ |= is_write && world_.is_read_only(place.view);
+    is_undefined_ |= manner.is_write && world_.is_read_only(place.view);
     return pointer;
   }
 

@@ -18,7 +18,7 @@ using witness::Cut;
 
 struct Access {
   Place place;
-  bool is_write = false;
+  Manner manner;
 };
 
 struct Path {
@@ -45,9 +45,9 @@ class TargetWatcher final : public Watcher {
     if (world_.terms.known(condition) != 1U) path_.needed.push_back(condition);
   }
 
-  Term accesses(ir::ValueId /*by*/, Term pointer, unsigned size, bool is_write) override {
+  Term accesses(ir::ValueId /*by*/, Term pointer, unsigned size, Manner manner) override {
     for (unsigned byte = 0; byte < size; ++byte)
-      path_.demanded.push_back({world_.locate(world_.meaning.advance_by(pointer, byte)), is_write});
+      path_.demanded.push_back({world_.locate(world_.meaning.advance_by(pointer, byte)), manner});
     return computes({}, pointer);
   }
 
@@ -92,14 +92,14 @@ class Simulation {
 
     void requires_that(Term condition) override { path_.facts.add(s_.terms_, condition); }
 
-    Term accesses(ir::ValueId by, Term pointer, unsigned size, bool is_write) override {
+    Term accesses(ir::ValueId by, Term pointer, unsigned size, Manner manner) override {
       World& world = s_.world_;
       const Place first = world.locate(pointer);
       if (is_object(first.view) && world.symbols[SymbolId(first.view)].is_defined)
         requires_that(world.is_inside(first, size));
       const Term adopted = take_hint(s_.witness_.pointer_hints, by, pointer);
       for (unsigned byte = 0; byte < size; ++byte)
-        path_.granted.push_back({world.locate(world.meaning.advance_by(adopted, byte)), is_write});
+        path_.granted.push_back({world.locate(world.meaning.advance_by(adopted, byte)), manner});
       return adopted;
     }
 
@@ -296,13 +296,17 @@ class Simulation {
   bool is_valid(const Path& path, const Access& access) {
     const Place& place = access.place;
     const bool in_object = is_object(place.view);
-    if (in_object && access.is_write && world_.is_read_only(place.view)) return false;
+    if (in_object && access.manner.is_write && world_.is_read_only(place.view)) return false;
     const Term is_inside = in_object ? world_.is_inside(place, 1) : terms_.truth(false);
     if (terms_.known(is_inside) == 1U) return true;
     const auto allows = [&](const Access& grant) {
       const bool may_be_wild =
           place.tag == world_.meaning.wild() && !world_.is_private(grant.place.view);
-      return (grant.is_write || !access.is_write) && (grant.place.tag == place.tag || may_be_wild);
+      // A volatile access may be to a device, which would see an ordinary one too.
+      const bool may_be_device = grant.manner.is_volatile && !is_object(grant.place.view);
+      return (grant.manner.is_write || !access.manner.is_write) &&
+             (!may_be_device || access.manner.is_volatile) &&
+             (grant.place.tag == place.tag || may_be_wild);
     };
     const auto is_same = [&](const Access& grant) {
       return grant.place.view == place.view && grant.place.index == place.index && allows(grant);

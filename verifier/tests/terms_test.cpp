@@ -99,6 +99,70 @@ TEST_F(Z3Agrees, WithEveryRule) {
   }
 }
 
+// Each shape that a rule looks for, with free variables for its parts.
+std::vector<Term> shapes(Terms& t, unsigned width, uint64_t name) {
+  const auto free = [&](unsigned bits) { return t.variable(bits, name); };
+  const unsigned half = width / 2;
+  const Term x = free(width), odd = t.constant(width, 0x6502'D01A'C0DE'5EED);
+  std::vector<Term> all{x,
+                        odd,
+                        t.variable(width, 0),
+                        t.apply(P::add, x, odd),
+                        t.apply(P::xor_, x, odd),
+                        resize(t, free(half), width),
+                        t.concat(t.constant(half, 1), free(half)),
+                        t.concat(free(half), t.variable(half, name + 1)),
+                        t.sign_extend(free(1), width),
+                        t.sign_extend(free(half), width)};
+  for (const uint64_t bits : {uint64_t{0}, uint64_t{1}, uint64_t{4}, low_mask(half) + 1,
+                              low_mask(width - 1), low_mask(width)})
+    all.push_back(t.constant(width, bits));
+  return all;
+}
+
+void build_from_shapes(Terms& t, unsigned width) {
+  const Term bit = t.variable(1, 9);
+  const unsigned half = width / 2;
+  for (const Term a : shapes(t, width, 0)) {
+    t.concat(t.extract(a, 0, half), t.extract(a, half, half));
+    t.concat(t.concat(bit, t.extract(a, 2, half)), t.variable(half - 1, 9));
+    t.extract(t.extract(a, 1, width - 1), 1, half);
+    for (const Term b : shapes(t, width, 2)) {
+      for (const P op : all_operations()) t.apply(op, a, b);
+      for (const Term test : {t.negate(bit), t.truth(true), t.truth(false)}) t.select(test, a, b);
+    }
+  }
+}
+
+class Z3AgreesAtWidth : public Z3Agrees, public testing::WithParamInterface<unsigned> {};
+
+TEST_P(Z3AgreesAtWidth, WithEveryRule) {
+  constexpr size_t kUsesPerOperation = 6;
+  const unsigned width = GetParam();
+  std::map<std::string_view, std::map<P, std::vector<std::pair<Node, Term>>>> uses;
+  terms.on_rewrite = [&](std::string_view rule, const Node& node, Term result) {
+    const unsigned operand = terms.width(node.args[0]);
+    // A slice of a slice starts from one bit less, and "equal-bits" is for single bits.
+    if (std::max<unsigned>(node.width, operand) + 1 >= width || rule == "equal-bits")
+      uses[rule][node.op].emplace_back(node, result);
+  };
+  terms.equal(terms.variable(1, 0), terms.variable(1, 1));
+  build_from_shapes(terms, width);
+  terms.on_rewrite = nullptr;
+  for (const Rule& rule : rules()) {
+    EXPECT_EQ(uses[rule.name].empty(), width == 8 && rule.name == "compare-without-top")
+        << rule.name;
+    for (const auto& [op, found] : uses[rule.name]) {
+      for (size_t i = 0; i < found.size(); i += 1 + found.size() / kUsesPerOperation) {
+        EXPECT_TRUE(are_equal(terms.verbatim(found[i].first), found[i].second))
+            << rule.name << ", operation " << static_cast<int>(op) << ", use " << i;
+      }
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Real, Z3AgreesAtWidth, testing::Values(8, 16, 32, 64));
+
 TEST_F(Z3Agrees, WithEachOperationOnIntegers) {
   for (const P op : all_operations()) {
     for (uint64_t seed = 0; seed < 30; ++seed) {
