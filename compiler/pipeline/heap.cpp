@@ -7,7 +7,7 @@ namespace xcc {
 // As runtime/libc/stdlib/heap.c names them.
 constexpr std::string_view kHeap = "__heap", kHeapSize = "__heap_size";
 
-// Moving things can change their padding, and the code that clears them.
+// Moving things can change their padding, and the code that clears and measures the heap.
 constexpr uint32_t kMargin = 512;
 
 bool has_heap(const ir::Module& module) {

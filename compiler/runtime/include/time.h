@@ -21,4 +21,9 @@ struct tm *gmtime(const time_t *moment);
 struct tm *localtime(const time_t *moment);
 time_t mktime(struct tm *date);
 
+char *asctime(const struct tm *date);
+char *ctime(const time_t *moment);
+size_t strftime(char *restrict to, size_t size, const char *restrict format,
+                const struct tm *restrict date);
+
 #endif

@@ -12,10 +12,9 @@ typedef struct Block {
 
 enum { HEADER = sizeof(size_t) };
 
-/* The build resizes the array to the RAM that the program leaves, and changes the size to match.
- * That is volatile so that the code is the same for any size. */
+/* The build resizes the array to the RAM that the program leaves, and changes the size to match. */
 char __heap[1024];
-volatile size_t __heap_size = sizeof __heap;
+const size_t __heap_size = sizeof __heap;
 
 static Block *free_blocks;
 
