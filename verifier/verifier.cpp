@@ -44,7 +44,7 @@ struct Verifier::State {
       for (const Rewriting& rewriting : rewritings) prover.audit(terms, rewriting);
       return result;
     } catch (const Failure& failure) {
-      return {Verdict::not_proved, failure.reason};
+      return {Verdict::not_proved, failure.reason, failure.goal};
     }
   }
 
@@ -53,7 +53,7 @@ struct Verifier::State {
       prove_simulation(sides, witness, prover);
       return {};
     } catch (const Failure& failure) {
-      if (!prover.settings().seeks_counterexample) return {Verdict::not_proved, failure.reason};
+      if (!prover.settings().seeks_counterexample) throw;
       sides.world.terms.on_rewrite = nullptr;
       const auto run = find_counterexample(sides, prover.take_suspect());
       return run ? Result{Verdict::refuted, *run} : Result{Verdict::not_proved, failure.reason};

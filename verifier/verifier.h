@@ -7,6 +7,7 @@
 #include <string>
 
 #include "semantics/witness/witness.h"
+#include "verifier/state/failure.h"
 
 namespace xcc::verifier {
 
@@ -16,7 +17,8 @@ std::string_view name_of(Verdict verdict);
 
 struct Result {
   Verdict verdict = Verdict::proved;
-  std::string reason;  // the goal that failed and, if refuted, the run that shows it
+  std::string reason;           // the goal that failed and, if refuted, the run that shows it
+  std::optional<CutGoal> goal;  // if what failed is one that the witness set
 };
 
 struct Settings {

@@ -99,9 +99,6 @@ void validate(const Use& use) {
 }
 
 void set_report(const Use& use) {
-  if (use.value.ends_with(".html")) {
-    throw UsageError("a report in HTML is not supported; ask for JSON");
-  }
   use.command.report = use.value;
   validate(use);
 }
@@ -142,7 +139,7 @@ const Flag kFlags[] = {
     {"--map", Takes::value, set<&Command::map>, "=FILE", "write what lies where; JSON if FILE ends in .json"},
     {"--validate", Takes::nothing, validate, "", "prove each optimisation step"},
     {"--validate=z3", Takes::nothing, validate, "", "prove them with Z3 alone, as a cross-check"},
-    {"--validate-report", Takes::value, set_report, "=FILE", "validate, and write the verdicts as JSON"},
+    {"--validate-report", Takes::value, set_report, "=FILE", "validate, and write the report: JSON, or a page if FILE ends in .html"},
     {"--list-passes", Takes::nothing, ask_for<Action::list_passes>, "", "list the passes"},
     {"-fno-", Takes::suffix, disable_pass, "PASS", "leave a pass out"},
     {"--print-after", Takes::value,

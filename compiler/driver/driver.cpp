@@ -10,6 +10,7 @@
 #include "compiler/link/linker.h"
 #include "compiler/pipeline/build.h"
 #include "compiler/pipeline/catalogue.h"
+#include "compiler/pipeline/report_page.h"
 #include "semantics/ir/text.h"
 #include "semantics/support/files.h"
 
@@ -45,8 +46,10 @@ void check_outputs(const Command& command) {
 ir::Module read_unit(const std::string& path, const FrontendOptions& options) {
   const std::string extension = extension_of(path);
   if (extension == ".c" || extension == ".i") return compile_c(path, options);
-  if (extension == ".ir") return ir::parse(read_text_file(path), path);
-  throw UsageError(fmt::format("'{}' is not supported: an input must end in .c or .ir", path));
+  if (extension != ".ir")
+    throw UsageError(fmt::format("'{}' is not supported: an input must end in .c or .ir", path));
+  if (options.on_read) options.on_read(path, read_file(path));
+  return ir::parse(read_text_file(path), path);
 }
 
 // The errors of all the files are reported together.
@@ -81,13 +84,22 @@ std::string ir_text(const Command& command) {
   return ir::print(is_program ? link_modules(std::move(units)) : units[0]);
 }
 
-ExitStatus build_program(const Command& command) {
+ExitStatus build_program(Command command) {
+  std::map<std::string, std::string> digests;
+  if (!command.report.empty()) {
+    command.frontend.on_read = [&](const std::string& path, std::string_view contents) {
+      digests[path] = sha256(contents);
+    };
+    if (!command.layout.empty())
+      command.frontend.on_read(command.layout, read_file(command.layout));
+  }
   const Target named = builtin_target(command.target);
   const Target target = command.layout.empty() ? named : read_target(command.layout);
   const ir::Module module = link_modules(read_units(command));
   Options options = command.options;
   options.proof_threads = std::min(std::thread::hardware_concurrency(), 8U);
-  const Build built = build(module, target, options);
+  Build built = build(module, target, options);
+  built.report.source_sha256 = std::move(digests);
 
   const Report& report = built.report;
   const bool is_proved = report.verdict == Verdict::proved;
@@ -95,7 +107,10 @@ ExitStatus build_program(const Command& command) {
   if (command.options.validation != Validation::off && !(command.is_quiet && is_clean)) {
     fmt::print(stderr, "{}", describe(report, "xcc"));
   }
-  if (!command.report.empty()) write_file(command.report, write_json_report(report));
+  if (!command.report.empty()) {
+    write_file(command.report, extension_of(command.report) == ".html" ? write_report_page(report)
+                                                                       : write_json_report(report));
+  }
   if (!is_proved) return exit_status_of(report.verdict);
 
   if (built.is_optimised && !command.is_quiet) {
@@ -141,7 +156,7 @@ ExitStatus run_command(Command command) {
       fmt::print(stderr, "xcc: warning: {}\n", warning);
     }
   }
-  if (command.action <= Action::assembly) return build_program(command);
+  if (command.action <= Action::assembly) return build_program(std::move(command));
   write_file(command.output, text_of(command));
   return kSuccess;
 }

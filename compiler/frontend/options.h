@@ -20,6 +20,8 @@ struct FrontendOptions {
   long standard_version = 201710;          // __STDC_VERSION__, or 0 for none
   // Gets the warnings of a unit that has no errors. Without it they are dropped.
   std::function<void(std::string_view)> print_warnings;
+  // Gets the bytes of each file that is read, headers included.
+  std::function<void(const std::string& path, std::string_view contents)> on_read;
 };
 
 }  // namespace xcc

@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "verifier/prover/solver.h"
+
 namespace xcc {
 
 static nlohmann::ordered_json to_json(const std::vector<Step>& steps) {
@@ -17,12 +19,22 @@ static nlohmann::ordered_json to_json(const std::vector<Step>& steps) {
   return list;
 }
 
+std::vector<std::pair<std::string, std::string>> tool_versions() {
+  return {{"xcc", XCC_VERSION}, {"z3", verifier::solver_version()}};
+}
+
 std::string write_json_report(const Report& report) {
+  auto tools = nlohmann::ordered_json::object(), sources = nlohmann::ordered_json::array();
+  for (const auto& [name, version] : tool_versions()) tools[name] = version;
+  for (const auto& [path, digest] : report.source_sha256)
+    sources.push_back({{"path", path}, {"sha256", digest}});
   const verifier::Statistics& goals = report.goals;
   const nlohmann::ordered_json json{
       {"version", 1},
       {"verdict", name_of(report.verdict)},
       {"image_sha256", report.image_sha256},
+      {"sources", sources},
+      {"tools", tools},
       {"steps", to_json(report.steps)},
       {"rolled_back", to_json(report.rolled_back)},
       {"trusted", report.trusted},

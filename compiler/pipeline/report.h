@@ -1,6 +1,7 @@
 // What a validated build proved, and what it did not.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,12 @@ struct Report {
   std::vector<Step> rolled_back;  // not proved, and so left out
   std::vector<std::string> trusted, assumptions;
   std::string image_sha256;
+  std::map<std::string, std::string> source_sha256;  // by path, for each file that was read
   verifier::Statistics goals;
 };
+
+// The name and version of each program that the verdict rests on.
+std::vector<std::pair<std::string, std::string>> tool_versions();
 
 std::string write_json_report(const Report& report);
 

@@ -126,9 +126,9 @@ mir::Program Runner::select(const ir::Module& module, const Target& target) {
   // A function's contract can change with its code, so all are proved again after a fallback.
   for (std::set<SymbolId> plain;;) {
     Selection selection = select_program(module, target, options_, plain);
-    const auto [verdict, reason] =
+    const verifier::Result declared =
         verifier::Verifier::check_declarations(module, selection.program);
-    std::vector<Step> steps{{"selection", "", verdict, reason}};
+    std::vector<Step> steps{{"selection", "", declared.verdict, declared.reason}};
     const auto program = snapshot(selection.program);
     const size_t plain_before = plain.size();
     for (const auto& [symbol, fn] : module.functions) {

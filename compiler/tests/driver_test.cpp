@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "compiler/pipeline/report.h"
 #include "compiler/tests/contains.h"
 #include "semantics/support/files.h"
 #include "sim/machine/atari.h"
@@ -84,6 +85,19 @@ TEST_F(Driver, ItsTextOutputsBuildTheSameImage) {
     ASSERT_EQ(xcc({flag, "main.c", "-o", file}), kSuccess);
     ASSERT_EQ(xcc({file, "-o", "again.xex"}), kSuccess) << messages;
     EXPECT_EQ(read_file("again.xex"), read_file("a.xex")) << flag;
+  }
+}
+
+TEST_F(Driver, AReportHasTheToolsAndTheHashOfEveryFile) {
+  write_file("empty.h", "");
+  write_file("other.c", "#include \"empty.h\"\r\nint unused;\r\n");
+  for (const std::string report : {"report.json", "report.HTML"}) {
+    ASSERT_EQ(xcc({"main.c", "other.c", "--validate-report", report}), kSuccess) << messages;
+    const std::string text = read_file(report);
+    EXPECT_EQ(text.starts_with("<!DOCTYPE html>"), report == "report.HTML");
+    for (const char* file : {"main.c", "other.c", "empty.h", "a.xex"})
+      EXPECT_CONTAINS(text, sha256(read_file(file)));
+    for (const auto& [name, version] : tool_versions()) EXPECT_CONTAINS(text, version);
   }
 }
 

@@ -214,6 +214,7 @@ void Relation::establish(const Cut& cut, Pair& pair, const Judge& judge) const {
   const auto holds = [&](ExprId condition) {
     return judge(evaluate(condition, pair), world_.terms.truth(true));
   };
+  const size_t number = &cut - witness_.cuts.data();
   for (size_t i = 0; i < cut.equations.size(); ++i) {
     const Expr& place = witness_.exprs[cut.equations[i].place];
     const Term held = evaluate(cut.equations[i].place, pair),
@@ -229,9 +230,13 @@ void Relation::establish(const Cut& cut, Pair& pair, const Judge& judge) const {
     throw Failure{place.kind == Expr::Kind::variable
                       ? fmt::format("equation {}, for variable {}, fails", i, place.variable)
                       : fmt::format("equation {}, for {}, fails", i,
-                                    world_.describe(places_of(cut.equations[i].place, pair)[0]))};
+                                    world_.describe(places_of(cut.equations[i].place, pair)[0])),
+                  CutGoal{number, i}};
   }
-  if (!std::ranges::all_of(cut.conditions, holds)) throw Failure{"a condition fails"};
+  for (size_t i = 0; i < cut.conditions.size(); ++i) {
+    if (!holds(cut.conditions[i]))
+      throw Failure{"a condition fails", CutGoal{number, cut.equations.size() + i}};
+  }
   for (const Cut* twin : *cuts_at(cut.target)) {
     if (!std::ranges::all_of(twin->invariants, holds)) throw Failure{"an invariant fails"};
   }

@@ -90,6 +90,8 @@ class Preprocessor {
 
   void open(const std::string& path, std::string_view text, Location from = {},
             std::string identity = {}) {
+    const bool is_file = from.file != nullptr || files_.empty();
+    if (is_file && options_.on_read) options_.on_read(path, text);
     SourceFile& source = sources_.files.emplace_back(path, text, from);
     bytes_read_ += text.size();
     if (bytes_read_ > kMaxSourceBytes) {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/equivalence/rivals.h"
+#include "verifier/verifier.h"
+
+namespace xcc::equivalence {
+
+// Guesses witnesses until the checker accepts one. The result is never "refuted".
+verifier::Result find_proof(const Rivals& rivals);
+
+}  // namespace xcc::equivalence

@@ -1,0 +1,27 @@
+// The two files of a comparison, rewritten over one symbol table.
+#pragma once
+
+#include <array>
+#include <set>
+
+#include "semantics/ir/ir.h"
+
+namespace xcc::equivalence {
+
+inline constexpr size_t kBefore = 0, kAfter = 1;
+inline constexpr std::array<size_t, 2> kSides{kBefore, kAfter};
+
+template <class T>
+using Both = std::array<T, 2>;
+
+struct Units {
+  ir::Module common;  // everything but the bodies
+  Both<std::map<SymbolId, ir::Function>> bodies;
+  std::set<SymbolId> shared;            // the functions and globals that both files have
+  std::vector<std::string> other_data;  // a message for each external object that starts otherwise
+};
+
+// Throws InputError if the files do not offer the same names, with the same types, to other files.
+Units join(Both<ir::Module> modules, const Both<std::string>& paths);
+
+}  // namespace xcc::equivalence
