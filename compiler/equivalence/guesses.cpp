@@ -23,11 +23,12 @@ Guesses::Guesses(const Rivals& rivals, const Layout& layout, const Both<Samples>
       variables_(samples[kBefore].blocks[blocks[kBefore]].variables) {
   const std::vector<Variable>& after = samples[kAfter].blocks[blocks[kAfter]].variables;
   for (size_t i = 0; i < after.size(); ++i) {
-    if (after[i].is_shared && after[i].samples == variables_[i].samples) {
+    const bool is_on_both_sides = after[i].is_shared && !after[i].field;
+    if (is_on_both_sides && after[i].samples == variables_[i].samples) {
       variables_[i].is_tested |= after[i].is_tested;
       continue;
     }
-    if (after[i].is_shared) {
+    if (is_on_both_sides) {
       variables_[i].is_shared = false;
       differing_.push_back(variables_.size());
     }
@@ -41,7 +42,7 @@ bool Guesses::is_assignable(size_t variable) const {
   return variables_[variable].side == kBefore || !variables_[variable].value;
 }
 
-// Those of the other side come first, and among them a namesake.
+// Those of the other side come first, and among them a namesake. Fields come last.
 std::vector<size_t> Guesses::by_likeness(size_t variable, std::vector<size_t> others) const {
   const auto name_of = [&](const Variable& v) {
     return std::tuple(v.value, v.value ? "" : short_name(rivals_->symbol(v.slot.object)),
@@ -49,7 +50,8 @@ std::vector<size_t> Guesses::by_likeness(size_t variable, std::vector<size_t> ot
   };
   const Variable& own = variables_[variable];
   std::ranges::stable_sort(others, {}, [&](size_t i) {
-    return std::pair(variables_[i].side == own.side, name_of(variables_[i]) != name_of(own));
+    return std::tuple(variables_[i].field.has_value(), variables_[i].side == own.side,
+                      name_of(variables_[i]) != name_of(own));
   });
   return others;
 }
@@ -185,7 +187,7 @@ bool Guesses::offer(const Order& order) {
   const ir::Inst comparison{.op = order.op, .type = ir::kI1};
   for (size_t row = 0; row < rows_; ++row) {
     std::array<Bits, 2> in{
-        {{sample(order.variable, row, type.width), type.width},
+        {{sample(order.variable, row, type.width) & order.mask, type.width},
          {order.other == kNone ? order.constant : sample(order.other, row, type.width),
           type.width}}};
     if (order.is_reversed) std::swap(in[0], in[1]);
@@ -222,12 +224,26 @@ void Guesses::find_bounds(size_t variable) {
   }
 }
 
+// A counter that steps by two or four keeps its low bits, and so cannot skip its limit.
+void Guesses::find_stride(size_t variable) {
+  const unsigned width = variables_[variable].type.width;
+  uint64_t varying = 0;
+  for (size_t row = 0; row < rows_; ++row)
+    varying |= sample(variable, row, width) ^ sample(variable, 0, width);
+  const uint64_t mask = (varying & -varying) - 1;
+  if (varying != 0 && mask != 0)
+    offer({variable, kNone, sample(variable, 0, width) & mask, Op::eq, false, mask});
+}
+
 void Guesses::find_orders() {
   orders_.clear();
   for (size_t a = 0; wants_ranges_ && a < variables_.size(); ++a) {
     const Variable& first = variables_[a];
     if (!first.is_tested || first.type == ir::kI1) continue;
-    if (first.type.is_integer()) find_bounds(a);
+    if (first.type.is_integer()) {
+      find_bounds(a);
+      find_stride(a);
+    }
     for (size_t b = 0; b < variables_.size(); ++b) {
       const Variable& second = variables_[b];
       const bool is_near = second.side == first.side || second.is_shared || first.is_shared;
@@ -244,12 +260,27 @@ void Guesses::find_orders() {
   }
 }
 
+// The pointer may be set by a later equation than the one that reads the field.
+ExprId Guesses::express_field(Witness& witness, const Variable& field) const {
+  const size_t pointer =
+      std::ranges::find_if(variables_, [&](const Variable& v) { return v.leads_to(field); }) -
+      variables_.begin();
+  const auto sum = std::ranges::find(sums_, pointer, &Sum::variable);
+  const bool is_copy =
+      sum != sums_.end() && sum->factors.empty() && (sum->object || !variables_[sum->anchor].field);
+  const ExprId start = is_copy ? express(witness, *sum) : express(witness, pointer, ir::kPtr);
+  const ExprId offset = witness.constant(ir::kI16, *field.field);
+  return witness.memory(witness::Side::source, field.type,
+                        witness.apply(Op::ptr_add, ir::kPtr, {start, offset}));
+}
+
 ExprId Guesses::express(Witness& witness, size_t variable, ir::Type type) const {
   const Variable& v = variables_[variable];
   const auto side = static_cast<witness::Side>(v.side);
   const ExprId own =
-      v.value ? witness.value(side, v.value)
-              : witness.memory(side, v.type, witness.address(v.slot.object, v.slot.offset));
+      v.field   ? express_field(witness, v)
+      : v.value ? witness.value(side, v.value)
+                : witness.memory(side, v.type, witness.address(v.slot.object, v.slot.offset));
   if (type.width == v.type.width) return own;
   const Op extension = v.is_signed ? Op::sext : Op::zext;
   return witness.apply(type.width < v.type.width ? Op::extract : extension, type, {own});
@@ -276,6 +307,8 @@ ExprId Guesses::express(Witness& witness, const Order& order) const {
   std::vector operands{express(witness, order.variable, type),
                        order.other == kNone ? witness.constant(type, order.constant)
                                             : express(witness, order.other, type)};
+  if (order.op == Op::eq)
+    operands[0] = witness.apply(Op::and_, type, {operands[0], witness.constant(type, order.mask)});
   if (order.is_reversed) std::ranges::reverse(operands);
   return witness.apply(order.op, ir::kI1, std::move(operands));
 }

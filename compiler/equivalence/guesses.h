@@ -31,12 +31,13 @@ class Guesses {
     std::map<size_t, uint64_t> factors;
     auto operator<=>(const Sum&) const = default;
   };
-  // Between a variable and another or a constant.
+  // Between a variable and another or a constant. For Op::eq, only the bits in `mask` count.
   struct Order {
     size_t variable = 0, other = kNone;
     uint64_t constant = 0;
     ir::Op op = ir::Op::ule;
     bool is_reversed = false;
+    uint64_t mask = UINT64_MAX;
     auto operator<=>(const Order&) const = default;
   };
 
@@ -49,8 +50,10 @@ class Guesses {
   void find_sums();
   bool offer(const Order& order);
   void find_bounds(size_t variable);
+  void find_stride(size_t variable);
   void find_orders();
 
+  witness::ExprId express_field(witness::Witness& witness, const Variable& field) const;
   witness::ExprId express(witness::Witness& witness, size_t variable, ir::Type type) const;
   witness::ExprId express(witness::Witness& witness, const Sum& sum) const;
   witness::ExprId express(witness::Witness& witness, const Order& order) const;

@@ -219,9 +219,7 @@ class Machine {
   }
 
   void show(BlockId block, const Values& values) {
-    const auto read = [&](const Slot& slot) {
-      return load(layout_.base(slot.object) + slot.offset, slot.type, false);
-    };
+    const auto read = [&](uint16_t address, Type type) { return load(address, type, false); };
     if (options_.watch) options_.watch({block, mix(arrays_, trace_.events.size()), values, read});
   }
 

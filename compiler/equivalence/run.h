@@ -54,7 +54,7 @@ struct Glimpse {
   ir::BlockId block;
   uint64_t progress = 0;  // a hash of the events so far, and of the arrays that both sides have
   const IdVector<ir::ValueId, Bits>& values;
-  std::function<Bits(const Slot&)> read;
+  std::function<Bits(uint16_t address, ir::Type)> read;
 };
 
 // Both sides' progress leaves out objects up to this size, as one side may keep them in a local.

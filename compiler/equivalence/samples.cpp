@@ -63,6 +63,26 @@ std::set<Slot> shared_slots(const Rivals& rivals) {
   return slots;
 }
 
+// What is loaded through a pointer variable, since the other side may keep that in a local.
+std::vector<Variable> list_fields(const Rivals& rivals, size_t side, const Readers& tests) {
+  const Function& fn = rivals.versions[side];
+  std::map<std::tuple<ValueId, Slot, uint64_t, Type>, bool> is_tested;
+  for (const ValueId id : fn.values.ids()) {
+    if (fn[id].op != Op::load || fn[id].is_volatile || fn[id].index()) continue;
+    const ValueId pointer = fn[id].pointer();
+    const auto slot = slot_of(rivals.module.symbols, fn, fn[pointer]);
+    if (!slot && fn[pointer].op != Op::parameter) continue;
+    is_tested[{slot ? ValueId{} : pointer, slot.value_or(Slot{}), fn[id].imm, fn[id].type}] |=
+        tests.read({side, id});
+  }
+  std::vector<Variable> fields;
+  for (const auto& [field, tested] : is_tested) {
+    const auto [value, slot, offset, type] = field;
+    fields.push_back({side, value, slot, type, true, tested, false, offset});
+  }
+  return fields;
+}
+
 Samples list_variables(const Rivals& rivals, size_t side) {
   const Function& fn = rivals.versions[side];
   const Liveness liveness(fn, Cfg(fn));
@@ -70,6 +90,7 @@ Samples list_variables(const Rivals& rivals, size_t side) {
   const std::set<Slot> shared = shared_slots(rivals);
   const Readers tests(rivals, fn, [](Op op) { return is_comparison(op); });
   const Readers extensions(rivals, fn, [](Op op) { return op == Op::sext; });
+  const std::vector<Variable> fields = list_fields(rivals, side, tests);
   Samples samples;
   for (const BlockId block : fn.blocks.ids()) {
     std::vector<Variable>& variables = samples.blocks.emplace_back().variables;
@@ -85,6 +106,10 @@ Samples list_variables(const Rivals& rivals, size_t side) {
     for (Variable& variable : variables) {
       variable.is_tested = tests.read(variable);
       variable.is_signed = extensions.read(variable);
+    }
+    for (const Variable& field : fields) {
+      if (std::ranges::any_of(variables, [&](const Variable& v) { return v.leads_to(field); }))
+        variables.push_back(field);
     }
   }
   return samples;
@@ -105,8 +130,12 @@ void record(const Rivals& rivals, const Layout& layout, Inputs& inputs, size_t s
     if (count.visits++ != count.next_kept) return;
     count.next_kept += 1 + count.next_kept / 3;
     for (Variable& variable : block.variables) {
-      variable.samples.push_back(variable.value ? glimpse.values[variable.value]
-                                                : glimpse.read(variable.slot));
+      const Slot& slot = variable.slot;
+      const Bits own = variable.value
+                           ? glimpse.values[variable.value]
+                           : glimpse.read(layout.base(slot.object) + slot.offset, slot.type);
+      variable.samples.push_back(
+          variable.field ? glimpse.read(own.value + *variable.field, variable.type) : own);
     }
   };
   run(rivals, layout, inputs, {.side = side, .watch = watch});

@@ -5,16 +5,21 @@
 
 namespace xcc::equivalence {
 
-// An SSA value or, without one, a slot.
+// An SSA value or, without one, a slot. With a `field`, it is what that pointer points to.
 struct Variable {
   size_t side = kBefore;
   ir::ValueId value;
   Slot slot;
   ir::Type type;
-  bool is_shared = false;  // it lies in an object that both sides have
-  bool is_tested = false;  // a comparison in a loop, or on the way to one, depends on it
-  bool is_signed = false;  // the code extends it by its sign
+  bool is_shared = false;         // it lies in an object that both sides have
+  bool is_tested = false;         // a comparison in a loop, or on the way to one, depends on it
+  bool is_signed = false;         // the code extends it by its sign
+  std::optional<uint16_t> field;  // an offset
   std::vector<Bits> samples;
+
+  bool leads_to(const Variable& other) const {
+    return !field && side == other.side && value == other.value && slot == other.slot;
+  }
 };
 
 struct BlockSamples {
