@@ -37,11 +37,20 @@
 
 #define __FUNCTION__ __func__
 #define __builtin_expect(value, likely) ((long)(value))
-#define __builtin_offsetof(type, member) ((__SIZE_TYPE__)&((type *)0)->member)
+#define __builtin_offsetof(type, member) ((__SIZE_TYPE__) & ((type*)0)->member)
+#define __builtin_inf() (1.0 / 0.0)
+#define __builtin_inff() (1.0F / 0.0F)
+#define __builtin_infl() (1.0L / 0.0L)
+#define __builtin_huge_val() __builtin_inf()
+#define __builtin_huge_valf() __builtin_inff()
+#define __builtin_huge_vall() __builtin_infl()
+#define __builtin_nan(payload) (0.0 / 0.0)
+#define __builtin_nanf(payload) (0.0F / 0.0F)
+#define __builtin_nanl(payload) (0.0L / 0.0L)
 
 /* Variadic arguments lie one after another in a buffer of the caller's. */
-#define __builtin_va_list __typeof__(char *)
+#define __builtin_va_list __typeof__(char*)
 #define __builtin_va_start(list, last) ((void)((list) = __builtin_va_area))
-#define __builtin_va_arg(list, type) (*(__typeof__(type) *)(((list) += sizeof(type)) - sizeof(type)))
+#define __builtin_va_arg(list, type) (*(__typeof__(type)*)(((list) += sizeof(type)) - sizeof(type)))
 #define __builtin_va_copy(to, from) ((void)((to) = (from)))
 #define __builtin_va_end(list) ((void)(list))

@@ -12,8 +12,7 @@ struct Stmt;
 
 struct Expr {
   enum class Kind : uint8_t {
-    constant,          // value: an integer, or an absolute address
-    floating_literal,  // lowering refuses it
+    constant,          // value: an integer, an absolute address, or the bits of a float
     entity,            // a variable, a string or a function
     compound_literal,  // an automatic entity that is initialised here
     dereference,
@@ -21,7 +20,7 @@ struct Expr {
     address_of,
     load,  // the value of an lvalue
     convert,
-    binary,  // `op`
+    binary,  // `op`; on floats, the unsigned one, with xor to negate
     logical_not,
     logical_and,
     logical_or,
@@ -48,7 +47,6 @@ struct Expr {
   bool is_reversed = false;  // a binary's operand 1 is evaluated first
   bool is_postfix = false;   // an update gives the old value
   bool has_call = false;
-  bool has_floats = false;
   uint32_t depth = 1;
 
   const Expr& operator[](size_t index) const { return *operands[index]; }

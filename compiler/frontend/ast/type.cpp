@@ -118,6 +118,17 @@ const Type* basic(TypeKind kind) {
   return &kTypes.at(static_cast<size_t>(kind));
 }
 
+const Type* promoted(const Type* type, unsigned width) {
+  constexpr unsigned kIntWidth = 16;
+  if (!type->is_integer()) return type;
+  if (width > kIntWidth) return basic(type->kind);
+  return basic(width < kIntWidth || type->is_signed() ? TypeKind::int_ : TypeKind::unsigned_);
+}
+
+const Type* promoted_argument(const Type* type) {
+  return type->kind == TypeKind::float_ ? basic(TypeKind::double_) : promoted(type, type->width());
+}
+
 bool compatible(const Type& a, const Type& b) {
   return a.qualifiers == b.qualifiers && compatible_unqualified(a, b);
 }

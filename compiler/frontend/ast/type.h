@@ -119,6 +119,11 @@ inline uint32_t Part::size() const { return bits ? bits.bytes() : type->size(); 
 // The unqualified void or arithmetic type.
 const Type* basic(TypeKind kind);
 
+// The integer promotions. `width` is less than the type's own in a bit-field.
+const Type* promoted(const Type* type, unsigned width);
+// How an argument is passed where there is no prototype.
+const Type* promoted_argument(const Type* type);
+
 bool compatible(const Type& a, const Type& b);
 bool compatible_unqualified(const Type& a, const Type& b);
 

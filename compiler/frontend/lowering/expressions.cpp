@@ -34,7 +34,7 @@ ValueId FunctionBuilder::choice(const Expr& test, ir::Type type, Arm arm) {
 }
 
 ValueId FunctionBuilder::value(const Expr& expr) {
-  const ir::Type type = type_of(expr);
+  const ir::Type type = ir_type(*expr.type);
   switch (expr.kind) {
     case Kind::constant:
       return out_.constant(type, expr.value);
@@ -43,7 +43,7 @@ ValueId FunctionBuilder::value(const Expr& expr) {
     case Kind::load: {
       if (expr.type->is_record()) return memory_.address(place(expr));
       const Place source = place(expr[0]);
-      return type == ir::kVoid ? ValueId{} : memory_.load(source, expr.location);
+      return type == ir::kVoid ? ValueId{} : memory_.load(source);
     }
     case Kind::convert:
       return conversion(expr);
@@ -63,7 +63,7 @@ ValueId FunctionBuilder::value(const Expr& expr) {
     case Kind::update:
       return assignment(expr, true);
     case Kind::old_value:
-      return updates_.back().old = memory_.load(updates_.back().place, expr.location);
+      return updates_.back().old = memory_.load(updates_.back().place);
     case Kind::call:
       return call(expr);
     case Kind::statements:
@@ -84,8 +84,13 @@ ValueId FunctionBuilder::conversion(const Expr& expr) {
     discard(expr[0]);
     return {};
   }
-  const ValueId source = expr.type->is_bool() ? truth(expr[0]) : value(expr[0]);
-  return out_.coerce(source, type_of(expr), !expr.type->is_bool() && expr[0].type->is_signed());
+  if (expr.type->is_bool()) return out_.coerce(truth(expr[0]), ir::kI8);
+  return convert(value(expr[0]), *expr[0].type, *expr.type);
+}
+
+ValueId FunctionBuilder::convert(ValueId source, const Type& from, const Type& to) {
+  if (from.is_floating() || to.is_floating()) return floats_.convert(source, from, to);
+  return out_.coerce(source, ir_type(to), from.is_signed());
 }
 
 // A comparison gives an i1.
@@ -93,6 +98,7 @@ ValueId FunctionBuilder::binary(const Expr& expr) {
   ValueId right = expr.is_reversed ? value(expr[1]) : ValueId{};
   const ValueId left = value(expr[0]);
   if (!right) right = value(expr[1]);
+  if (expr[0].type->is_floating()) return floats_.binary(expr.op, left, right);
   if (expr.op == Op::ptr_add && fn_.known(right)) return out_.advance(left, *fn_.known(right));
   return out_.binary(expr.op, left, right);
 }
@@ -100,6 +106,7 @@ ValueId FunctionBuilder::binary(const Expr& expr) {
 // Widening keeps a value's truth.
 static const Expr& without_widening(const Expr& expr) {
   const bool widens = expr.is(Kind::convert) && expr.type->is_integer() &&
+                      !expr[0].type->is_floating() &&
                       (expr.type->is_bool() || expr.type->size() >= expr[0].type->size());
   return widens ? without_widening(expr[0]) : expr;
 }
@@ -171,7 +178,7 @@ ValueId FunctionBuilder::call(const Expr& expr) {
   const Type& signature = *expr[0].type->target;
   const Entity* callee = expr[0].is(Kind::address_of) ? expr[0][0].entity : nullptr;
   ir::Inst inst{callee ? Op::call : Op::call_indirect,
-                expr.type->is_record() ? ir::kVoid : type_of(expr)};
+                expr.type->is_record() ? ir::kVoid : ir_type(*expr.type)};
   if (callee) {
     inst.symbol = module_.symbol_of(*callee, expr.location);
   } else {

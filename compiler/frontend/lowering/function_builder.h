@@ -6,6 +6,7 @@
 
 #include <span>
 
+#include "compiler/frontend/lowering/floats.h"
 #include "compiler/frontend/lowering/memory.h"
 
 namespace xcc::c {
@@ -13,7 +14,12 @@ namespace xcc::c {
 class FunctionBuilder {
  public:
   FunctionBuilder(ModuleBuilder& module, const Entity& function, ir::Function& fn)
-      : module_(module), function_(function), fn_(fn), out_(fn), memory_(module, out_) {}
+      : module_(module),
+        function_(function),
+        fn_(fn),
+        out_(fn),
+        memory_(module, out_),
+        floats_(module, out_) {}
 
   void build();
 
@@ -49,11 +55,11 @@ class FunctionBuilder {
 
   // expressions.cpp
   void at(Location where) { out_.line = module_.line_of(where); }
-  ir::Type type_of(const Expr& expr) { return module_.ir_type(*expr.type, expr.location); }
   void discard(const Expr& expr);
   // Nothing for void, and the address of a record.
   ValueId value(const Expr& expr);
   ValueId conversion(const Expr& expr);
+  ValueId convert(ValueId source, const Type& from, const Type& to);
   ValueId binary(const Expr& expr);
   ValueId truth(const Expr& expr);
   void branch(const Expr& test, BlockId yes, BlockId no);
@@ -68,6 +74,7 @@ class FunctionBuilder {
   ir::Function& fn_;
   Emitter out_;
   Memory memory_;
+  Floats floats_;
   std::unordered_map<const Entity*, ValueId> homes_;
   std::unordered_map<LabelId, BlockId> labels_;
   std::vector<Update> updates_;

@@ -17,9 +17,7 @@ struct Piece {
 
 void mark_scalars(const Type& type, uint32_t offset, std::vector<ir::Type>& starts) {
   if (type.size() == 0) return;
-  if (type.is_scalar()) {
-    starts[offset] = type.is_pointer() ? ir::kPtr : ir::Type::integer(type.width());
-  }
+  if (type.is_scalar()) starts[offset] = ir_type(type);
   if (type.is_array()) {
     for (uint32_t at = 0; at < type.size(); at += type.target->size()) {
       mark_scalars(*type.target, offset + at, starts);
@@ -79,8 +77,8 @@ void Memory::write(Place place, uint32_t offset, ValueId value, bool is_volatile
   access({.op = Op::store, .operands = {value}, .is_volatile = is_volatile}, place, offset);
 }
 
-ValueId Memory::load(Place place, Location where) {
-  const ir::Type type = module_.ir_type(*place.type, where);
+ValueId Memory::load(Place place) {
+  const ir::Type type = ir_type(*place.type);
   const bool is_volatile = place.type->holds(kVolatile);
   return place.bits ? load_bits(place, type, is_volatile) : read(place, 0, type, is_volatile);
 }

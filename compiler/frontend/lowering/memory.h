@@ -20,7 +20,7 @@ class Memory {
   ValueId address(Place place) { return out_.advance(place.base, place.offset); }
 
   // Of a scalar. Initialisation is never a volatile access.
-  ValueId load(Place place, Location where);
+  ValueId load(Place place);
   void store(Place place, ValueId value, bool is_volatile);
   // What a load would give after this value is stored.
   ValueId as_stored(Place place, ValueId value);

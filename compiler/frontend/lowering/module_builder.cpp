@@ -7,6 +7,11 @@ namespace xcc::c {
 
 ir::Module ModuleBuilder::lower(const Unit& unit) && {
   for (const Entity& entity : unit.entities) {
+    if (entity.linkage == Linkage::none) continue;
+    const Entity*& first = linked_[entity.name];
+    if (!first || entity.is_defined) first = &entity;
+  }
+  for (const Entity& entity : unit.entities) {
     if (entity.is_defined && entity.is_external()) symbol_of(entity, entity.location);
   }
   for (; !waiting_.empty(); waiting_.pop_front()) {
@@ -33,6 +38,9 @@ static std::string symbol_name(const Entity& entity) {
 }
 
 SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
+  if (entity.linkage != Linkage::none && linked_.at(entity.name) != &entity) {
+    return symbol_of(*linked_.at(entity.name), use);
+  }
   SymbolId& id = symbols_[&entity];
   if (id) return id;
   const Type& type = *entity.type;
@@ -53,6 +61,9 @@ SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
 }
 
 SymbolId ModuleBuilder::library_routine(const std::string& name, SourceLine use) {
+  if (const auto declared = linked_.find(name); declared != linked_.end()) {
+    return symbol_of(*declared->second, declared->second->location);
+  }
   SymbolId& id = routines_[name];
   if (!id) {
     id = add({.name = name,
@@ -78,15 +89,9 @@ SourceLine ModuleBuilder::line_of(Location where) {
   return {entry->second, position.line};
 }
 
-void ModuleBuilder::refuse_floats(Location where) const {
-  diagnostics.fail(where, "floating point is not supported");
-}
-
-// A record is handled by its address.
-ir::Type ModuleBuilder::ir_type(const Type& type, Location where) {
-  if (type.is_floating()) refuse_floats(where);
+ir::Type ir_type(const Type& type) {
   if (type.is_void()) return ir::kVoid;
-  return type.is_integer() ? ir::Type::integer(type.width()) : ir::kPtr;
+  return type.is_arithmetic() ? ir::Type::integer(type.width()) : ir::kPtr;
 }
 
 void ModuleBuilder::define(const Entity& entity, SymbolId id) {
@@ -116,7 +121,6 @@ void ModuleBuilder::fill(SymbolId id, const Initialiser& items) {
       std::fill_n(data.begin() + part.offset, part.size(), 0);
       continue;
     }
-    if (expr->has_floats) refuse_floats(expr->location);
     const StaticValue value = *static_value(*expr);
     put_bits(data, part, value.base ? 0 : value.bits);
     if (!value.base) continue;

@@ -7,6 +7,9 @@
 
 namespace xcc::c {
 
+// A record is handled by its address.
+ir::Type ir_type(const Type& type);
+
 class ModuleBuilder {
  public:
   explicit ModuleBuilder(Diagnostics& reporter) : diagnostics(reporter) {}
@@ -21,8 +24,6 @@ class ModuleBuilder {
   SymbolId add(Symbol symbol);
 
   SourceLine line_of(Location where);
-  ir::Type ir_type(const Type& type, Location where);
-  void refuse_floats(Location where) const;
 
   ir::Module module;
   Diagnostics& diagnostics;
@@ -33,6 +34,8 @@ class ModuleBuilder {
   void expose_objects(const ir::Function& fn);
 
   UniqueNames names_;
+  // The one entity that stands for each name with linkage.
+  std::unordered_map<std::string_view, const Entity*> linked_;
   std::unordered_map<const Entity*, SymbolId> symbols_;
   std::unordered_map<std::string, SymbolId> routines_;
   std::unordered_map<std::string_view, uint32_t> files_;

@@ -28,21 +28,19 @@ void FunctionBuilder::take_parameters() {
   if (result.is_record()) {
     result_pointer_ = fn_.add_parameter(ir::kEntry, ir::kPtr);
   } else {
-    fn_.result = module_.ir_type(result, function_.location);
+    fn_.result = ir_type(result);
   }
   for (size_t i = 0; i < function_.parameters.size(); ++i) {
     const Entity& parameter = *function_.parameters[i];
-    const ir::Type type = module_.ir_type(*parameter.type, parameter.location);
     // Without a prototype, callers promote their arguments.
-    const Type& passed =
-        function_.type->has_prototype ? *function_.type->parameters[i] : *parameter.type;
-    const bool is_promoted = !function_.type->has_prototype && type == ir::kI8;
-    const ValueId argument = fn_.add_parameter(
-        ir::kEntry, is_promoted ? ir::kI16 : module_.ir_type(passed, parameter.location));
+    const Type& passed = function_.type->has_prototype ? *function_.type->parameters[i]
+                                                       : *promoted_argument(parameter.type);
+    const ValueId argument = fn_.add_parameter(ir::kEntry, ir_type(passed));
     if (parameter.type->is_record()) {
       homes_[&parameter] = argument;
     } else {
-      memory_.store(home_of(parameter, parameter.location), out_.coerce(argument, type), false);
+      memory_.store(home_of(parameter, parameter.location),
+                    convert(argument, passed, *parameter.type), false);
     }
   }
   if (function_.type->is_variadic) variadic_pointer_ = fn_.add_parameter(ir::kEntry, ir::kPtr);

@@ -211,7 +211,7 @@ void Parser::old_style_declarations(const std::vector<Entity*>& parameters) {
 void Parser::check_old_style(const Entity& function) {
   const auto agree = [&](const Type* declared, const Entity* parameter) {
     return compatible_unqualified(*declared, *parameter->type) ||
-           compatible_unqualified(*declared, *typer_.promoted_argument(parameter->type));
+           compatible_unqualified(*declared, *promoted_argument(parameter->type));
   };
   if (function.type->has_prototype &&
       !std::ranges::equal(function.type->parameters, function.parameters, agree)) {

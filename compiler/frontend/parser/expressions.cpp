@@ -30,7 +30,7 @@ const Expr* Parser::assignment() {
 }
 
 static bool is_known(const Expr& test, bool truth) {
-  return test.is(Kind::constant) && (test.value != 0) == truth;
+  return test.is(Kind::constant) && !test.type->is_floating() && (test.value != 0) == truth;
 }
 
 // conditional: binary ["?" expression ":" conditional]
@@ -54,7 +54,6 @@ const Expr* Parser::arm(bool is_skipped, const Expr* (Parser::*rule)()) {
 // constant-expression: conditional
 const Expr* Parser::integer_constant() {
   const Expr* value = conditional();
-  if (value->has_floats) diagnostics_.fail(value->location, "floating point is not supported");
   if (!value->is_integer_constant()) {
     diagnostics_.fail(value->location, "this is not an integer constant expression");
   }

@@ -179,7 +179,7 @@ class InitialiserReader {
       }
       return 0;
     }
-    if (is_static_ && !converted->has_floats &&
+    if (is_static_ &&
         !(part.bits ? converted->is_integer_constant() : static_value(*converted).has_value())) {
       diagnostics_.error(value->location, "the initialiser of a static object must be constant");
     }

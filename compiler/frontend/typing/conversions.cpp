@@ -1,4 +1,5 @@
 // Implicit conversions and casts.
+#include "compiler/frontend/typing/floats.h"
 #include "compiler/frontend/typing/typer.h"
 #include "semantics/domain/bits.h"
 
@@ -6,10 +7,8 @@ namespace xcc::c {
 
 using Kind = Expr::Kind;
 
-constexpr unsigned kIntWidth = 16;
-
 bool is_null_pointer(const Expr& expr) {
-  if (!expr.is(Kind::constant) || expr.value != 0) return false;
+  if (!expr.is(Kind::constant) || expr.value != 0 || expr.type->is_floating()) return false;
   return expr.type->is_integer() ||
          (expr.type->target->is_void() && expr.type->target->qualifiers == 0);
 }
@@ -27,13 +26,6 @@ const Expr* Typer::value(const Expr* expr) {
                .bits = expr->bits});
 }
 
-// `width` is less than the type's own in a bit-field.
-static const Type* promoted(const Type* type, unsigned width) {
-  if (!type->is_integer()) return type;
-  if (width > kIntWidth) return basic(type->kind);
-  return basic(width < kIntWidth || type->is_signed() ? TypeKind::int_ : TypeKind::unsigned_);
-}
-
 static const Type* promoted(const Expr& expr) {
   return promoted(expr.type, expr.bits ? expr.bits.width : expr.type->width());
 }
@@ -41,10 +33,6 @@ static const Type* promoted(const Expr& expr) {
 const Expr* Typer::promote(const Expr* expr) {
   expr = value(expr);
   return convert(expr, promoted(*expr));
-}
-
-const Type* Typer::promoted_argument(const Type* type) {
-  return type->kind == TypeKind::float_ ? basic(TypeKind::double_) : promoted(type, type->width());
 }
 
 // Each rank is wider than the one below, so the later kind always wins.
@@ -55,7 +43,11 @@ const Type* Typer::common_type(const Expr* left, const Expr* right) {
 const Expr* Typer::convert(const Expr* value, const Type* type) {
   type = types_.unqualified(type);
   if ((value->type == type && !value->bits) || type->is_record()) return value;
-  if (value->is(Kind::constant) && (type->is_integer() || type->is_pointer())) {
+  if (type->is_bool()) value = condition(value);
+  if (value->is(Kind::constant) && type->is_scalar()) {
+    if (type->is_floating() || value->type->is_floating()) {
+      return constant(type, convert_float(*value, *type), value->location);
+    }
     return constant(type, type->is_bool() ? value->value != 0 : value->signed_value(),
                     value->location);
   }
@@ -133,7 +125,9 @@ const Expr* Typer::condition(const Expr* expr) {
     diagnostics_.fail(expr->location, "a condition must be a number or a pointer, not '{}'",
                       expr->type->name());
   }
-  return expr;
+  if (!expr->type->is_floating()) return expr;
+  return operation(ir::Op::ne, basic(TypeKind::int_), expr, constant(expr->type, 0, expr->location),
+                   expr->location);
 }
 
 }  // namespace xcc::c

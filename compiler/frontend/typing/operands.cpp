@@ -2,6 +2,7 @@
 #include "compiler/frontend/lexer/numbers.h"
 #include "compiler/frontend/lexer/strings.h"
 #include "compiler/frontend/source/limits.h"
+#include "compiler/frontend/typing/floats.h"
 #include "compiler/frontend/typing/typer.h"
 
 namespace xcc::c {
@@ -9,11 +10,9 @@ namespace xcc::c {
 using Kind = Expr::Kind;
 
 const Expr* Typer::make(Expr expr) {
-  expr.has_floats = expr.type->is_floating();
   for (const Expr* operand : expr.operands) {
     expr.depth = std::max(expr.depth, operand->depth + 1);
     expr.has_call |= operand->has_call;
-    expr.has_floats |= operand->has_floats;
   }
   if (expr.depth > kMaxExpressionDepth) {
     diagnostics_.fatal(expr.location, "expression is too deep: the limit is {} operations",
@@ -41,11 +40,16 @@ static TypeKind kind_of(const IntegerLiteral& literal) {
 
 const Expr* Typer::number(const Token& token) {
   if (is_floating_literal(token.text)) {
-    const char suffix = static_cast<char>(token.text.back() | 0x20);
-    const TypeKind kind = suffix == 'f'   ? TypeKind::float_
-                          : suffix == 'l' ? TypeKind::long_double
-                                          : TypeKind::double_;
-    return make({Kind::floating_literal, basic(kind), token.location});
+    const std::optional<FloatLiteral> literal = read_float(token.text);
+    if (!literal) {
+      diagnostics_.fail(token.location, "'{}' is not a valid floating constant", token.text);
+    }
+    if (literal->overflowed) {
+      diagnostics_.warning(Warning::overflow, token.location,
+                           "this is too large for '{}', and becomes infinity",
+                           literal->type->name());
+    }
+    return constant(literal->type, literal->bits, token.location);
   }
   const IntegerLiteral literal = read_integer(token, diagnostics_);
   return constant(basic(kind_of(literal)), literal.value, token.location);

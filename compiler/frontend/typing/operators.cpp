@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "compiler/frontend/lexer/numbers.h"
+#include "compiler/frontend/typing/floats.h"
 #include "compiler/frontend/typing/typer.h"
 
 namespace xcc::c {
@@ -20,6 +21,7 @@ static bool call_goes_first(const Expr& left, const Expr& right) {
 const Expr* Typer::operation(Op op, const Type* type, const Expr* left, const Expr* right,
                              Location where, bool is_reversed) {
   if (left->is(Kind::constant) && right->is(Kind::constant)) {
+    if (left->type->is_floating()) return constant(type, fold_floats(op, *left, *right), where);
     const auto folded = fold(op, {left->value, left->type->width()},
                              {right->value, right->type->width()}, left->type->is_signed());
     if (folded && folded->overflowed) {
@@ -51,8 +53,9 @@ const Expr* Typer::unary(const Token& op, const Expr* operand) {
     diagnostics_.fail(where, "invalid operand to unary '{}': '{}'", op.text, type->name());
   }
   if (op.is("+")) return operand;
-  if (op.is("~")) {
-    return operation(Op::xor_, type, operand, constant(type, UINT64_MAX, where), where);
+  if (op.is("~") || type->is_floating()) {
+    const uint64_t flipped = type->is_floating() ? sign_bit(*type) : UINT64_MAX;
+    return operation(Op::xor_, type, operand, constant(type, flipped, where), where);
   }
   return operation(Op::sub, type, convert(constant(int_type(), 0, where), type), operand, where);
 }

@@ -35,12 +35,11 @@ class Typer {
   // An operand as a value: lvalues are read, and arrays and functions become pointers.
   const Expr* value(const Expr* expr);
   const Expr* promote(const Expr* expr);
-  const Type* promoted_argument(const Type* type);
   const Expr* convert(const Expr* value, const Type* type);
   const Expr* cast(const Expr* expr, const Type* type, Location where);
   // Converts as assignment does. `use` names the construct in messages.
   const Expr* assigned(const Expr* expr, const Type* type, std::string_view use);
-  // A scalar value, to be tested against zero.
+  // An integer or a pointer, to be tested against zero.
   const Expr* condition(const Expr* expr);
 
   // operators.cpp
