@@ -48,6 +48,11 @@ long long strtoll(const char *restrict text, char **restrict end, int base);
 unsigned long strtoul(const char *restrict text, char **restrict end, int base);
 unsigned long long strtoull(const char *restrict text, char **restrict end, int base);
 
+double atof(const char *text);
+float strtof(const char *restrict text, char **restrict end);
+double strtod(const char *restrict text, char **restrict end);
+long double strtold(const char *restrict text, char **restrict end);
+
 int mblen(const char *text, size_t size);
 int mbtowc(wchar_t *restrict to, const char *restrict from, size_t size);
 int wctomb(char *to, wchar_t character);

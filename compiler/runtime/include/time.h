@@ -20,6 +20,7 @@ time_t time(time_t *result);
 struct tm *gmtime(const time_t *moment);
 struct tm *localtime(const time_t *moment);
 time_t mktime(struct tm *date);
+double difftime(time_t end, time_t start);
 
 char *asctime(const struct tm *date);
 char *ctime(const time_t *moment);

@@ -71,7 +71,11 @@ TEST(Library, EachPartOfAFormatWorksAlone) {
                                                                  {R"("%hhd", 255)", "-1"},
                                                                  {R"("%zu", 1)", "1"},
                                                                  {R"("%lx", -1L)", "ffffffff"},
-                                                                 {R"("%jd", -1LL)", "-1"}};
+                                                                 {R"("%jd", -1LL)", "-1"},
+                                                                 {R"("%f", 0.25)", "0.250000"},
+                                                                 {R"("%E", 0.25)", "2.500000E-01"},
+                                                                 {R"("%Lg", 1e6L)", "1e+06"},
+                                                                 {R"("%a", 3.0)", "0x1.8p+1"}};
   for (const auto& [arguments, output] : cases) {
     EXPECT_EQ(sim::run_atari(built(fmt::format("printf({});", arguments)).image).output, output);
   }

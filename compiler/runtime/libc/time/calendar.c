@@ -11,6 +11,8 @@ time_t time(time_t *result) {
   return -1;
 }
 
+double difftime(time_t end, time_t start) { return (double)end - start; }
+
 /* The day on which a month starts, counted from the epoch. */
 static int first_day(int year, unsigned char month) {
   static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};

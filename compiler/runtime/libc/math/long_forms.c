@@ -1,0 +1,54 @@
+/* long double has the format of double. */
+#include <math.h>
+
+long double acosl(long double x) { return acos(x); }
+long double asinl(long double x) { return asin(x); }
+long double atanl(long double x) { return atan(x); }
+long double cosl(long double x) { return cos(x); }
+long double sinl(long double x) { return sin(x); }
+long double tanl(long double x) { return tan(x); }
+long double acoshl(long double x) { return acosh(x); }
+long double asinhl(long double x) { return asinh(x); }
+long double atanhl(long double x) { return atanh(x); }
+long double coshl(long double x) { return cosh(x); }
+long double sinhl(long double x) { return sinh(x); }
+long double tanhl(long double x) { return tanh(x); }
+long double expl(long double x) { return exp(x); }
+long double exp2l(long double x) { return exp2(x); }
+long double expm1l(long double x) { return expm1(x); }
+long double logl(long double x) { return log(x); }
+long double log10l(long double x) { return log10(x); }
+long double log1pl(long double x) { return log1p(x); }
+long double log2l(long double x) { return log2(x); }
+long double logbl(long double x) { return logb(x); }
+long double cbrtl(long double x) { return cbrt(x); }
+long double sqrtl(long double x) { return sqrt(x); }
+long double fabsl(long double x) { return fabs(x); }
+long double ceill(long double x) { return ceil(x); }
+long double floorl(long double x) { return floor(x); }
+long double nearbyintl(long double x) { return nearbyint(x); }
+long double rintl(long double x) { return rint(x); }
+long double roundl(long double x) { return round(x); }
+long double truncl(long double x) { return trunc(x); }
+long double atan2l(long double x, long double y) { return atan2(x, y); }
+long double powl(long double x, long double y) { return pow(x, y); }
+long double hypotl(long double x, long double y) { return hypot(x, y); }
+long double fmodl(long double x, long double y) { return fmod(x, y); }
+long double remainderl(long double x, long double y) { return remainder(x, y); }
+long double copysignl(long double x, long double y) { return copysign(x, y); }
+long double fdiml(long double x, long double y) { return fdim(x, y); }
+long double fmaxl(long double x, long double y) { return fmax(x, y); }
+long double fminl(long double x, long double y) { return fmin(x, y); }
+long double remquol(long double x, long double y, int *quotient) { return remquo(x, y, quotient); }
+long double frexpl(long double x, int *exponent) { return frexp(x, exponent); }
+long double ldexpl(long double x, int exponent) { return ldexp(x, exponent); }
+long double scalbnl(long double x, int exponent) { return scalbn(x, exponent); }
+long double scalblnl(long double x, long exponent) { return scalbln(x, exponent); }
+long double nanl(const char *tag) { return nan(tag); }
+int ilogbl(long double x) { return ilogb(x); }
+long lrintl(long double x) { return lrint(x); }
+long lroundl(long double x) { return lround(x); }
+long long llrintl(long double x) { return llrint(x); }
+long long llroundl(long double x) { return llround(x); }
+long double nextafterl(long double x, long double y) { return nextafter(x, y); }
+long double modfl(long double x, long double *whole) { return modf(x, (double *)whole); }
