@@ -49,7 +49,8 @@ class MachineProgram::Step {
       access(inst, watcher);
     }
     for_each_register([&](uint32_t variable, const auto& slot) {
-      if (std::exchange(thread_.variables[variable], slot.value) != slot.value)
+      if (std::exchange(thread_.variables[variable], slot.value) != slot.value &&
+          variable != variable_of(Register::v))
         watcher.computes({}, slot.value);
     });
   }

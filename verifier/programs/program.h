@@ -47,6 +47,7 @@ struct Stop {
 // What an access does with its bytes.
 struct Manner {
   bool is_write = false, is_volatile = false;
+  bool operator==(const Manner&) const = default;
 };
 
 // Hears what a side's instructions take for granted. The source may assume it; the target must not.

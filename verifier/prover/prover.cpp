@@ -49,14 +49,16 @@ class Prover::Goal {
     struct Stage {
       unsigned goal_depth, fact_depth, rounds;
     };
+    static constexpr Stage kGuessing[] = {{0, 0, 0}, {3, 0, 0}};
+    static constexpr Stage kProving[] = {{0, 0, 0}, {0, 2, 1}, {3, 3, 2}, {12, 8, 3}};
     size_t last_size = 0;
-    for (const Stage stage : {Stage{0, 0, 0}, Stage{0, 2, 1}, Stage{3, 3, 2}, Stage{12, 8, 3}}) {
+    for (const Stage stage :
+         effort == Effort::guess ? std::span<const Stage>(kGuessing) : kProving) {
       Slice slice(t_, a_, b_, stage.goal_depth);
       for (unsigned round = 0; round < stage.rounds; ++round)
         slice.add_facts(facts.all(), stage.fact_depth);
       if (slice.is_too_large()) return false;
       if (std::exchange(last_size, slice.size()) != slice.size() && closes(slice)) return true;
-      if (effort == Effort::guess && stage.rounds == 0) return false;
     }
     return effort == Effort::full && prove_from_everything(facts);
   }

@@ -24,7 +24,7 @@ class Facts {
 };
 
 enum class Effort : uint8_t {
-  guess,  // with no facts, and only on what the sides do not share
+  guess,  // with no facts, and little depth
   hint,   // failing costs nothing but a longer proof
   full,
 };

@@ -219,11 +219,12 @@ void Relation::establish(const Cut& cut, Pair& pair, const Judge& judge) const {
     const Expr& place = witness_.exprs[cut.equations[i].place];
     const Term held = evaluate(cut.equations[i].place, pair),
                wanted = evaluate(cut.equations[i].value, pair);
-    // Memory that both sides see must not be taken to be wilder than it is.
+    // Memory that the target sees must not be taken to be wilder than it is.
     const bool is_exact = place.kind == Expr::Kind::memory &&
                           types_[cut.equations[i].place].is_pointer &&
-                          world_.meaning.tag_of(wanted) != world_.meaning.wild() &&
-                          world_.is_shared(places_of(cut.equations[i].place, pair)[0].view);
+                          (place.side == Side::target ||
+                           (world_.meaning.tag_of(wanted) != world_.meaning.wild() &&
+                            world_.is_shared(places_of(cut.equations[i].place, pair)[0].view)));
     if (refines(world_, judge, held, wanted) &&
         (!is_exact || judge(world_.meaning.tag_of(held), world_.meaning.tag_of(wanted))))
       continue;

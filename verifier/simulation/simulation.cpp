@@ -19,6 +19,7 @@ using witness::Cut;
 struct Access {
   Place place;
   Manner manner;
+  std::pair<ir::ValueId, unsigned> by;  // the instruction, and which of its bytes
 };
 
 struct Path {
@@ -45,9 +46,10 @@ class TargetWatcher final : public Watcher {
     if (world_.terms.known(condition) != 1U) path_.needed.push_back(condition);
   }
 
-  Term accesses(ir::ValueId /*by*/, Term pointer, unsigned size, Manner manner) override {
+  Term accesses(ir::ValueId by, Term pointer, unsigned size, Manner manner) override {
     for (unsigned byte = 0; byte < size; ++byte)
-      path_.demanded.push_back({world_.locate(world_.meaning.advance_by(pointer, byte)), manner});
+      path_.demanded.push_back(
+          {world_.locate(world_.meaning.advance_by(pointer, byte)), manner, {by, byte}});
     return computes({}, pointer);
   }
 
@@ -99,7 +101,8 @@ class Simulation {
         requires_that(world.is_inside(first, size));
       const Term adopted = take_hint(s_.witness_.pointer_hints, by, pointer);
       for (unsigned byte = 0; byte < size; ++byte)
-        path_.granted.push_back({world.locate(world.meaning.advance_by(adopted, byte)), manner});
+        path_.granted.push_back(
+            {world.locate(world.meaning.advance_by(adopted, byte)), manner, {by, byte}});
       return adopted;
     }
 
@@ -111,13 +114,14 @@ class Simulation {
     Term take_hint(const std::map<ir::ValueId, witness::ExprId>& hints, ir::ValueId id,
                    Term value) {
       const auto hint = hints.find(id);
-      const bool is_given = hint != hints.end();
-      const Term offered =
-          is_given ? s_.relation_.evaluate(hint->second, path_.pair) : s_.twins_.find(value);
-      return offered && refines(s_.world_, s_.judge(path_, is_given ? Effort::hint : Effort::guess),
-                                value, offered)
-                 ? offered
-                 : value;
+      const auto is_equal = [&](Term offered) {
+        return refines(s_.world_,
+                       s_.judge(path_, hint != hints.end() ? Effort::hint : Effort::guess), value,
+                       offered);
+      };
+      if (hint == hints.end()) return s_.twins_.find(value, is_equal);
+      const Term offered = s_.relation_.evaluate(hint->second, path_.pair);
+      return offered && is_equal(offered) ? offered : value;
     }
 
     Simulation& s_;
@@ -313,11 +317,16 @@ class Simulation {
     };
     if (std::any_of(path.granted.rbegin(), path.granted.rend(), is_same)) return true;
     if (in_object && proves(path, is_inside, Effort::hint)) return true;
-    return std::ranges::any_of(path.granted,
-                               [&](const Access& grant) {
-                                 return allows(grant) && judge(path, Effort::hint)(
-                                                             grant.place.address, place.address);
-                               }) ||
+    const auto is_equal = [&](const Access& grant) {
+      // The access of the same instruction is worth every effort.
+      if (access.by.first && grant.by == access.by && grant.manner == access.manner) {
+        return refines(world_, judge(path, Effort::full),
+                       terms_.concat(grant.place.address, grant.place.tag),
+                       terms_.concat(place.address, place.tag));
+      }
+      return allows(grant) && judge(path, Effort::hint)(grant.place.address, place.address);
+    };
+    return std::ranges::any_of(path.granted, is_equal) ||
            (in_object && proves(path, is_inside, Effort::full));
   }
 

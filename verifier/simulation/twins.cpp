@@ -31,14 +31,28 @@ uint64_t Twins::fingerprint(Term term) {
 }
 
 void Twins::offer(Term term) {
-  if (terms_.known(term) || std::exchange(offered_[term], true)) return;
-  by_print_[fingerprint(term)] = term;
+  if (terms_.known(term) || turns_.contains(term)) return;
+  const auto turn = static_cast<int64_t>(turns_.size());
+  turns_[term] = turn;
+  by_print_[fingerprint(term)].push_back(term);
 }
 
-Term Twins::find(Term term) {
-  if (offered_.size() == 0 || terms_.known(term) || offered_.contains(term)) return {};
-  const Term* twin = by_print_.find(fingerprint(term));
-  return twin != nullptr ? *twin : Term{};
+Term Twins::find(Term term, const std::function<bool(Term)>& is_equal) {
+  constexpr size_t kMostTried = 3;
+  if (turns_.size() == 0 || terms_.known(term)) return term;
+  if (!turns_.contains(term)) {
+    // Both sides do things in much the same order.
+    std::vector<Term> likely = by_print_[fingerprint(term)];
+    const auto tried = likely.begin() + static_cast<ptrdiff_t>(std::min(likely.size(), kMostTried));
+    std::ranges::partial_sort(likely, tried, {}, [&](Term twin) {
+      return std::abs(2 * (turns_[twin] - last_turn_) - 1);
+    });
+    const auto twin = std::find_if(likely.begin(), tried, is_equal);
+    if (twin == tried) return term;
+    term = *twin;
+  }
+  last_turn_ = turns_[term];
+  return term;
 }
 
 }  // namespace xcc::verifier

@@ -11,11 +11,12 @@ class Twins {
   explicit Twins(const Terms& terms) : terms_(terms) {}
 
   void offer(Term term);
-  // None if there is no likely twin, or if the term itself was offered.
-  Term find(Term term);
+  // The likeliest that `is_equal` accepts; the term itself if there is none, or if it was offered.
+  Term find(Term term, const std::function<bool(Term)>& is_equal);
   void forget() {
-    offered_ = {};
+    turns_ = {};
     by_print_ = {};
+    last_turn_ = 0;
   }
 
  private:
@@ -24,8 +25,9 @@ class Twins {
   const Terms& terms_;
   IdVector<Term, std::array<uint64_t, 12>> samples_;
   IdVector<Term, uint64_t> supports_;  // a bit for each unknown that the term reads, by hash
-  TermSet offered_;
-  FlatMap<uint64_t, Term> by_print_;
+  FlatMap<Term, int64_t> turns_;       // the order of the offers
+  FlatMap<uint64_t, std::vector<Term>> by_print_;
+  int64_t last_turn_ = 0;  // of the last twin
 };
 
 }  // namespace xcc::verifier
