@@ -89,6 +89,7 @@ class Comparer {
   const Symbol& symbol(SymbolId id) const { return units_.common.symbols[id]; }
 
   bool is_supported(SymbolId id) const {
+    if (units_.routines.contains(symbol(id).name)) return true;
     const auto proof = premises_.find(id);
     return proof != premises_.end() && std::ranges::includes(standing_, proof->second);
   }

@@ -29,14 +29,15 @@ class Matcher {
         samples_(samples),
         shapes_{Shape(rivals.versions[kBefore]), Shape(rivals.versions[kAfter])} {}
 
-  void cut_loops(bool past_tests) {
+  void cut_loops(Cutting::Place place) {
     const Shape& shape = shapes_[kAfter];
     for (const LoopId id : shape.loops.ids()) {
       std::optional<Choice> best;
       std::vector<BlockId> blocks = shape.loops[id].blocks;
-      if (past_tests) std::ranges::rotate(blocks, blocks.begin() + 1);
+      if (place == Cutting::Place::past_header) std::ranges::rotate(blocks, blocks.begin() + 1);
+      if (place == Cutting::Place::end) std::ranges::reverse(blocks);
       for (const BlockId block : blocks) {
-        if (past_tests && best && block == shape.loops[id].header) break;
+        if (place != Cutting::Place::header && best && block == shape.loops[id].header) break;
         const auto is_passed = [&](BlockId latch) { return shape.cfg.dominates(block, latch); };
         if (shape.loops.loop_of(block) == id &&
             std::ranges::all_of(shape.loops[id].latches, is_passed))
@@ -115,7 +116,7 @@ class Matcher {
 std::vector<Guesses> guess_cuts(const Rivals& rivals, const Layout& layout,
                                 const Both<Samples>& samples, Cutting cutting) {
   Matcher matcher(rivals, layout, samples);
-  matcher.cut_loops(cutting.past_tests);
+  matcher.cut_loops(cutting.place);
   if (cutting.at_joins) matcher.cut_joins();
   return std::move(matcher.cuts);
 }

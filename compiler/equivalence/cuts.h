@@ -5,8 +5,11 @@
 namespace xcc::equivalence {
 
 struct Cutting {
-  bool at_joins = false;    // as well as in loops, so that the checker need not follow every path
-  bool past_tests = false;  // not at a loop's header, where it may yet make no trip at all
+  // Which block of a loop is preferred. At its header it may yet make no trip at all, and only at
+  // its end has each side made all of a trip's accesses.
+  enum class Place : uint8_t { header, past_header, end };
+  Place place = Place::header;
+  bool at_joins = false;  // as well as in loops, so that the checker need not follow every path
 };
 
 // Pairs blocks of the two versions that the samples show to be entered in step.

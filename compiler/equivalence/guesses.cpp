@@ -19,7 +19,7 @@ Guesses::Guesses(const Rivals& rivals, const Layout& layout, const Both<Samples>
     : rivals_(&rivals),
       layout_(&layout),
       blocks_(blocks),
-      wants_ranges_(wants_ranges),
+      needs_orders_(wants_ranges),
       variables_(samples[kBefore].blocks[blocks[kBefore]].variables) {
   const std::vector<Variable>& after = samples[kAfter].blocks[blocks[kAfter]].variables;
   for (size_t i = 0; i < after.size(); ++i) {
@@ -237,7 +237,7 @@ void Guesses::find_stride(size_t variable) {
 
 void Guesses::find_orders() {
   orders_.clear();
-  for (size_t a = 0; wants_ranges_ && a < variables_.size(); ++a) {
+  for (size_t a = 0; a < variables_.size(); ++a) {
     const Variable& first = variables_[a];
     if (!first.is_tested || first.type == ir::kI1) continue;
     if (first.type.is_integer()) {
@@ -314,7 +314,7 @@ ExprId Guesses::express(Witness& witness, const Order& order) const {
 }
 
 void Guesses::add_cut_to(Witness& witness) {
-  find_orders();
+  if (std::exchange(needs_orders_, false)) find_orders();
   witness::Cut cut{blocks_[kBefore].index, blocks_[kAfter].index};
   for (const size_t variable : differing_)
     cut.differing.push_back(express(witness, variable, variables_[variable].type));
@@ -334,6 +334,7 @@ void Guesses::add_cut_to(Witness& witness) {
 void Guesses::withdraw(size_t goal) {
   if (goal >= sums_.size()) {
     wrong_orders_.insert(orders_[goal - sums_.size()]);
+    needs_orders_ = true;
     return;
   }
   wrong_sums_.insert(sums_[goal]);

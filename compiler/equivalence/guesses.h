@@ -61,7 +61,7 @@ class Guesses {
   const Rivals* rivals_;
   const Layout* layout_;
   Both<ir::BlockId> blocks_;
-  bool wants_ranges_;
+  bool needs_orders_;
   std::vector<Variable> variables_;
   std::vector<size_t> differing_;  // the second version's copies of shared slots that differ
   size_t rows_ = 0;

@@ -12,6 +12,7 @@ using namespace ir;
 using verifier::Result;
 using verifier::Verdict;
 using witness::Side;
+using Place = Cutting::Place;
 
 constexpr double kFewPaths = 64, kManyPaths = 5000;
 
@@ -47,14 +48,33 @@ Function split_blocks(Function fn) {
   return fn;
 }
 
-witness::Witness same_values_at_each_block(const Function& fn) {
-  const Liveness liveness(fn, Cfg(fn));
+std::vector<ValueId> values_at(const Function& fn, const Liveness& liveness, BlockId block) {
+  std::vector<ValueId> values = fn[block].parameters;
+  std::ranges::copy(liveness.live_in(block), std::back_inserter(values));
+  return values;
+}
+
+// The witness for two functions of one shape: blocks, values and locals correspond in order.
+witness::Witness mirror(const SymbolTable& symbols, const Function& source,
+                        const Function& target) {
+  const Liveness source_liveness(source, Cfg(source)), target_liveness(target, Cfg(target));
+  const auto slots = live_slots(symbols, source);
   witness::Witness witness;
-  for (const BlockId block : fn.blocks.ids()) {
+  for (BlockId block = kEntry; source.blocks.contains(block) && target.blocks.contains(block);
+       ++block.index) {
     witness::Cut cut{block.index, block.index};
-    for (const auto* values : {&fn[block].parameters, &liveness.live_in(block)}) {
-      for (const ValueId id : *values)
-        cut.equations.push_back({witness.value(Side::source, id), witness.value(Side::target, id)});
+    const auto own = values_at(source, source_liveness, block),
+               other = values_at(target, target_liveness, block);
+    for (size_t i = 0; i < std::min(own.size(), other.size()); ++i) {
+      cut.equations.push_back(
+          {witness.value(Side::source, own[i]), witness.value(Side::target, other[i])});
+    }
+    for (const auto& [local, offset, type] : slots[block]) {
+      const size_t place = std::ranges::find(source.locals, local) - source.locals.begin();
+      if (place >= target.locals.size() || target.locals[place] == local) continue;
+      cut.equations.push_back(
+          {witness.memory(Side::source, type, witness.address(local, offset)),
+           witness.memory(Side::target, type, witness.address(target.locals[place], offset))});
     }
     witness.cuts.push_back(std::move(cut));
   }
@@ -67,10 +87,14 @@ class Prover {
       : rivals_(rivals), layout_(rivals), module_(rivals.module) {}
 
   Result prove() {
+    const auto& [before, after] = rivals_.versions;
+    if (before.blocks.size() == after.blocks.size() && try_mirror(before, after)) return {};
     const Both<Samples> samples = take_samples(rivals_, layout_);
     for (const double most_paths : {kFewPaths, kManyPaths}) {
-      for (const Cutting cutting : {Cutting{}, {false, true}, {true, false}, {true, true}}) {
-        if (try_cutting(rivals_, samples, cutting, most_paths)) return {};
+      for (const bool at_joins : {false, true}) {
+        for (const Place place : {Place::header, Place::past_header}) {
+          if (try_cutting(rivals_, samples, {place, at_joins}, most_paths)) return {};
+        }
       }
       if (most_paths == kFewPaths && try_split()) return {};
     }
@@ -83,6 +107,11 @@ class Prover {
   Result check(const Function& source, const Function& target, const witness::Witness& witness) {
     module_.functions[source.symbol] = source;
     return verifier_.check(module_, target, witness);
+  }
+
+  bool try_mirror(const Function& source, const Function& target) {
+    return check(source, target, mirror(module_.symbols, source, target)).verdict ==
+           Verdict::proved;
   }
 
   // Withdraws each guess that the checker cannot show, until the rest hold each other up.
@@ -112,11 +141,10 @@ class Prover {
     const auto& [before, after] = rivals_.versions;
     Rivals split = rivals_;
     split.versions = {split_blocks(before), split_blocks(after)};
-    return try_cutting(split, take_samples(split, layout_), {.at_joins = true}, kManyPaths) &&
-           check(before, split.versions[kBefore], same_values_at_each_block(before)).verdict ==
-               Verdict::proved &&
-           check(split.versions[kAfter], after, same_values_at_each_block(after)).verdict ==
-               Verdict::proved;
+    const Both<Samples> samples = take_samples(split, layout_);
+    return (try_cutting(split, samples, {Place::header, true}, kManyPaths) ||
+            try_cutting(split, samples, {Place::end, false}, kFewPaths)) &&
+           try_mirror(before, split.versions[kBefore]) && try_mirror(split.versions[kAfter], after);
   }
 
   const Rivals& rivals_;

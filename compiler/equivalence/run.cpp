@@ -158,10 +158,6 @@ class Machine {
     const SymbolId callee = layout_.object_at(address);
     const auto& bodies = rivals_.units->bodies[options_.side];
     const auto body = bodies.find(callee);
-    // The front end's own routines, such as the one that copies a struct, are no events to a user.
-    if (!options_.watch && callee && rivals_.symbol(callee).name.starts_with("__") &&
-        body == bodies.end())
-      give_up();
     if (options_.watch || body == bodies.end())
       return call_outside(Event::Kind::call, address, arguments, result);
     const Function& version = rivals_.versions[options_.side];

@@ -18,7 +18,8 @@ struct Variable {
   std::vector<Bits> samples;
 
   bool leads_to(const Variable& other) const {
-    return !field && side == other.side && value == other.value && slot == other.slot;
+    return !field && (is_shared || side == other.side) && value == other.value &&
+           slot == other.slot;
   }
 };
 

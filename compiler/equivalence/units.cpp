@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "compiler/equivalence/routines.h"
 #include "compiler/passes/passes.h"
 #include "semantics/support/error.h"
 #include "verifier/verifier.h"
@@ -44,12 +45,12 @@ void settle_attributes(ir::Module& module) {
 class Joiner {
  public:
   Joiner(Both<ir::Module> modules, const Both<std::string>& paths)
-      : before_(std::move(modules[kBefore])),
-        after_(std::move(modules[kAfter])),
-        paths_(paths),
-        images_(after_.symbols.size()) {}
+      : before_(std::move(modules[kBefore])), after_(std::move(modules[kAfter])), paths_(paths) {}
 
   Units join() && {
+    std::ranges::set_intersection(add_routines(before_), add_routines(after_),
+                                  std::inserter(units_.routines, units_.routines.end()));
+    images_.resize(after_.symbols.size());
     settle_attributes(before_);
     settle_attributes(after_);
     pair_namesakes();

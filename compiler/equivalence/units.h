@@ -18,6 +18,7 @@ struct Units {
   ir::Module common;  // everything but the bodies
   Both<std::map<SymbolId, ir::Function>> bodies;
   std::set<SymbolId> shared;            // the functions and globals that both files have
+  std::set<std::string> routines;       // from the library, and so the same on both sides
   std::vector<std::string> other_data;  // a message for each external object that starts otherwise
 };
 
