@@ -23,7 +23,11 @@ class Inputs {
     for (const auto& [term, value] : suspect) {
       if (world.terms[term].kind == Node::Kind::base) bases_[world.terms[term].imm >> 32] = value;
     }
+    world.locate_with([this](Term address) { return view_of(address); });
   }
+  ~Inputs() { world_.locate_with(nullptr); }
+  Inputs(const Inputs&) = delete;
+  Inputs& operator=(const Inputs&) = delete;
 
   uint64_t operator()(Term term) { return evaluator_(term); }
 
@@ -47,6 +51,21 @@ class Inputs {
     const uint64_t key =
         uint64_t{generation} << 16 | ((argument + (is_object(view) ? place(view) : 0)) & 0xFFFF);
     return memory_.try_emplace(key, pick(~key)).first->second;
+  }
+
+  View view_of(Term address) {
+    const uint64_t value = evaluator_(address);
+    const auto holds = [&](SymbolId object, uint64_t start) {
+      return world_.symbols[object].is_exposed &&
+             ((value - start) & 0xFFFF) < world_.symbols[object].size;
+    };
+    for (const auto& [object, start] : world_.placed) {
+      if (holds(object, evaluator_(start))) return object.index;
+    }
+    for (const auto& [object, start] : bases_) {
+      if (holds(SymbolId(object), start)) return object;
+    }
+    return kAbsoluteView;
   }
 
   uint64_t place(View object) {

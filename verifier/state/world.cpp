@@ -61,6 +61,8 @@ Place World::locate(Term pointer) {
     place.view = *tag - 1;
   } else if (may_be_private(place.tag)) {
     throw Failure{"a pointer may or may not point into a private object"};
+  } else if (view_of_) {
+    place.view = view_of_(place.address);
   } else if (terms.known(place.address)) {
     place.view = kAbsoluteView;
   } else if (const SymbolId object = tag ? object_at(place.address) : SymbolId{}) {
@@ -150,6 +152,11 @@ std::string World::describe(const Place& place) const {
   if (!is_object(place.view)) return index ? fmt::format("${:04X}", *index) : "a computed address";
   const std::string& name = symbols[SymbolId(place.view)].name;
   return index ? fmt::format("@{}+{}", name, *index) : fmt::format("a byte of @{}", name);
+}
+
+void World::locate_with(std::function<View(Term)> view_of) {
+  view_of_ = std::move(view_of);
+  places_ = {};
 }
 
 void World::start_segment(bool at_entry) {

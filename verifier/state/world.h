@@ -78,6 +78,8 @@ class World {
 
   std::string describe(const Place& place) const;
 
+  // In a replay every address is known, and with it the view of every pointer.
+  void locate_with(std::function<View(Term address)> view_of);
   void start_segment(bool at_entry);
   // From now on in this segment, this lookup of `contents` gives `value`.
   void pin(Term lookup, Term value) { pinned_[lookup] = value; }
@@ -95,6 +97,7 @@ class World {
   SymbolId object_at(Term address);
   Cell table_entry(SymbolId table, Term index);
 
+  std::function<View(Term)> view_of_;
   FlatMap<Term, Place> places_;
   FlatMap<Term, Term> pinned_;
   bool at_entry_ = true;
