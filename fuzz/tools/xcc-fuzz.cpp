@@ -4,6 +4,7 @@
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/csmith/csmith.h"
+#include "fuzz/suite/suite.h"
 #include "semantics/support/command_line.h"
 
 using namespace xcc;
@@ -18,6 +19,33 @@ static std::function<bool()> watch_for_stop() {
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
   return [] { return is_stopped.load(); };
+}
+
+static const CLI::App& add_suite(CLI::App& app, fuzz::Suite& suite) {
+  CLI::App& command = *app.add_subcommand("suite", "Run a folder of self-checking C programs");
+  command.add_option("DIR", suite.folder, "Each .c file there is a program")->required();
+  command.add_option("-O,--levels", suite.levels, "Such as -O0 -O3; all by default")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(0, 3));
+  command.add_option("--skip", suite.skip_list, "The skip list; DIR/skip.txt by default");
+  command.add_option("-I", suite.frontend.include_paths, "Where else to look for headers")
+      ->allow_extra_args(false);
+  command
+      .add_option_function<std::vector<std::string>>(
+          "-D",
+          [&](const std::vector<std::string>& macros) {
+            for (const std::string& macro : macros) suite.frontend.macros.push_back({macro});
+          },
+          "Define a macro")
+      ->allow_extra_args(false);
+  command.add_flag("--validate", suite.validate, "Prove each build, with nothing rolled back");
+  command.add_option("-j,--jobs", suite.jobs, "How many builds at once")->check(CLI::Range(1, 256));
+  command.add_option("--timeout", suite.seconds, "Seconds for each build and its run")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 86'400));
+  command.add_option("--max-cycles", suite.max_cycles, "For each run")->capture_default_str();
+  return command;
 }
 
 static int fuzz_command(int argc, char** argv) {
@@ -46,7 +74,10 @@ static int fuzz_command(int argc, char** argv) {
       ->option_text("N")
       ->check(CLI::Range(0, 3));
   run.add_flag("--avr", checks.against_avr, "Also compare with avr-gcc on simavr");
+  fuzz::Suite suite;
+  const CLI::App& suite_command = add_suite(app, suite);
   if (!parse_command_line(app, argc, argv)) return kSuccess;
+  if (suite_command.parsed()) return fuzz::run_suite(suite, std::cout);
 
   campaign.is_stopped = watch_for_stop();
   const fuzz::Summary summary = fuzz::run_campaign(campaign, std::cerr);
