@@ -22,7 +22,8 @@ ir::Module compile_c_text(std::string_view text, const std::string& name,
   std::vector<c::Token> tokens = c::preprocess(name, text, options, sources, diagnostics);
   c::mark_keywords(tokens);
   c::Unit unit;
-  c::Parser(std::move(tokens), unit, diagnostics).translation_unit();
+  c::Prototypes library;
+  c::Parser(std::move(tokens), unit, library, diagnostics).translation_unit();
   diagnostics.stop_on_errors();
   ir::Module module = c::ModuleBuilder(diagnostics).lower(unit);
   diagnostics.finish();

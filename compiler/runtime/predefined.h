@@ -6,7 +6,6 @@
 #define __STDC_NO_ATOMICS__ 1
 #define __STDC_NO_COMPLEX__ 1
 #define __STDC_NO_THREADS__ 1
-#define __STDC_NO_VLA__ 1
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
 
@@ -31,12 +30,48 @@
 #define __WCHAR_TYPE__ unsigned int
 #define __INTPTR_TYPE__ int
 #define __UINTPTR_TYPE__ unsigned int
+#define __INT8_TYPE__ signed char
+#define __UINT8_TYPE__ unsigned char
+#define __INT_LEAST8_TYPE__ signed char
+#define __UINT_LEAST8_TYPE__ unsigned char
+#define __INT16_TYPE__ int
+#define __UINT16_TYPE__ unsigned int
+#define __INT_LEAST16_TYPE__ int
+#define __UINT_LEAST16_TYPE__ unsigned int
+#define __INT32_TYPE__ long
+#define __UINT32_TYPE__ unsigned long
+#define __INT_LEAST32_TYPE__ long
+#define __UINT_LEAST32_TYPE__ unsigned long
+#define __INT64_TYPE__ long long
+#define __UINT64_TYPE__ unsigned long long
+#define __INT_LEAST64_TYPE__ long long
+#define __UINT_LEAST64_TYPE__ unsigned long long
+#define __INTMAX_TYPE__ long long
+#define __UINTMAX_TYPE__ unsigned long long
+#define __SIZE_MAX__ 65535U
+#define __PTRDIFF_MAX__ 32767
+#define __SIZEOF_SIZE_T__ 2
+#define __SIZEOF_FLOAT__ 4
+#define __SIZEOF_DOUBLE__ 8
+#define __SIZEOF_LONG_DOUBLE__ 8
+#define __FLT_MANT_DIG__ 24
+#define __FLT_MIN__ 0x1p-126F
+#define __FLT_MAX__ 0x1.fffffep127F
+#define __DBL_MANT_DIG__ 53
+#define __DBL_MIN__ 0x1p-1022
+#define __DBL_MAX__ 0x1.fffffffffffffp1023
+#define __LDBL_MAX__ 0x1.fffffffffffffp1023L
 #define __ORDER_LITTLE_ENDIAN__ 1234
 #define __ORDER_BIG_ENDIAN__ 4321
 #define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
 
 #define __FUNCTION__ __func__
-#define __builtin_expect(value, likely) ((long)(value))
+#define __PRETTY_FUNCTION__ __func__
+#define __has_include __has_include
+#define __builtin_trap() __builtin_abort()
+#define __builtin_prefetch(...) ((void)(__VA_ARGS__))
+#define __builtin_assume_aligned(pointer, ...) ((void *)(pointer))
+#define __builtin_object_size(pointer, kind) ((kind) & 2 ? 0U : __SIZE_MAX__)
 #define __builtin_offsetof(type, member) ((__SIZE_TYPE__) & ((type*)0)->member)
 #define __builtin_inf() (1.0 / 0.0)
 #define __builtin_inff() (1.0F / 0.0F)
@@ -47,6 +82,22 @@
 #define __builtin_nan(payload) (0.0 / 0.0)
 #define __builtin_nanf(payload) (0.0F / 0.0F)
 #define __builtin_nanl(payload) (0.0L / 0.0L)
+#define __builtin_isnan(value) ({ __auto_type __value = (value); __value != __value; })
+#define __builtin_isfinite(value) ({ __auto_type __value = (value); __value - __value == 0; })
+#define __builtin_isinf(value) ({ __auto_type __value = (value); __value == 1.0F / 0 || __value == -1.0F / 0; })
+#define __builtin_signbit(value) ((union { double __value; long long __bits; }){(value)}.__bits < 0)
+
+/* Small operands give an exact result in a long or a long long. */
+#define __xcc_overflow(operator, name, a, b, result) ({ \
+  __auto_type __a = (a); __auto_type __b = (b); __auto_type __result = (result); \
+  __auto_type __wide = __builtin_choose_expr(sizeof __a + sizeof __b <= 4 - (name == '*'), 0L, 0LL); \
+  __wide = (__typeof__(__wide))__a operator __b; \
+  __typeof__(*__result + 0) __cut = *__result = __wide; \
+  (_Bool)(sizeof __a + sizeof __b <= 8 - (name == '*') ? __cut != __wide || (__cut < 0) != (__wide < 0) \
+      : __builtin_overflows(name, __a, __a < 0, __b, __b < 0, sizeof *__result, (__typeof__(*__result))-1 < 0)); })
+#define __builtin_add_overflow(a, b, result) __xcc_overflow(+, '+', a, b, result)
+#define __builtin_sub_overflow(a, b, result) __xcc_overflow(-, '-', a, b, result)
+#define __builtin_mul_overflow(a, b, result) __xcc_overflow(*, '*', a, b, result)
 
 /* Variadic arguments lie one after another in a buffer of the caller's. */
 #define __builtin_va_list __typeof__(char*)

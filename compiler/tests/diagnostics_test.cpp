@@ -130,8 +130,6 @@ TEST(Diagnostics, FaultyProgramsAreRefused) {
       {"double x = 0x1.8;", "'0x1.8' is not a valid floating constant"},
       {"double x = 1e+;", "'1e+' is not a valid floating constant"},
       {"int x = 1.5 % 2;", "invalid operands to '%'"},
-      {"void f(int n) { int a[n]; }", "variable-length arrays are not supported"},
-      {"void f(int n, int a[n++]) {}", "variable-length arrays are not supported"},
       {"_Atomic int x;", "'_Atomic' is not supported"},
       {"__attribute__((interrupt)) void f(void) {}", "'interrupt' is not supported"},
   };

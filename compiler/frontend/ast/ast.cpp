@@ -1,5 +1,7 @@
 #include "compiler/frontend/ast/ast.h"
 
+#include <algorithm>
+
 namespace xcc::c {
 
 using Kind = Expr::Kind;
@@ -28,6 +30,11 @@ std::optional<StaticValue> static_value(const Expr& expr) {
   }
   if (expr[0].is(Kind::constant) && adds) return moved(static_value(expr[1]), expr[0].value);
   return std::nullopt;
+}
+
+bool has_effects(const Expr* expr) {
+  return expr->has_call || expr->is(Kind::assign) || expr->is(Kind::update) ||
+         std::ranges::any_of(expr->operands, has_effects);
 }
 
 uint32_t extent_of(const Initialiser& initialiser) {

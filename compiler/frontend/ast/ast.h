@@ -71,7 +71,7 @@ struct InitialItem {
 
 using Initialiser = std::vector<InitialItem>;
 
-// Labels, cases, and the targets of break and continue are numbered through the whole unit.
+// Labels, cases, and the targets of break and continue are numbered through their function.
 using LabelId = Id<struct StatementLabelTag>;
 
 struct Case {
@@ -104,6 +104,8 @@ struct Stmt {
   std::vector<Case> cases;
   ir::AsmBlock assembly;
   std::vector<const Expr*> addresses;
+  // What ends the lives of variables, as a block ends or as a goto or a return leaves it.
+  std::vector<const Expr*> cleanups;
 };
 
 enum class Linkage : uint8_t { none, internal, external };
@@ -120,6 +122,8 @@ struct Entity {
   bool is_defined = false;  // a tentative definition counts
   bool is_used = false;
   std::optional<Initialiser> initialiser;
+  const Expr* room = nullptr;     // points to a variable-length array
+  const Entity* alias = nullptr;  // the definition for which this is another name
 
   bool is_inline = false;
   bool is_only_inline = true;  // every declaration says inline, and none extern
@@ -149,6 +153,8 @@ struct StaticValue {
 // The value of a scalar expression, or the address of an lvalue, if the linker can work it out.
 std::optional<StaticValue> static_value(const Expr& expr);
 std::optional<StaticValue> static_address(const Expr& lvalue);
+
+bool has_effects(const Expr* expr);
 
 // The bytes up to the end of the last item, which a flexible array can put past the type's size.
 uint32_t extent_of(const Initialiser& initialiser);

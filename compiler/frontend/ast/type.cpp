@@ -54,11 +54,13 @@ std::string parameter_list(const Type& function) {
 
 std::string declaration_of(const Type& type, const std::string& inner) {
   const std::string words = qualifier_words(type.qualifiers);
+  if (type.is_nullptr) return fmt::format("{}nullptr_t {}", words, inner);
   if (type.is_pointer()) return declaration_of(*type.target, "*" + words + inner);
   if (type.target) {
-    const std::string suffix = type.is_function() ? fmt::format("({})", parameter_list(type))
-                               : type.length      ? fmt::format("[{}]", *type.length)
-                                                  : "[]";
+    const std::string suffix = type.is_function()   ? fmt::format("({})", parameter_list(type))
+                               : type.length        ? fmt::format("[{}]", *type.length)
+                               : type.variable_size ? "[*]"
+                                                    : "[]";
     return declaration_of(*type.target,
                           (inner.starts_with('*') ? "(" + inner + ")" : inner) + suffix);
   }
@@ -88,7 +90,7 @@ bool Type::is_signed() const { return is_integer() && basic_of(*this).is_signed;
 
 bool Type::is_complete() const {
   if (tag) return tag->is_complete;
-  return is_array() ? length.has_value() : !is_void() && !is_function();
+  return is_array() ? length || variable_size : !is_void() && !is_function();
 }
 
 uint32_t Type::size() const {
@@ -134,7 +136,7 @@ bool compatible(const Type& a, const Type& b) {
 }
 
 bool compatible_unqualified(const Type& a, const Type& b) {
-  if (a.kind != b.kind) return false;
+  if (a.kind != b.kind || a.is_nullptr != b.is_nullptr) return false;
   if (a.is_pointer()) return compatible(*a.target, *b.target);
   if (a.is_function()) return compatible_functions(a, b);
   if (a.is_array()) {
@@ -160,10 +162,10 @@ const Type* Types::array_of(const Type* element, std::optional<uint32_t> length)
 
 const Type* Types::with_qualifiers(const Type* type, Qualifiers qualifiers) {
   if (type->qualifiers == qualifiers || type->is_function()) return type;
-  if (type->is_array()) return array_of(with_qualifiers(type->target, qualifiers), type->length);
   if (qualifiers == 0 && !type->target && !type->tag) return basic(type->kind);
   Type copy = *type;
   copy.qualifiers = qualifiers;
+  if (type->is_array()) copy.target = with_qualifiers(type->target, qualifiers);
   return add(std::move(copy));
 }
 
@@ -175,7 +177,7 @@ const Type* Types::unqualified(const Type* type) { return with_qualifiers(type, 
 
 const Type* Types::composite(const Type* a, const Type* b) {
   if (a == b || !a->target) return a;
-  Type both = a->length || a->has_prototype ? *a : *b;
+  Type both = a->length || a->has_prototype || (a->variable_size && !b->length) ? *a : *b;
   both.qualifiers = a->qualifiers;
   both.target = composite(a->target, b->target);
   if (a->has_prototype && b->has_prototype) {

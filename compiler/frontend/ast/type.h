@@ -38,6 +38,7 @@ enum class TypeKind : uint8_t {
 using Qualifiers = uint8_t;
 inline constexpr Qualifiers kConst = 1, kVolatile = 2, kRestrict = 4;
 
+struct Expr;
 struct Type;
 
 // The bits of a bit-field, counted from the lowest of its first byte. Width 0 means a whole object.
@@ -88,6 +89,9 @@ struct Type {
   std::vector<const Type*> parameters;
   bool has_prototype = false;
   bool is_variadic = false;
+  bool is_nullptr = false;  // nullptr_t, which is otherwise a void pointer
+  // Reads the bytes of a variable-length array, which has no `length` and no size().
+  const Expr* variable_size = nullptr;
   size_t complexity = 1;  // bounds the work of any walk over the type
 
   bool is_void() const { return kind == TypeKind::void_; }
@@ -103,6 +107,9 @@ struct Type {
   bool is_record() const { return kind == TypeKind::struct_ || is_union(); }
   bool is_aggregate() const { return is_record() || is_array(); }
 
+  bool is_variably_modified() const {
+    return variable_size != nullptr || (target && target->is_variably_modified());
+  }
   bool is_signed() const;
   bool is_complete() const;
   uint32_t size() const;

@@ -125,16 +125,30 @@ void mark_keywords(std::vector<Token>& tokens) {
       "typeof", "union", "unsigned", "void", "volatile", "while",
       "_Alignas", "_Alignof", "_Atomic", "_Bool", "_Complex", "_Generic", "_Noreturn",
       "_Static_assert", "_Thread_local",
-      "__asm", "__at", "__attribute__", "__extension__", "__section", "__zeropage"};
+      "__asm", "__at", "__attribute__", "__auto_type", "__extension__", "__label__", "__section",
+      "__typeof_unqual__", "__zeropage"};
   static const Spellings kAliases{
       {"__alignof__", "_Alignof"}, {"__asm__", "__asm"}, {"__attribute", "__attribute__"},
       {"__const", "const"}, {"__const__", "const"}, {"__inline", "inline"},
       {"__inline__", "inline"}, {"__restrict", "restrict"}, {"__restrict__", "restrict"},
       {"__signed__", "signed"}, {"__typeof", "typeof"}, {"__typeof__", "typeof"},
-      {"__volatile", "volatile"}, {"__volatile__", "volatile"}};
+      {"__volatile", "volatile"}, {"__volatile__", "volatile"}, {"__alignof", "_Alignof"},
+      {"__complex", "_Complex"}, {"__complex__", "_Complex"}, {"__signed", "signed"},
+      {"__thread", "_Thread_local"}};
+  // Older code may use these as names, so they are keywords only before a bracket.
+  static const Spellings kNewer{
+      {"alignas", "_Alignas"}, {"alignof", "_Alignof"}, {"static_assert", "_Static_assert"},
+      {"typeof_unqual", "__typeof_unqual__"}};
   // clang-format on
-  for (Token& token : tokens) {
+  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
+    Token& token = tokens[i];
+    // Two square brackets can only open C23's attributes.
+    if (token.is("[") && tokens[i + 1].is("[")) {
+      token.kind = Kind::keyword;
+      token.text = "__attribute__";
+    }
     if (!token.is(Kind::identifier)) continue;
+    if (tokens[i + 1].is("(") && kNewer.contains(token.text)) token.text = kNewer.at(token.text);
     if (token.text[0] == '_' && kAliases.contains(token.text)) token.text = kAliases.at(token.text);
     if (kKeywords.contains(token.text)) token.kind = Kind::keyword;
   }

@@ -6,6 +6,7 @@
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/linking/calls.h"
 #include "compiler/frontend/linking/library.h"
+#include "compiler/frontend/linking/long_jumps.h"
 #include "compiler/frontend/lowering/unique_names.h"
 #include "semantics/support/error.h"
 
@@ -49,8 +50,9 @@ class ModuleLinker {
     // The table grows as routines bring in others.
     for (size_t i = 0; i < program_.symbols.size(); ++i) resolve(SymbolId(i));
     if (!errors_.empty()) throw InputError(errors_);
-    make_names_unique();
     c::reconcile_calls(program_);
+    c::lower_long_jumps(program_);
+    make_names_unique();
     return std::move(program_);
   }
 

@@ -66,9 +66,12 @@ ValueId FunctionBuilder::value(const Expr& expr) {
       return updates_.back().old = memory_.load(updates_.back().place);
     case Kind::call:
       return call(expr);
-    case Kind::statements:
-      statement(*expr.body);
-      return expr.operands.empty() ? ValueId{} : value(expr[0]);
+    case Kind::statements: {
+      for (const Stmt* child : expr.body->children) statement(*child);
+      const ValueId result = expr.operands.empty() ? ValueId{} : value(expr[0]);
+      clean_up(*expr.body);
+      return result;
+    }
     case Kind::variadic_area:
       return variadic_pointer_;
     case Kind::unreachable:

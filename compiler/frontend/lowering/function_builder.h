@@ -39,7 +39,8 @@ class FunctionBuilder {
   void loop(const Stmt& stmt);
   void do_loop(const Stmt& stmt);
   void switch_statement(const Stmt& stmt);
-  void return_statement(const Expr* result);
+  void return_statement(const Stmt& stmt);
+  void clean_up(const Stmt& stmt);
   void assembly(const Stmt& stmt);
 
   // objects.cpp

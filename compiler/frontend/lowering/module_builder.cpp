@@ -38,6 +38,7 @@ static std::string symbol_name(const Entity& entity) {
 }
 
 SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
+  if (entity.alias) return symbol_of(*entity.alias, use);
   if (entity.linkage != Linkage::none && linked_.at(entity.name) != &entity) {
     return symbol_of(*linked_.at(entity.name), use);
   }
@@ -61,7 +62,8 @@ SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
 }
 
 SymbolId ModuleBuilder::library_routine(const std::string& name, SourceLine use) {
-  if (const auto declared = linked_.find(name); declared != linked_.end()) {
+  if (const auto declared = linked_.find(name);
+      declared != linked_.end() && declared->second->type->is_function()) {
     return symbol_of(*declared->second, declared->second->location);
   }
   SymbolId& id = routines_[name];
@@ -99,7 +101,7 @@ void ModuleBuilder::define(const Entity& entity, SymbolId id) {
   if (!entity.body) return;
   ir::Function fn{.symbol = id, .never_inline = entity.never_inline};
   FunctionBuilder(*this, entity, fn).build();
-  expose_objects(fn);
+  expose_objects(fn, module.symbols);
   module.functions.emplace(id, std::move(fn));
 }
 
@@ -133,7 +135,7 @@ void ModuleBuilder::fill(SymbolId id, const Initialiser& items) {
   for (const auto& entry : relocations) module.symbols[id].relocations.push_back(entry.second);
 }
 
-void ModuleBuilder::expose_objects(const ir::Function& fn) {
+void expose_objects(const ir::Function& fn, SymbolTable& symbols) {
   const ir::Cfg cfg(fn);
   const auto objects = ir::pointer_objects(fn, cfg);
   std::vector<SymbolId> exposed = ir::escaping_objects(fn, cfg, objects);
@@ -142,7 +144,7 @@ void ModuleBuilder::expose_objects(const ir::Function& fn) {
       exposed.push_back(objects[inst.operands[0]]);
     }
   }
-  for (const SymbolId object : exposed) module.symbols[object].is_exposed = true;
+  for (const SymbolId object : exposed) symbols[object].is_exposed = true;
 }
 
 }  // namespace xcc::c

@@ -10,6 +10,9 @@ namespace xcc::c {
 // A record is handled by its address.
 ir::Type ir_type(const Type& type);
 
+// Marks the objects whose addresses get away from the function.
+void expose_objects(const ir::Function& fn, SymbolTable& symbols);
+
 class ModuleBuilder {
  public:
   explicit ModuleBuilder(Diagnostics& reporter) : diagnostics(reporter) {}
@@ -31,7 +34,6 @@ class ModuleBuilder {
  private:
   void define(const Entity& entity, SymbolId id);
   void fill(SymbolId id, const Initialiser& items);
-  void expose_objects(const ir::Function& fn);
 
   UniqueNames names_;
   // The one entity that stands for each name with linkage.

@@ -53,7 +53,7 @@ void FunctionBuilder::fall_off_end() {
     module_.diagnostics.warning(Warning::return_type, function_.end,
                                 "'{}' can end without returning a value", function_.name);
   }
-  return_statement(nullptr);
+  return_statement({});
 }
 
 BlockId FunctionBuilder::block_of(LabelId label) {
@@ -67,7 +67,7 @@ void FunctionBuilder::statement(const Stmt& stmt) {
   switch (stmt.kind) {
     case Kind::block:
       for (const Stmt* child : stmt.children) statement(*child);
-      return;
+      return clean_up(stmt);
     case Kind::expression:
       return discard(*stmt.value);
     case Kind::initialise:
@@ -84,9 +84,10 @@ void FunctionBuilder::statement(const Stmt& stmt) {
     case Kind::label:
       return out_.fall_into(block_of(stmt.label));
     case Kind::goto_:
+      clean_up(stmt);
       return out_.jump(block_of(stmt.label));
     case Kind::return_:
-      return return_statement(stmt.value);
+      return return_statement(stmt);
     case Kind::assembly:
       return assembly(stmt);
   }
@@ -162,7 +163,12 @@ void FunctionBuilder::switch_statement(const Stmt& stmt) {
   out_.fall_into(block_of(stmt.break_label));
 }
 
-void FunctionBuilder::return_statement(const Expr* result) {
+void FunctionBuilder::clean_up(const Stmt& stmt) {
+  for (const Expr* cleanup : stmt.cleanups) discard(*cleanup);
+}
+
+void FunctionBuilder::return_statement(const Stmt& stmt) {
+  const Expr* result = stmt.value;
   ValueId returned;
   if (result && result_pointer_) {
     put({{result->type}, result_pointer_}, *result);
@@ -171,6 +177,7 @@ void FunctionBuilder::return_statement(const Expr* result) {
   } else if (fn_.result != ir::kVoid) {
     returned = out_.constant(fn_.result, 0);
   }
+  clean_up(stmt);
   out_.terminate({End::return_, returned});
 }
 

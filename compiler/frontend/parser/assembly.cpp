@@ -1,9 +1,9 @@
 // `__asm { ... }`. Macros have been expanded in it, so its text is put together from its tokens.
+#include "compiler/frontend/lexer/strings.h"
 #include "compiler/frontend/parser/parser.h"
 #include "semantics/mir/assembler.h"
 
 namespace xcc::c {
-namespace {
 
 struct AsmText {
   std::string text;
@@ -28,18 +28,53 @@ struct AsmText {
   }
 };
 
-}  // namespace
-
-// assembly-statement: ["volatile"] "{" token* "}"
+// assembly-statement: ["volatile"] ("{" token* "}" | "(" string-assembly)
 const Stmt* Parser::assembly_statement(Location where) {
   accept("volatile");
-  if (peek().is("(")) {
-    diagnostics_.fail(here(), "assembly in a string is not supported; write '__asm {{ ... }}'");
-  }
+  if (accept("(")) return string_assembly(where);
   expect("{");
   AsmText source{.places = {{{0, 0}, where}}};
   while (!peek().is("}") && !at_end()) source.append(next());
   expect("}");
+  return assembly_block(source, where);
+}
+
+// string-assembly: string [":" operands [":" operands [":" [string ("," string)*]]]] ")" ";"
+// operands: [string "(" expression ")" ("," string "(" expression ")")*]
+// Only an empty text, which is a barrier, can have operands.
+const Stmt* Parser::string_assembly(Location where) {
+  const std::string text = read_string(string_pieces(), diagnostics_).bytes();
+  Stmt* group = add({.location = where});
+  Exprs outputs;
+  for (int section = 0; section < 3 && accept(":"); ++section) {
+    for (bool has_more = peek().is(Token::Kind::string); has_more; has_more = accept(",")) {
+      const std::string constraint = read_string(string_pieces(), diagnostics_).bytes();
+      if (section == 2) continue;
+      if (!text.empty()) {
+        diagnostics_.fail(where,
+                          "operands of assembly are not supported; name the variables in it");
+      }
+      expect("(");
+      const Expr* operand = expression();
+      expect(")");
+      // A digit ties an input to that output.
+      const size_t tied = constraint.size() == 1 ? constraint[0] - '0' : outputs.size();
+      if (section == 0) {
+        outputs.push_back(operand);
+      } else if (tied < outputs.size()) {
+        operand =
+            typer_.assign(outputs[tied], typer_.cast(operand, outputs[tied]->type, where), where);
+      }
+      if (has_effects(operand)) group->children.push_back(evaluate(typer_.value(operand)));
+    }
+  }
+  expect(")");
+  expect(";");
+  group->children.push_back(assembly_block({text, {{{0, 0}, where}}}, where));
+  return group;
+}
+
+const Stmt* Parser::assembly_block(const AsmText& source, Location where) {
   Stmt* result = add({.kind = Stmt::Kind::assembly, .location = where, .assembly = {source.text}});
   const auto number_of = [&](const std::string& name) -> std::optional<uint16_t> {
     const Name* meaning = scopes_.find(name);

@@ -11,6 +11,7 @@ namespace xcc::c {
 void Parser::declaration(Stmts& out) {
   if (peek().is("_Static_assert")) return static_assertion();
   if (peek().is("__asm")) diagnostics_.fail(here(), "an '__asm' block must be inside a function");
+  const Overridden sizes(sizes_, {});
   const Token& start = peek();
   const Specifiers common = specifiers(true);
   if (accept(";")) {
@@ -50,6 +51,8 @@ void Parser::init_declarator(const Specifiers& specifiers, const Declarator& dec
     diagnostics_.fail(list->entities[0]->location, "unknown type name '{}'",
                       list->entities[0]->name);
   }
+  if (specifiers.is_inferred) return inferred_declarator(specifiers, declarator, out);
+  if (declarator.type->is_variably_modified()) begin_variable_type(specifiers, declarator, out);
   if (specifiers.storage == "typedef") return declare_typedef(declarator);
   Entity& entity = declare(specifiers, declarator);
   const bool is_function = entity.type->is_function();
@@ -63,12 +66,37 @@ void Parser::init_declarator(const Specifiers& specifiers, const Declarator& dec
     }
     entity.location = where;
     initialiser(entity);
-    if (entity.is_automatic) {
-      out.push_back(add({.kind = Stmt::Kind::initialise, .location = where, .entity = &entity}));
-    }
   } else if (entity.linkage == Linkage::none && !entity.type->is_complete()) {
     diagnostics_.error(where, "'{}' has incomplete type '{}'", entity.name, entity.type->name());
   }
+  if (entity.is_automatic) begin_life(entity, declarator.attributes, out);
+}
+
+// inferred-declarator: identifier "=" assignment
+void Parser::inferred_declarator(const Specifiers& specifiers, Declarator declarator, Stmts& out) {
+  if (scopes_.is_file_scope() || !specifiers.storage.empty() || !declarator.type->is_integer()) {
+    diagnostics_.fail(declarator.location, "'__auto_type' can declare only a plain local");
+  }
+  expect("=");
+  const Expr* value = typer_.value(assignment());
+  typer_.require_sized(*value->type, value->location, "value of");
+  declarator.type = types_.qualified(value->type, declarator.type->qualifiers);
+  Entity& variable = declare(specifiers, declarator);
+  variable.is_defined = true;
+  variable.initialiser = {{{variable.type}, value}};
+  begin_life(variable, declarator.attributes, out);
+}
+
+void Parser::begin_life(Entity& variable, const Attributes& attributes, Stmts& out) {
+  const Location where = variable.location;
+  if (variable.type->variable_size) allocate(variable, out);
+  if (variable.initialiser) {
+    out.push_back(add({.kind = Stmt::Kind::initialise, .location = where, .entity = &variable}));
+  }
+  if (!attributes.cleanup) return;
+  const Expr* address = typer_.address_of(typer_.reference(variable, where), where);
+  open_region("the scope of a variable with a cleanup",
+              typer_.call(attributes.cleanup, {address}, where));
 }
 
 void Parser::clash(Location where, const std::string& problem, Location before) {
@@ -110,6 +138,8 @@ Entity& Parser::declare(const Specifiers& specifiers, const Declarator& declarat
   entity.never_inline |= declarator.attributes.never_inline;
   entity.never_returns |= declarator.attributes.never_returns;
   entity.is_inline |= specifiers.is_inline;
+  if (is_global && declarator.attributes.alias)
+    aliases_.emplace_back(&entity, declarator.attributes.alias);
   if (is_global) entity.is_only_inline &= specifiers.is_inline && storage != "extern";
   bind(declarator.name, {declarator.location, &entity});
   return entity;
@@ -144,25 +174,20 @@ Entity& Parser::declare_linked(const Specifiers& specifiers, const Declarator& d
 }
 
 Entity& Parser::declare_implicitly(const Token& name) {
-  diagnostics_.warning(Warning::implicit_function_declaration, name.location,
-                       "implicit declaration of function '{}'", name.text);
-  Type function{.kind = TypeKind::function, .target = basic(TypeKind::int_)};
-  if (name.is("printf")) {
-    // Variadic arguments are passed in a way of their own, so the usual guess would be wrong.
-    function.parameters = {types_.pointer_to(types_.qualified(basic(TypeKind::char_), kConst))};
-    function.has_prototype = function.is_variadic = true;
-  }
+  const Type function{.kind = TypeKind::function, .target = basic(TypeKind::int_)};
   const auto earlier = linked_.find(name.text);
   const Type* type = earlier != linked_.end() ? earlier->second->type : types_.add(function);
   return declare({.storage = "extern"}, {name.text, name.location, type});
 }
 
-// function-definition: old-style-declarations "{" block
+// function-definition: old-style-declarations function-body
 void Parser::function_definition(const Specifiers& specifiers, Declarator declarator) {
   const Location where = declarator.location;
   if (!scopes_.is_file_scope()) {
     diagnostics_.fail(where, "a function cannot be defined inside another");
   }
+  if (declarator.type->is_variably_modified())
+    begin_variable_type(specifiers, declarator, function_.prologue);
   Entity& function = declare(specifiers, declarator);
   if (function.is_defined) {
     clash(where, fmt::format("redefinition of '{}'", function.name), function.location);
@@ -184,11 +209,25 @@ void Parser::function_definition(const Specifiers& specifiers, Declarator declar
     typer_.require_sized(*parameter->type, parameter->location, "parameter of");
   }
   const size_t first_local = unit_.entities.size();
-  expect("{");
-  function.body = block();
+  function.body = function_body(declarator.parameters->sizes);
   function.end = previous().location;
-  check_labels();
   warn_of_unused(first_local);
+}
+
+// function-body: "{" block
+const Stmt* Parser::function_body(const Exprs& sizes) {
+  Stmt* whole = add({.location = here()});
+  for (const Expr* size : sizes) function_.prologue.push_back(evaluate(size));
+  // An old-style definition has its sizes after the brackets.
+  for (const Expr* size : sizes_) function_.prologue.push_back(evaluate(size));
+  expect("{");
+  const Stmt* body = block();
+  resolve_jumps();
+  whole->children = function_.prologue;
+  if (function_.dispatch) whole->children.push_back(dispatcher());
+  whole->children.push_back(body);
+  if (const Expr* cleanup = function_.regions[0].cleanup) whole->cleanups = {cleanup};
+  return whole;
 }
 
 // old-style-declarations: (specifiers declarator ("," declarator)* ";")*

@@ -6,11 +6,6 @@
 
 namespace xcc::c {
 
-static bool has_effects(const Expr* expr) {
-  return expr->has_call || expr->is(Expr::Kind::assign) || expr->is(Expr::Kind::update) ||
-         std::ranges::any_of(expr->operands, has_effects);
-}
-
 // declarator: derivations attributes
 Declarator Parser::declarator(const Specifiers& specifiers, Naming naming) {
   Declarator result{
@@ -27,6 +22,7 @@ Declarator Parser::declarator(const Specifiers& specifiers, Naming naming) {
     steps[0].length = nullptr;
   }
   for (size_t i = steps.size(); i-- > 0;) result.type = derive(result.type, steps[i]);
+  result.type = with_mode(result.type, result);
   if (naming == Naming::parameter && (result.type->is_array() || result.type->is_function())) {
     const Type* pointer =
         types_.pointer_to(result.type->is_array() ? result.type->target : result.type);
@@ -75,7 +71,7 @@ Derivation Parser::array_suffix(Naming naming) {
     accept("static");
     step.qualifiers = qualifiers();
     accept("static");
-    if (peek(1).is("]")) accept("*");
+    step.is_star = peek(1).is("]") && accept("*");
   }
   if (!peek().is("]")) step.length = typer_.value(assignment());
   expect("]");
@@ -89,6 +85,7 @@ Derivation Parser::function_suffix() {
   ParameterList& list = step.parameters;
   if (accept(")")) return step;
   const Scopes::Open scope(scopes_);
+  const Overridden sizes(sizes_, {});
   list.has_prototype = starts_type() || !(peek(1).is(",") || peek(1).is(")"));
   do {
     list.is_variadic = list.has_prototype && !list.entities.empty() && accept("...");
@@ -107,6 +104,7 @@ Derivation Parser::function_suffix() {
   } while (accept(","));
   expect(")");
   list.scope = std::move(scopes_.innermost());
+  list.sizes = sizes_;
   return step;
 }
 
@@ -153,18 +151,18 @@ const Type* Parser::derive(const Type* base, const Derivation& step) {
 
 const Type* Parser::array_type(const Type* element, const Derivation& step) {
   typer_.require_sized(*element, step.location, "array of");
-  const Expr* length = step.length;
+  const Expr* length =
+      step.is_star ? typer_.constant(basic(TypeKind::int_), 1, step.location) : step.length;
   if (!length) return types_.array_of(element, std::nullopt);
   if (!length->type->is_integer()) {
     diagnostics_.fail(length->location, "an array's length must be an integer, not '{}'",
                       length->type->name());
   }
-  if (!length->is_integer_constant()) {
-    diagnostics_.fail(length->location,
-                      "this length is not constant, and variable-length arrays are not supported");
-  }
-  if (length->is_negative()) {
+  if (length->is_integer_constant() && length->is_negative()) {
     diagnostics_.fail(length->location, "an array's length cannot be negative");
+  }
+  if (step.is_star || !length->is_integer_constant() || element->variable_size) {
+    return variable_array(element, length);
   }
   if (length->value > kMaxObjectSize / std::max(element->size(), 1U)) {
     diagnostics_.fail(length->location, "array is too large: the limit is {} bytes",
@@ -174,6 +172,12 @@ const Type* Parser::array_type(const Type* element, const Derivation& step) {
 }
 
 // type-name: specifiers declarator
-const Type* Parser::type_name() { return declarator(specifiers(false), Naming::abstract).type; }
+const Type* Parser::type_name(Exprs* sizes) {
+  Exprs own = std::exchange(sizes_, {});
+  const Type* type = declarator(specifiers(false), Naming::abstract).type;
+  std::swap(own, sizes_);
+  if (sizes) sizes->insert(sizes->end(), own.begin(), own.end());
+  return type;
+}
 
 }  // namespace xcc::c

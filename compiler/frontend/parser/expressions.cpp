@@ -1,5 +1,4 @@
 // The syntax of expressions. Their types are the Typer's business.
-#include "compiler/frontend/lexer/strings.h"
 #include "compiler/frontend/parser/parser.h"
 
 namespace xcc::c {
@@ -33,16 +32,26 @@ static bool is_known(const Expr& test, bool truth) {
   return test.is(Kind::constant) && !test.type->is_floating() && (test.value != 0) == truth;
 }
 
-// conditional: binary ["?" expression ":" conditional]
+// conditional: binary ["?" [expression] ":" conditional]
 const Expr* Parser::conditional() {
   const Expr* test = binary(0);
   if (!peek().is("?")) return test;
   const Location where = next().location;
+  if (accept(":")) return kept_test(typer_.value(test), where);
   test = typer_.condition(test);
   const Expr* yes = arm(is_known(*test, false), &Parser::expression);
   expect(":");
   const Expr* no = arm(is_known(*test, true), &Parser::conditional);
   return typer_.conditional(test, yes, no, where);
+}
+
+// `test ?: other` gives the test's own value, unless that is zero.
+const Expr* Parser::kept_test(const Expr* test, Location where) {
+  const Expr* other = arm(is_known(*test, true), &Parser::conditional);
+  if (test->is(Kind::constant))
+    return typer_.conditional(typer_.condition(test), test, other, where);
+  const Expr* kept = typer_.temporary(test->type, where);
+  return typer_.conditional(typer_.condition(typer_.assign(kept, test, where)), kept, other, where);
 }
 
 const Expr* Parser::arm(bool is_skipped, const Expr* (Parser::*rule)()) {
@@ -78,16 +87,37 @@ const Expr* Parser::cast() {
   const Nested level = nest();
   if (!peek().is("(") || !starts_type(1)) return unary();
   const Location where = next().location;
-  const Type* type = type_name();
+  Exprs sizes;
+  const Type* type = type_name(&sizes);
   expect(")");
-  return peek().is("{") ? postfix(compound_literal(type)) : typer_.cast(cast(), type, where);
+  if (peek().is("{")) return postfix(after(sizes, compound_literal(type)));
+  const Expr* operand = typer_.value(cast());
+  if (const Expr* whole = union_of(operand, type, where)) return whole;
+  return after(sizes, typer_.cast(operand, type, where));
 }
 
-// unary: ("++" | "--" | "&" | "*" | "+" | "-" | "~" | "!") cast | size-query | primary postfix
+// GNU C casts a value to a union that has a member of its type.
+const Expr* Parser::union_of(const Expr* value, const Type* type, Location where) {
+  if (!type->is_union()) return nullptr;
+  for (const Member& member : type->tag->members) {
+    if (member.bits || !compatible_unqualified(*member.type, *value->type)) continue;
+    Expr literal = *typer_.temporary(type, where);
+    literal.entity->initialiser = {{member, value}};
+    literal.kind = Kind::compound_literal;
+    literal.has_call = true;
+    literal.depth = value->depth + 1;
+    return typer_.value(typer_.make(std::move(literal)));
+  }
+  return nullptr;
+}
+
+// unary: ("++" | "--" | "&" | "*" | "+" | "-" | "~" | "!") cast | size-query | "&&" label-address
+//      | primary postfix
 const Expr* Parser::unary() {
   const Token& op = peek();
   if (op.is("sizeof") || op.is("_Alignof")) return size_query();
   if (accept("__extension__")) return cast();
+  if (accept("&&")) return label_address(op.location);
   if (accept("++") || accept("--")) return increment(op, cast(), false);
   if (op.text.size() != 1 || op.text.find_first_of("&*+-~!") != 0) return postfix(primary());
   next();
@@ -100,8 +130,9 @@ const Expr* Parser::size_query() {
   const Raised skipped(diagnostics_.unevaluated);
   const Token& keyword = next();
   const Type* type = nullptr;
+  Exprs sizes;
   if (starts_type(1) && accept("(")) {
-    type = type_name();
+    type = type_name(&sizes);
     expect(")");
   }
   if (!type || peek().is("{")) {
@@ -110,26 +141,34 @@ const Expr* Parser::size_query() {
       diagnostics_.fail(keyword.location, "'{}' cannot be applied to a bit-field", keyword.text);
     }
     type = operand->type;
+    sizes.push_back(operand);
   }
   typer_.require_sized(*type, keyword.location,
                        fmt::format("'{}' cannot be applied to", keyword.text));
-  return typer_.constant(basic(TypeKind::unsigned_), keyword.is("sizeof") ? type->size() : 1,
-                         keyword.location);
+  if (!keyword.is("sizeof"))
+    return typer_.constant(basic(TypeKind::unsigned_), 1, keyword.location);
+  const Expr* size = typer_.size_of(*type, keyword.location);
+  return type->variable_size ? after(sizes, size) : size;
 }
 
-// postfix: ("[" expression "]" | "(" arguments ")" | ("." | "->") identifier | "++" | "--")*
-// arguments: [assignment ("," assignment)*]
+// arguments: "(" [assignment ("," assignment)*] ")"
+Exprs Parser::arguments() {
+  expect("(");
+  Exprs found;
+  while (found.empty() ? !peek().is(")") : accept(",")) found.push_back(assignment());
+  expect(")");
+  return found;
+}
+
+// postfix: ("[" expression "]" | arguments | ("." | "->") identifier | "++" | "--")*
 const Expr* Parser::postfix(const Expr* operand) {
   for (;;) {
     const Token& op = peek();
     if (accept("[")) {
       operand = typer_.subscript(operand, expression(), op.location);
       expect("]");
-    } else if (accept("(")) {
-      std::vector<const Expr*> arguments;
-      while (arguments.empty() ? !peek().is(")") : accept(",")) arguments.push_back(assignment());
-      expect(")");
-      operand = typer_.call(operand, std::move(arguments), operand->location);
+    } else if (op.is("(")) {
+      operand = typer_.call(operand, arguments(), operand->location);
     } else if (accept(".")) {
       operand = typer_.member(operand, identifier());
     } else if (accept("->")) {
@@ -187,37 +226,37 @@ std::span<const Token> Parser::string_pieces() {
   return {first, &peek()};
 }
 
-const Expr* Parser::name_use(const Token& name) {
-  if (const Name* meaning = scopes_.find(name.text)) {
-    if (const Expr* value = meaning->enumerator) {
-      return typer_.constant(value->type, value->value, name.location);
-    }
-    if (meaning->entity->type) return typer_.reference(*meaning->entity, name.location);
-  }
-  if (const Expr* value = built_in(name)) return value;
-  if (peek().is("(")) return typer_.reference(declare_implicitly(name), name.location);
-  unknown_name(name, fmt::format("'{}' is undeclared", name.text));
+// `int printf();` says too little, since variadic arguments are passed in a way of their own.
+static bool needs_library_prototype(const Entity& entity) {
+  return entity.type->is_function() && !entity.type->has_prototype && !entity.is_defined &&
+         (entity.name.ends_with("printf") || entity.name.ends_with("scanf"));
 }
 
-// The rest of the built-in names are macros over these.
-const Expr* Parser::built_in(const Token& name) {
-  const Entity* function = function_.entity;
-  if (name.is("__func__") && function) {
-    const std::string text = quote(function->name);
-    const Token literal{.kind = Token::Kind::string, .text = text, .location = name.location};
-    return typer_.string({&literal, 1});
+const Expr* Parser::name_use(const Token& name) {
+  const Location where = name.location;
+  const Name* meaning = scopes_.find(name.text);
+  if (const Expr* value = meaning ? meaning->enumerator : nullptr) {
+    return typer_.constant(value->type, value->value, where);
   }
-  if (name.is("__builtin_va_area")) {
-    if (!function || !function->type->is_variadic) {
-      diagnostics_.fail(name.location, "'va_start' needs a function with variable arguments");
-    }
-    return typer_.make(
-        {Kind::variadic_area, types_.pointer_to(basic(TypeKind::char_)), name.location});
+  Entity* entity = meaning && meaning->entity->type ? meaning->entity : nullptr;
+  const bool is_called = peek().is("(");
+  if (is_called && name.is("alloca") &&
+      (!entity || (entity->is_external() && !entity->is_defined))) {
+    return alloca_call(where);
   }
-  if (!name.is("__builtin_unreachable")) return nullptr;
-  expect("(");
-  expect(")");
-  return typer_.make({Kind::unreachable, basic(TypeKind::void_), name.location});
+  if (entity) {
+    const Expr* known =
+        needs_library_prototype(*entity) ? library_function(name.text, where) : nullptr;
+    return known ? known : typer_.reference(*entity, where);
+  }
+  if (const Expr* value = built_in(name)) return value;
+  if (!is_called) unknown_name(name, fmt::format("'{}' is undeclared", name.text));
+  if (!library_functions_.contains(name.text)) {
+    diagnostics_.warning(Warning::implicit_function_declaration, where,
+                         "implicit declaration of function '{}'", name.text);
+  }
+  const Expr* known = library_function(name.text, where);
+  return known ? known : typer_.reference(declare_implicitly(name), where);
 }
 
 // generic-selection: "(" assignment ("," (type-name | "default") ":" assignment)+ ")"

@@ -27,6 +27,12 @@ struct Cursor {
 // From the object of the nearest braces down through those whose braces are left out.
 using Path = std::vector<Cursor>;
 
+// `[first ... last]` sets the last element, and then so many before it.
+struct Repeat {
+  uint32_t count = 0;
+  uint32_t stride = 0;
+};
+
 bool is_string_for(const Expr& value, const Type& type) {
   return value.is(Expr::Kind::entity) && value.entity->is_string && type.is_array() &&
          type.target->is_integer() && type.target->size() == value.type->target->size();
@@ -56,7 +62,9 @@ class InitialiserReader {
     Path path{{whole}};
     uint32_t count = 0;
     for (bool is_first = true; !parser_.peek().is("}"); is_first = false) {
-      const bool is_designated = designation(path);
+      std::vector<Repeat> repeats;
+      const bool is_designated = designation(path, repeats);
+      const size_t first_item = items.size();
       const Expr* value = parser_.peek().is("{") ? nullptr : parser_.assignment();
       if (value && is_first && !is_designated && is_string_for(*value, *whole.type)) {
         count = set(whole, value);
@@ -66,6 +74,7 @@ class InitialiserReader {
       } else {
         count = std::max(count, path[0].index + 1);
         element(path, value);
+        for (const Repeat& range : repeats) repeat(first_item, range);
       }
       if (!parser_.accept(",")) break;
     }
@@ -111,14 +120,37 @@ class InitialiserReader {
     }
   }
 
-  // designation: ("[" index-designator | "." member-designator)+ "="
-  bool designation(Path& path) {
+  void repeat(size_t first_item, Repeat range) {
+    const size_t end = items.size();
+    if (end + (end - first_item) * range.count > kMaxTokens) {
+      diagnostics_.fatal(parser_.here(), "too many initialisers: the limit is {}", kMaxTokens);
+    }
+    for (size_t i = first_item; i < end; ++i) {
+      InitialItem item = items[i];
+      if (item.value && has_effects(item.value)) {
+        diagnostics_.fail(item.value->location, "a range's initialiser cannot have side effects");
+      }
+      for (uint32_t left = range.count; left > 0; --left) {
+        item.part.offset -= range.stride;
+        items.push_back(item);
+      }
+    }
+  }
+
+  // designation: ("[" index-designator | "." member-designator)+ "=" | member-designator ":"
+  bool designation(Path& path, std::vector<Repeat>& repeats) {
+    if (parser_.peek().is(Token::Kind::identifier) && parser_.peek(1).is(":")) {
+      path.resize(1);
+      member_designator(path);
+      return parser_.accept(":");
+    }
     const auto starts_designator = [&] { return parser_.peek().is("[") || parser_.peek().is("."); };
     if (!starts_designator()) return false;
     path.resize(1);
     for (;;) {
       if (parser_.next().is("[")) {
-        index_designator(path.back());
+        if (const Repeat range = index_designator(path.back()); range.count > 0)
+          repeats.push_back(range);
       } else {
         member_designator(path);
       }
@@ -129,17 +161,25 @@ class InitialiserReader {
     return true;
   }
 
-  // index-designator: constant-expression "]"
-  void index_designator(Cursor& cursor) {
-    const Expr* index = parser_.integer_constant();
+  // index-designator: index ["..." index] "]"
+  Repeat index_designator(Cursor& cursor) {
     const Type& type = *cursor.whole.type;
+    const uint32_t first = index_into(type);
+    cursor.index = parser_.accept("...") ? index_into(type) : first;
+    if (cursor.index < first) diagnostics_.fail(parser_.here(), "this range is empty");
+    parser_.expect("]");
+    return {cursor.index - first, type.target->size()};
+  }
+
+  // index: constant-expression
+  uint32_t index_into(const Type& type) {
+    const Expr* index = parser_.integer_constant();
     if (!type.is_array()) diagnostics_.fail(index->location, "'{}' is not an array", type.name());
     if (index->is_negative() ||
         index->value >= type.length.value_or(kMaxObjectSize / std::max(type.target->size(), 1U))) {
       diagnostics_.fail(index->location, "this index is outside '{}'", type.name());
     }
-    cursor.index = index->value;
-    parser_.expect("]");
+    return index->value;
   }
 
   // member-designator: identifier
@@ -211,6 +251,8 @@ class InitialiserReader {
 void Parser::initialiser(Entity& object) {
   const Location where = here();
   const Type* type = object.type;
+  if (type->variable_size)
+    diagnostics_.fail(where, "a variable-length array cannot have an initialiser");
   if (!type->is_array()) typer_.require_sized(*type, where, "cannot initialise");
   InitialiserReader reader(*this, object);
   const uint32_t count = reader.initialiser({type});

@@ -5,6 +5,7 @@ namespace xcc::c {
 
 // translation-unit: (declaration | ";")*
 void Parser::translation_unit() {
+  declare_built_ins();
   while (!at_end()) {
     const size_t start = position_;
     try {
@@ -25,7 +26,6 @@ const Token& Parser::identifier() {
 }
 
 static std::string_view header_declaring(std::string_view name) {
-  if (name == "bool" || name == "true" || name == "false") return "stdbool.h";
   if (name == "NULL" || name == "size_t" || name == "ptrdiff_t") return "stddef.h";
   if (name == "va_list") return "stdarg.h";
   const bool is_sized =
@@ -65,6 +65,8 @@ void Parser::recover(size_t start) {
 }
 
 void Parser::finish_unit() {
+  check_library_names();
+  resolve_aliases();
   for (Entity& entity : unit_.entities) {
     if (entity.linkage == Linkage::none) continue;
     const bool is_function = entity.type->is_function();

@@ -5,27 +5,36 @@
 #include <set>
 #include <utility>
 
+#include "compiler/frontend/parser/prototypes.h"
 #include "compiler/frontend/parser/scopes.h"
 #include "compiler/frontend/typing/typer.h"
 
 namespace xcc::c {
 
+using Exprs = std::vector<const Expr*>;
+
 struct Attributes {
   bool never_inline = false;
   bool never_returns = false;
   bool may_be_unused = false;
+  bool is_packed = false;
+  uint32_t integer_size = 0;  // from `mode`
+  const Expr* cleanup = nullptr;
+  const Token* alias = nullptr;
 };
 
 struct Specifiers {
   const Type* type = nullptr;
   std::string_view storage;  // its keyword, if any
   bool is_inline = false;
+  bool is_inferred = false;  // from the initialiser
   Attributes attributes;
 };
 
 struct ParameterList {
   std::vector<Entity*> entities;  // in an old-style list, they have no type yet
   Scope scope;
+  Exprs sizes;
   bool has_prototype = false;
   bool is_variadic = false;
 };
@@ -36,6 +45,7 @@ struct Derivation {
   Location location;
   Qualifiers qualifiers = 0;
   const Expr* length = nullptr;
+  bool is_star = false;  // a variable length that is not given
   ParameterList parameters;
 };
 
@@ -51,11 +61,12 @@ enum class Naming : uint8_t { required, parameter, abstract };
 
 class Parser : TokenReader {
  public:
-  Parser(std::vector<Token> tokens, Unit& unit, Diagnostics& diagnostics)
+  Parser(std::vector<Token> tokens, Unit& unit, Prototypes& library, Diagnostics& diagnostics)
       : TokenReader(std::move(tokens), diagnostics),
         unit_(unit),
         types_(unit.types),
-        typer_(unit, diagnostics) {}
+        typer_(unit, diagnostics),
+        library_(library) {}
 
   void translation_unit();
 
@@ -64,11 +75,12 @@ class Parser : TokenReader {
   friend class InitialiserReader;
 
   struct Label {
-    LabelId id;
-    Location location;  // of its definition, or until then of its first use
+    std::string_view name;  // none for one that the parser makes
+    Location location;      // of its definition, or until then of its first use
+    size_t region = 0;
     bool is_defined = false;
     bool is_used = false;
-    size_t region = 0;
+    bool is_addressed = false;
   };
   struct Switch {
     Stmt* statement = nullptr;
@@ -79,18 +91,30 @@ class Parser : TokenReader {
     LabelId break_label, continue_label;
     Switch* switch_ = nullptr;
   };
-  // No jump may enter a statement expression. Each is a region; region 0 is the function.
+  // Code that no jump may enter, such as the scope of a variable-length array. Region 0 is the
+  // function.
+  struct Region {
+    size_t enclosing = 0;
+    std::string_view description;
+    const Expr* cleanup = nullptr;  // runs on every way out
+    size_t depth = 0;
+  };
+  // A goto or a return.
   struct Jump {
-    std::string_view label;
-    Location location;
+    Stmt* statement = nullptr;
     size_t region = 0;
   };
   struct FunctionState {
     Entity* entity = nullptr;
-    std::map<std::string_view, Label> labels;
+    Stmts prologue;
+    IdVector<LabelId, Label> labels;
+    std::map<std::string_view, LabelId> label_names;
     std::vector<Jump> jumps;
-    std::vector<size_t> enclosing_region{0};
+    std::vector<Region> regions{{}};
     size_t region = 0;
+    // Every computed goto sets this variable and goes to one switch on it.
+    const Expr* computed_target = nullptr;
+    LabelId dispatch;
     std::set<std::string_view> undeclared;
   };
 
@@ -111,9 +135,14 @@ class Parser : TokenReader {
   const Type* named_type();
   const Type* typeof_specifier();
   Qualifiers qualifiers();
+
+  // attributes.cpp
   void attributes(Attributes& found);
   void attribute(Attributes& found);
+  bool attribute_with_operand(std::string_view name, Attributes& found);
   void alignment_specifier();
+  const Type* with_mode(const Type* type, const Declarator& declarator);
+  void resolve_aliases();
 
   // tags.cpp
   const Type* tag_specifier();
@@ -121,7 +150,8 @@ class Parser : TokenReader {
   void record_body(Tag& tag);
   void member_declaration(class RecordLayout& layout);
   unsigned bit_field_width(const Declarator& field);
-  void enum_body(Tag& tag);
+  const Type* underlying_type();
+  void enum_body(Tag& tag, const Type* underlying, Attributes& found);
 
   // declarators.cpp
   Declarator declarator(const Specifiers& specifiers, Naming naming);
@@ -132,18 +162,30 @@ class Parser : TokenReader {
   Entity* parameter();
   const Type* derive(const Type* base, const Derivation& step);
   const Type* array_type(const Type* element, const Derivation& step);
-  const Type* type_name();
+  // What must be evaluated for a variably modified type is added to `sizes`.
+  const Type* type_name(Exprs* sizes = nullptr);
+
+  // variable_arrays.cpp
+  const Type* variable_array(const Type* element, const Expr* length);
+  const Expr* after(const Exprs& sizes, const Expr* value);
+  void begin_variable_type(const Specifiers& specifiers, const Declarator& declarator, Stmts& out);
+  void allocate(Entity& array, Stmts& out);
+  const Expr* mark_room(Stmts& out, Location where);
+  const Expr* alloca_call(Location where);
 
   // declarations.cpp
   void declaration(Stmts& out);
   void static_assertion();
   void init_declarator(const Specifiers& specifiers, const Declarator& declarator, Stmts& out);
+  void inferred_declarator(const Specifiers& specifiers, Declarator declarator, Stmts& out);
+  void begin_life(Entity& variable, const Attributes& attributes, Stmts& out);
   void bind(std::string_view name, const Name& meaning);
   void declare_typedef(const Declarator& declarator);
   Entity& declare(const Specifiers& specifiers, const Declarator& declarator);
   Entity& declare_linked(const Specifiers& specifiers, const Declarator& declarator);
   Entity& declare_implicitly(const Token& name);
   void function_definition(const Specifiers& specifiers, Declarator declarator);
+  const Stmt* function_body(const Exprs& sizes);
   void old_style_declarations(const std::vector<Entity*>& parameters);
   void check_old_style(const Entity& function);
   [[noreturn]] void clash(Location where, const std::string& problem, Location before);
@@ -167,12 +209,39 @@ class Parser : TokenReader {
   const Expr* primary();
   std::span<const Token> string_pieces();
   const Expr* name_use(const Token& name);
-  const Expr* built_in(const Token& name);
   const Expr* generic_selection();
+  const Expr* kept_test(const Expr* test, Location where);
+  const Expr* union_of(const Expr* value, const Type* type, Location where);
+  Exprs arguments();
+
+  // built_ins.cpp
+  void declare_built_ins();
+  const Expr* built_in(const Token& name);
+  const Expr* built_in_form(std::string_view name, Location where);
+  const Expr* bit_function(const std::string& name, Location where);
+  const Expr* library_function(std::string_view name, Location where);
+  const Expr* library_call(std::string_view name, Exprs arguments, Location where);
+  void check_library_names();
+
+  // jumps.cpp
+  LabelId new_label() { return function_.labels.add({.region = function_.region}); }
+  LabelId named_label(const Token& name);
+  LabelId used_label();
+  LabelId define_label(const Token& name);
+  void local_labels();
+  const Expr* label_address(Location where);
+  const Stmt* computed_goto(Location where);
+  const Stmt* dispatcher();
+  const Stmt* jump(Stmt stmt);
+  void open_region(std::string_view description, const Expr* cleanup = nullptr);
+  size_t leave_regions(size_t region, size_t outer, Stmt& leaving) const;
+  void resolve_jumps();
 
   // statements.cpp
   Stmt* add(Stmt stmt) { return &unit_.statements.emplace_back(std::move(stmt)); }
-  LabelId new_label() { return LabelId(label_count_++); }
+  const Stmt* evaluate(const Expr* value) {
+    return add({Stmt::Kind::expression, value->location, value});
+  }
   Stmt* block();
   void block_item(Stmts& out);
   const Stmt* statement();
@@ -181,8 +250,6 @@ class Parser : TokenReader {
   bool starts_label() const;
   const Stmt* label();
   LabelId case_label(const Token& keyword);
-  Label& named_label(const Token& name);
-  void check_labels();
   const Expr* condition();
   const Expr* bracketed_condition();
   const Stmt* if_statement(Location where);
@@ -199,16 +266,21 @@ class Parser : TokenReader {
 
   // assembly.cpp
   const Stmt* assembly_statement(Location where);
+  const Stmt* assembly_block(const struct AsmText& source, Location where);
+  const Stmt* string_assembly(Location where);
   const Expr* assembly_operand(const std::string& name, Location where);
 
   Unit& unit_;
   Types& types_;
   Typer typer_;
+  Prototypes& library_;
   Scopes scopes_;
   std::unordered_map<std::string_view, Entity*> linked_;  // all that have linkage
   FunctionState function_;
   Targets targets_;
-  size_t label_count_ = 0;
+  std::map<std::string_view, Entity*> library_functions_;
+  std::vector<std::pair<Entity*, const Token*>> aliases_;
+  Exprs sizes_;  // these set the sizes of the variable-length arrays in the type at hand
   unsigned depth_ = 0;
 };
 

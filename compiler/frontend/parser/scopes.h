@@ -16,6 +16,7 @@ struct Name {
 struct Scope {
   std::unordered_map<std::string_view, Name> names;
   std::unordered_map<std::string_view, Tag*> tags;
+  std::unordered_map<std::string_view, LabelId> labels;  // those that `__label__` declares
 };
 
 class Scopes {
@@ -34,13 +35,16 @@ class Scopes {
   };
 
   Scope& innermost() { return stack_.back(); }
-  bool is_file_scope() const { return stack_.size() == 1; }
+  bool is_file_scope() const { return stack_.size() == 2; }
+  // It lies outside the file's, so a program can give its names another meaning.
+  Scope& built_in() { return stack_.front(); }
 
   const Name* find(std::string_view name) const { return find(&Scope::names, name); }
   Tag* find_tag(std::string_view name) const {
     Tag* const* found = find(&Scope::tags, name);
     return found ? *found : nullptr;
   }
+  const LabelId* find_label(std::string_view name) const { return find(&Scope::labels, name); }
 
  private:
   template <class Table>
@@ -52,7 +56,7 @@ class Scopes {
     return nullptr;
   }
 
-  std::deque<Scope> stack_{1};
+  std::deque<Scope> stack_{2};
 };
 
 }  // namespace xcc::c

@@ -2,14 +2,11 @@
 #include <algorithm>
 
 #include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/parser/words.h"
 
 namespace xcc::c {
 
 using Words = std::vector<std::string_view>;
-
-static bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 static bool is_type_word(std::string_view word) {
   return is_among(word, {"int", "char", "unsigned", "long", "void", "short", "signed", "_Bool",
@@ -18,11 +15,6 @@ static bool is_type_word(std::string_view word) {
 
 static bool is_storage_class(std::string_view word) {
   return is_among(word, {"static", "typedef", "extern", "auto", "register"});
-}
-
-static bool is_unsupported(std::string_view word) {
-  return is_among(word,
-                  {"_Atomic", "_Complex", "_Thread_local", "__at", "__section", "__zeropage"});
 }
 
 static Qualifiers qualifier_named(std::string_view word) {
@@ -72,7 +64,7 @@ bool Parser::starts_type(size_t ahead) const {
   return is_type_word(token.text) || qualifier_named(token.text) != 0 ||
          is_unsupported(token.text) || is_storage_class(token.text) ||
          is_among(token.text, {"struct", "union", "enum", "typeof", "inline", "_Noreturn",
-                               "_Alignas", "__attribute__"});
+                               "_Alignas", "__attribute__", "__auto_type", "__typeof_unqual__"});
 }
 
 bool Parser::starts_declaration() const {
@@ -98,7 +90,8 @@ Specifiers Parser::specifiers(bool allows_storage) {
       continue;
     }
     if (result.type || !words.empty()) break;
-    result.type = named_type();
+    result.is_inferred = allows_storage && accept("__auto_type");
+    result.type = result.is_inferred ? basic(TypeKind::int_) : named_type();
     if (!result.type) break;
   }
   if (peek().is(Token::Kind::keyword) && starts_type()) {
@@ -110,7 +103,7 @@ Specifiers Parser::specifiers(bool allows_storage) {
     if (is_named && (peek(1).is_word() || peek(1).is("*"))) {
       unknown_name(peek(), fmt::format("unknown type name '{}'", peek().text));
     }
-    if (position_ == start && !(is_named && scopes_.is_file_scope() && peek(1).is("("))) {
+    if (position_ == start && !(scopes_.is_file_scope() && (is_named || peek().is("*")))) {
       expected("a type");
     }
     diagnostics_.warning(Warning::implicit_int, here(), "no type is given, so it is 'int'");
@@ -148,10 +141,11 @@ bool Parser::modifier(Specifiers& specifiers, Qualifiers& qualifiers, bool allow
   return true;
 }
 
-// named-type: tag-specifier | "typeof" typeof-specifier | typedef-name
+// named-type: tag-specifier | ("typeof" | "typeof_unqual") typeof-specifier | typedef-name
 const Type* Parser::named_type() {
   if (is_among(peek().text, {"struct", "union", "enum"})) return tag_specifier();
   if (accept("typeof")) return typeof_specifier();
+  if (accept("__typeof_unqual__")) return types_.unqualified(typeof_specifier());
   const Type* type = typedef_named(peek());
   if (type) next();
   return type;
@@ -161,7 +155,9 @@ const Type* Parser::named_type() {
 const Type* Parser::typeof_specifier() {
   const Raised skipped(diagnostics_.unevaluated);
   expect("(");
-  const Type* type = starts_type() ? type_name() : expression()->type;
+  const Expr* operand = starts_type() ? nullptr : expression();
+  const Type* type = operand ? operand->type : type_name(&sizes_);
+  if (operand && type->is_variably_modified()) sizes_.push_back(typer_.value(operand));
   expect(")");
   return type;
 }
@@ -172,62 +168,6 @@ Qualifiers Parser::qualifiers() {
   for (Attributes ignored;; found |= qualifier_named(next().text)) {
     attributes(ignored);
     if (qualifier_named(peek().text) == 0) return found;
-  }
-}
-
-// alignment-specifier: "(" (type-name | constant-expression) ")"
-void Parser::alignment_specifier() {
-  expect("(");
-  if (starts_type()) {
-    type_name();
-  } else if (const Expr* alignment = integer_constant(); alignment->value > 1) {
-    diagnostics_.error(alignment->location, "an alignment above 1 is not supported");
-  }
-  expect(")");
-}
-
-// attributes: ("__attribute__" "(" "(" [attribute] ("," [attribute])* ")" ")")*
-void Parser::attributes(Attributes& found) {
-  while (accept("__attribute__")) {
-    expect("(");
-    expect("(");
-    do {
-      if (peek().is_word()) attribute(found);
-    } while (accept(","));
-    expect(")");
-    expect(")");
-  }
-  if (is_unsupported(peek().text)) diagnostics_.fail(here(), "'{}' is not supported", peek().text);
-}
-
-// attribute: word ["(" balanced-token* ")"]
-void Parser::attribute(Attributes& found) {
-  const Token& token = next();
-  std::string_view name = token.text;
-  if (name.size() > 4 && name.starts_with("__") && name.ends_with("__")) {
-    name = name.substr(2, name.size() - 4);
-  }
-  if (name == "aligned" && peek().is("(")) return alignment_specifier();
-  if (is_among(name, {"noinline", "noipa"})) {
-    found.never_inline = true;
-  } else if (name == "noreturn") {
-    found.never_returns = true;
-  } else if (is_among(name, {"unused", "used"})) {
-    found.may_be_unused = true;
-  } else if (is_among(name, {"alias", "cleanup", "constructor", "destructor", "interrupt", "mode",
-                             "naked", "scalar_storage_order", "section", "transparent_union",
-                             "vector_size", "weak"})) {
-    diagnostics_.error(token.location, "attribute '{}' is not supported", name);
-  } else if (!is_among(name,
-                       {"aligned", "always_inline", "cold", "const", "deprecated", "fallthrough",
-                        "format", "hot", "leaf", "malloc", "may_alias", "noclone", "nonnull",
-                        "nothrow", "packed", "pure", "warn_unused_result"})) {
-    diagnostics_.warning(Warning::attributes, token.location, "ignoring unknown attribute '{}'",
-                         name);
-  }
-  for (size_t depth = accept("(") ? 1 : 0; depth > 0 && !at_end(); next()) {
-    if (peek().is("(")) ++depth;
-    if (peek().is(")")) --depth;
   }
 }
 

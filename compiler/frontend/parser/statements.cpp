@@ -8,6 +8,7 @@ using Kind = Stmt::Kind;
 // block: block-item* "}"
 Stmt* Parser::block() {
   Stmt* result = add({Kind::block, previous().location});
+  const size_t outer = function_.region;
   while (!peek().is("}") && !at_end()) {
     const size_t start = position_;
     try {
@@ -17,13 +18,16 @@ Stmt* Parser::block() {
     }
   }
   if (!accept("}")) diagnostics_.fatal(result->location, "expected '}}' to close this '{{'");
+  function_.region = leave_regions(function_.region, outer, *result);
   return result;
 }
 
-// block-item: label | declaration | unlabelled-statement
+// block-item: label | "__label__" local-labels | declaration | unlabelled-statement
 void Parser::block_item(Stmts& out) {
   if (starts_label()) {
     out.push_back(label());
+  } else if (accept("__label__")) {
+    local_labels();
   } else if (starts_declaration()) {
     declaration(out);
   } else {
@@ -49,6 +53,8 @@ const Stmt* Parser::body(Targets targets) {
 const Stmt* Parser::unlabelled_statement() {
   const Nested level = nest();
   const Scopes::Open scope(scopes_);
+  Attributes ignored;
+  attributes(ignored);
   const Location where = here();
   if (accept("{")) return block();
   if (accept("if")) return if_statement(where);
@@ -82,16 +88,7 @@ bool Parser::starts_label() const {
 const Stmt* Parser::label() {
   const Token& first = next();
   Stmt* result = add({Kind::label, first.location});
-  if (first.is(Token::Kind::keyword)) {
-    result->label = case_label(first);
-  } else {
-    Label& label = named_label(first);
-    if (label.is_defined) {
-      clash(first.location, fmt::format("redefinition of label '{}'", first.text), label.location);
-    }
-    label = {label.id, first.location, true, label.is_used, function_.region};
-    result->label = label.id;
-  }
+  result->label = first.is(Token::Kind::keyword) ? case_label(first) : define_label(first);
   expect(":");
   return result;
 }
@@ -101,6 +98,10 @@ LabelId Parser::case_label(const Token& keyword) {
   const Location where = keyword.location;
   if (!targets_.switch_) diagnostics_.fail(where, "'{}' is not inside a switch", keyword.text);
   Stmt& owner = *targets_.switch_->statement;
+  if (function_.region != function_.labels[owner.break_label].region) {
+    diagnostics_.error(where, "a switch cannot jump into {}",
+                       function_.regions[function_.region].description);
+  }
   if (keyword.is("default")) {
     if (owner.label != owner.break_label) {
       diagnostics_.error(where, "this switch already has a default");
@@ -121,29 +122,6 @@ LabelId Parser::case_label(const Token& keyword) {
   }
   ranges[low ^ bias] = {high ^ bias, where};
   return owner.cases.emplace_back(Case{low, high, new_label()}).label;
-}
-
-Parser::Label& Parser::named_label(const Token& name) {
-  Label& label = function_.labels[name.text];
-  if (!label.id) label = {new_label(), name.location};
-  return label;
-}
-
-void Parser::check_labels() {
-  for (const auto& [name, label] : function_.labels) {
-    if (!label.is_defined) diagnostics_.error(label.location, "label '{}' is not defined", name);
-    if (!label.is_used) {
-      diagnostics_.warning(Warning::unused_label, label.location, "label '{}' is never used", name);
-    }
-  }
-  for (const Jump& jump : function_.jumps) {
-    const size_t wanted = function_.labels.at(jump.label).region;
-    size_t region = jump.region;
-    while (region > wanted) region = function_.enclosing_region[region];
-    if (region != wanted) {
-      diagnostics_.error(jump.location, "cannot jump into a statement expression");
-    }
-  }
 }
 
 // condition: expression
@@ -217,6 +195,7 @@ const Stmt* Parser::do_statement(Location where) {
 // statement
 const Stmt* Parser::for_statement(Location where) {
   Stmt* group = add({Kind::block, where});
+  const size_t outer = function_.region;
   expect("(");
   if (peek().is("static") || peek().is("extern") || peek().is("typedef")) {
     diagnostics_.error(here(), "a 'for' can declare only automatic variables");
@@ -232,6 +211,7 @@ const Stmt* Parser::for_statement(Location where) {
   loop->children.push_back(expression_statement(")"));
   loop_body(*loop);
   group->children.push_back(loop);
+  function_.region = leave_regions(function_.region, outer, *group);
   return group;
 }
 
@@ -250,21 +230,18 @@ const Stmt* Parser::switch_statement(Location where) {
   return result;
 }
 
-// jump-statement: ("goto" identifier | "break" | "continue") ";"
+// jump-statement: ("goto" used-label | "break" | "continue") ";" | "goto" "*" computed-goto
 const Stmt* Parser::jump_statement(const Token& keyword) {
   LabelId target = keyword.is("break") ? targets_.break_label : targets_.continue_label;
   if (keyword.is("goto")) {
-    const Token& name = identifier();
-    Label& label = named_label(name);
-    label.is_used = true;
-    target = label.id;
-    function_.jumps.push_back({name.text, keyword.location, function_.region});
+    if (accept("*")) return computed_goto(keyword.location);
+    target = used_label();
   } else if (!target) {
     diagnostics_.error(keyword.location, "'{}' is not inside a loop{}", keyword.text,
                        keyword.is("break") ? " or a switch" : "");
   }
   expect(";");
-  return add({.kind = Kind::goto_, .location = keyword.location, .label = target});
+  return jump({.kind = Kind::goto_, .location = keyword.location, .label = target});
 }
 
 // return-statement: [expression] ";"
@@ -280,7 +257,7 @@ const Stmt* Parser::return_statement(Location where) {
     diagnostics_.warning(Warning::return_type, where, "'{}' should return a value", function.name);
   }
   expect(";");
-  return add({Kind::return_, where, value});
+  return jump({Kind::return_, where, value});
 }
 
 // statement-expression: "{" block
@@ -289,9 +266,8 @@ const Expr* Parser::statement_expression(Location where) {
     diagnostics_.fail(where, "a statement expression must be inside a function");
   }
   const Scopes::Open scope(scopes_);
-  const Overridden targets(targets_, {targets_.break_label, targets_.continue_label});
-  function_.enclosing_region.push_back(function_.region);
-  const Overridden region(function_.region, function_.enclosing_region.size() - 1);
+  const Overridden region(function_.region, function_.region);
+  open_region("a statement expression");
   const uint32_t deepest_outside = std::exchange(typer_.deepest, 0);
   next();
   Stmt* statements = block();

@@ -5,13 +5,23 @@
 
 namespace xcc::c {
 
-// tag-specifier: ("struct" | "union" | "enum") (identifier | [identifier] "{" body)
+// tag-specifier: ("struct" | "union" | "enum") [identifier] [underlying-type] ["{" body]
 const Type* Parser::tag_specifier() {
   const std::string_view keyword = next().text;
-  Attributes ignored;
-  attributes(ignored);
-  const Token* name = peek().is("{") ? nullptr : &identifier();
+  Attributes found;
+  attributes(found);
+  const Token* name = peek().is("{") || peek().is(":") ? nullptr : &identifier();
+  const Type* underlying = keyword == "enum" ? underlying_type() : nullptr;
+  if (!name && !peek().is("{")) expected("'{'");
   Tag& tag = declare_tag(keyword, name, peek().is("{") || peek().is(";"));
+  if (underlying && tag.is_complete && underlying->kind != tag.type->kind) {
+    clash(name->location, fmt::format("conflicting types for '{}'", tag.type->name()),
+          tag.location);
+  }
+  if (underlying) {
+    tag.type = types_.add({.kind = underlying->kind, .tag = &tag});
+    tag.is_complete = true;
+  }
   if (!accept("{")) return tag.type;
   if (tag.has_body) {
     clash(name->location, fmt::format("redefinition of '{}'", tag.type->name()), tag.location);
@@ -19,12 +29,23 @@ const Type* Parser::tag_specifier() {
   tag.has_body = true;
   tag.location = name ? name->location : tag.location;
   if (keyword == "enum") {
-    enum_body(tag);
+    enum_body(tag, tag.is_complete ? tag.type : nullptr, found);
   } else {
     record_body(tag);
   }
   tag.is_complete = true;
   return tag.type;
+}
+
+// underlying-type: ":" specifiers
+const Type* Parser::underlying_type() {
+  if (!peek().is(":") || !starts_type(1)) return nullptr;
+  const Location where = next().location;
+  const Type* type = specifiers(false).type;
+  if (!type->is_integer() || type->tag) {
+    diagnostics_.fail(where, "an enum must be based on an integer type, not '{}'", type->name());
+  }
+  return type;
 }
 
 // A tag that is declared here hides one of an outer scope.
@@ -101,22 +122,29 @@ unsigned Parser::bit_field_width(const Declarator& field) {
   return width->value;
 }
 
-// The first type from int up that holds the range, and that is signed if it must be.
-static const Type* type_holding(int64_t lowest, int64_t highest, bool prefers_signed) {
+static bool holds(const Type& type, int64_t value) {
+  const uint64_t top = type.is_bool() ? 1 : low_mask(type.width() - type.is_signed());
+  return value < 0 ? type.is_signed() && ~static_cast<uint64_t>(value) <= top
+                   : static_cast<uint64_t>(value) <= top;
+}
+
+// The first type of at least that size that holds the range, and that is signed if it must be.
+static const Type* type_holding(int64_t lowest, int64_t highest, bool prefers_signed,
+                                uint32_t size = 2) {
   using enum TypeKind;
-  for (const TypeKind kind : {int_, unsigned_, long_, unsigned_long}) {
+  for (const TypeKind kind : {signed_char, unsigned_char, int_, unsigned_, long_, unsigned_long}) {
     const Type* type = basic(kind);
-    const auto top = static_cast<int64_t>(low_mask(type->width() - type->is_signed()));
-    const bool holds_lowest =
-        type->is_signed() ? lowest >= -top - 1 && (lowest < 0 || prefers_signed) : lowest >= 0;
-    if (holds_lowest && highest <= top) return type;
+    if (type->size() >= size && holds(*type, lowest) && holds(*type, highest) &&
+        (!type->is_signed() || lowest < 0 || prefers_signed)) {
+      return type;
+    }
   }
   return basic(long_long);
 }
 
-// enum-body: enumerator ("," enumerator)* [","] "}"
-// enumerator: identifier ["=" constant-expression]
-void Parser::enum_body(Tag& tag) {
+// enum-body: enumerator ("," enumerator)* [","] "}" attributes
+// enumerator: identifier attributes ["=" constant-expression]
+void Parser::enum_body(Tag& tag, const Type* underlying, Attributes& found) {
   int64_t value = -1, lowest = 0, highest = 0;
   do {
     const Token& name = identifier();
@@ -127,14 +155,22 @@ void Parser::enum_body(Tag& tag) {
       diagnostics_.fail(name.location, "the value of '{}' is too large", name.text);
     }
     value = given ? given->signed_value() : value + 1;
+    if (underlying && !holds(*underlying, value)) {
+      diagnostics_.error(name.location, "the value of '{}' does not fit '{}'", name.text,
+                         basic(underlying->kind)->name());
+    }
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
-    const Expr* constant = typer_.constant(type_holding(value, value, true), value, name.location);
-    bind(name.text, {.location = name.location, .enumerator = constant});
+    const Type* type = underlying ? underlying : type_holding(value, value, true);
+    bind(name.text,
+         {.location = name.location, .enumerator = typer_.constant(type, value, name.location)});
   } while (accept(",") && !peek().is("}"));
   expect("}");
-  const TypeKind kind = type_holding(lowest, highest, false)->kind;
-  tag.type = types_.add({.kind = kind, .tag = &tag});
+  if (underlying) return;
+  if (!peek(1).is("[")) attributes(found);
+  const uint32_t size = std::max(found.integer_size, found.is_packed ? 1U : 0U);
+  const Type* type = type_holding(lowest, highest, false, size == 0 ? 2 : size);
+  tag.type = types_.add({.kind = type->kind, .tag = &tag});
 }
 
 }  // namespace xcc::c

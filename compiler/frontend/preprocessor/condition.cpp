@@ -18,10 +18,10 @@ class ConditionReader : TokenReader {
   ConditionReader(Tokens tokens, const MacroExpander& macros, Diagnostics& diagnostics)
       : TokenReader(std::move(tokens), diagnostics), macros_(macros) {}
 
-  bool condition() {
+  uint64_t condition() {
     const Number value = conditional();
     if (!at_end()) expected("an operator");
-    return value.bits != 0;
+    return value.bits;
   }
 
  private:
@@ -92,8 +92,7 @@ class ConditionReader : TokenReader {
       return {literal.value, !literal.is_unsigned && literal.value <= INT64_MAX};
     }
     if (!peek().is_word()) expected("an expression");
-    next();
-    return {};
+    return {next().is("true")};
   }
 
   // defined: identifier | "(" identifier ")"
@@ -111,7 +110,7 @@ class ConditionReader : TokenReader {
 
 }  // namespace
 
-bool evaluate_condition(Tokens tokens, const MacroExpander& macros, Diagnostics& diagnostics) {
+uint64_t evaluate_condition(Tokens tokens, const MacroExpander& macros, Diagnostics& diagnostics) {
   return ConditionReader(std::move(tokens), macros, diagnostics).condition();
 }
 

@@ -4,7 +4,7 @@
 
 namespace xcc::c {
 
-// The truth of the expanded expression of an #if, which closes with an end token.
-bool evaluate_condition(Tokens tokens, const MacroExpander& macros, Diagnostics& diagnostics);
+// The value of the expanded expression of an #if, which closes with an end token.
+uint64_t evaluate_condition(Tokens tokens, const MacroExpander& macros, Diagnostics& diagnostics);
 
 }  // namespace xcc::c

@@ -26,6 +26,18 @@ void MacroExpander::define(Macro macro) {
   slot = &definitions_.emplace_back(std::move(macro));
 }
 
+void MacroExpander::save(const std::string& name) {
+  saved_[name].push_back(macros_.contains(name) ? macros_.at(name) : nullptr);
+}
+
+void MacroExpander::restore(const std::string& name) {
+  std::vector<Macro*>& stack = saved_[name];
+  if (stack.empty()) return;
+  undefine(name);
+  if (Macro* macro = stack.back()) macros_[macro->name.text] = macro;
+  stack.pop_back();
+}
+
 bool MacroExpander::is_defined(std::string_view name) const {
   return macros_.contains(name) || is_built_in(name);
 }

@@ -34,6 +34,9 @@ class MacroExpander {
 
   void define(Macro macro);
   void undefine(std::string_view name) { macros_.erase(name); }
+  // For `#pragma push_macro` and `pop_macro`.
+  void save(const std::string& name);
+  void restore(const std::string& name);
   bool is_defined(std::string_view name) const;
 
   // The next token of the running text, fully expanded.
@@ -70,7 +73,8 @@ class MacroExpander {
   std::function<Token()> source_;
   std::deque<Macro> definitions_;
   std::unordered_map<std::string_view, Macro*> macros_;
-  std::vector<Pending> pending_;  // the next one is last
+  std::map<std::string, std::vector<Macro*>> saved_;  // none where it was not defined
+  std::vector<Pending> pending_;                      // the next one is last
   size_t spent_ = 0;
   unsigned depth_ = 0;
   unsigned counter_ = 0;

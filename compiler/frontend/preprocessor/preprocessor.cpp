@@ -8,6 +8,7 @@
 #include "compiler/frontend/lexer/lexer.h"
 #include "compiler/frontend/lexer/strings.h"
 #include "compiler/frontend/preprocessor/condition.h"
+#include "compiler/frontend/preprocessor/embed.h"
 #include "compiler/frontend/preprocessor/headers.h"
 #include "compiler/frontend/source/limits.h"
 #include "compiler/support/embedded.h"
@@ -101,17 +102,26 @@ class Preprocessor {
     files_.push_back({source, Lexer(source, diagnostics_), std::move(identity)});
   }
 
+  void count_tokens(size_t count, Location where) {
+    tokens_read_ += count;
+    if (tokens_read_ > kMaxTokens) {
+      diagnostics_.fatal(where, "the source is too large: the limit is {} tokens", kMaxTokens);
+    }
+  }
+
   Token lex() {
     const Token token = file().lexer.next();
-    if (++tokens_read_ > kMaxTokens) {
-      diagnostics_.fatal(token.location, "the source is too large: the limit is {} tokens",
-                         kMaxTokens);
-    }
+    count_tokens(1, token.location);
     return token;
   }
 
   Token next_text_token() {
     for (;;) {
+      if (!embedded_.empty()) {
+        const Token token = embedded_.back();
+        embedded_.pop_back();
+        return token;
+      }
       const Token token = lex();
       if (token.is(Kind::end)) {
         if (!file().conditionals.empty()) {
@@ -146,13 +156,15 @@ class Preprocessor {
       macros_.undefine(macro_name(directive));
     } else if (name.is("include")) {
       include(directive);
+    } else if (name.is("embed")) {
+      embed(directive);
     } else if (name.is("line")) {
       renumber(directive, macros_.expand(directive.operands));
     } else if (name.is(Kind::number)) {
       directive.operands.insert(directive.operands.begin(), name);
       renumber(directive, directive.operands);
     } else if (name.is("pragma")) {
-      if (!directive.operands.empty()) pragma(directive.operands[0].text, name.location);
+      pragma(spell(directive.operands), name.location);
     } else if (name.is("error")) {
       diagnostics_.error(name.location, "#error {}", spell(directive.operands));
     } else if (name.is("warning")) {
@@ -182,7 +194,8 @@ class Preprocessor {
     std::vector<Conditional>& stack = file().conditionals;
     if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
       stack.push_back({.start = name.location, .is_settled = is_skipping()});
-    } else if (!name.is("elif") && !name.is("else") && !name.is("endif")) {
+    } else if (!name.is("elif") && !name.is("elifdef") && !name.is("elifndef") &&
+               !name.is("else") && !name.is("endif")) {
       return false;
     } else if (stack.empty()) {
       diagnostics_.fail(name.location, "#{} without #if", name.text);
@@ -207,41 +220,85 @@ class Preprocessor {
       return true;
     }
     if (name.text.ends_with("def")) {
-      return macros_.is_defined(macro_name(directive)) == name.is("ifdef");
+      return macros_.is_defined(macro_name(directive)) != name.text.ends_with("ndef");
     }
-    const Tokens expression = macros_.expand(directive.operands, true);
+    const Tokens expression =
+        answer_queries(macros_.expand(answer_queries(directive.operands), true));
     if (expression.empty()) diagnostics_.fail(name.location, "#{} needs an expression", name.text);
-    return evaluate_condition(directive.closed(expression), macros_, diagnostics_);
+    return evaluate_condition(directive.closed(expression), macros_, diagnostics_) != 0;
   }
 
-  // With its quotes or angle brackets.
-  std::string header_name(const Directive& directive) {
-    const Tokens& written = directive.operands;
-    const bool is_literal = !written.empty() && written[0].is("<");
-    std::string name = spell(is_literal ? written : macros_.expand(written));
-    if (name.size() < 3 ||
-        !((name[0] == '"' && name.back() == '"') || (name[0] == '<' && name.back() == '>'))) {
-      diagnostics_.fail(directive.name.location, "#include needs \"FILE\" or <FILE>");
+  // Replaces each `__has_include(...)` by its answer.
+  Tokens answer_queries(const Tokens& tokens) {
+    Tokens result;
+    for (auto at = tokens.begin(); at != tokens.end(); ++at) {
+      Token& token = result.emplace_back(*at);
+      if (!token.is("__has_include") || at + 1 == tokens.end() || !at[1].is("(")) continue;
+      const auto close = std::ranges::find(at, tokens.end(), ")", &Token::text);
+      if (close == tokens.end()) diagnostics_.fail(token.location, "expected ')'");
+      Tokens operands(at + 2, close);
+      token.kind = Kind::number;
+      token.text = look_up(header_name(token, operands), token.location) ? "1" : "0";
+      at = close;
     }
+    return result;
+  }
+
+  // Takes the name, with its quotes or angle brackets, from the front of the operands.
+  std::string header_name(const Token& user, Tokens& operands) {
+    if (operands.empty() || !operands[0].is("<")) operands = macros_.expand(operands);
+    const bool is_angled = !operands.empty() && operands[0].is("<");
+    const auto last = is_angled ? std::ranges::find(operands, ">", &Token::text) : operands.begin();
+    std::string name = last == operands.end() ? "" : spell({operands.begin(), last + 1});
+    if (name.size() < 3 || !(is_angled || (name[0] == '"' && name.back() == '"'))) {
+      diagnostics_.fail(user.location, "#{} needs \"FILE\" or <FILE>", user.text);
+    }
+    operands.erase(operands.begin(), last + 1);
     return name;
   }
 
-  void include(const Directive& directive) {
-    const std::string written = header_name(directive);
-    const std::string name = written.substr(1, written.size() - 2);
-    const Location where = directive.operands[0].location;
-    if (files_.size() > kMaxIncludeDepth) {
-      diagnostics_.fatal(where, "#include is nested too deeply: the limit is {}", kMaxIncludeDepth);
-    }
+  std::optional<Header> look_up(const std::string& written, Location where) {
     if (++includes_ > kMaxIncludes) {
       diagnostics_.fatal(where, "too many #includes: the limit is {}", kMaxIncludes);
     }
     const std::string* beside = written[0] == '"' ? &file().source.path() : nullptr;
-    const std::optional<Header> header = find_header(name, beside, options_.include_paths);
-    if (!header) diagnostics_.fatal(where, "cannot find the header '{}'", name);
-    if (!once_.contains(header->identity)) {
-      open(header->path, header->text, where, header->identity);
+    return find_header(written.substr(1, written.size() - 2), beside, options_.include_paths);
+  }
+
+  // Reads the file that the directive names, and leaves it the operands after that.
+  Header named_file(Directive& directive) {
+    const Location where =
+        (directive.operands.empty() ? directive.name : directive.operands[0]).location;
+    const std::string written = header_name(directive.name, directive.operands);
+    std::optional<Header> header = look_up(written, where);
+    if (!header) {
+      const std::string name = written.substr(1, written.size() - 2);
+      if (name == "complex.h" || name == "stdatomic.h" || name == "threads.h") {
+        diagnostics_.fatal(where, "<{}> is not supported", name);
+      }
+      diagnostics_.fatal(where, "cannot find the {} '{}'",
+                         directive.name.is("embed") ? "file" : "header", name);
     }
+    return std::move(*header);
+  }
+
+  void embed(Directive& directive) {
+    const Header file = named_file(directive);
+    embedded_ = embedded_tokens(file.text, directive.closed(directive.operands),
+                                directive.name.location, macros_, diagnostics_);
+    count_tokens(embedded_.size(), directive.name.location);
+    std::ranges::reverse(embedded_);
+  }
+
+  void include(Directive& directive) {
+    const Location where =
+        (directive.operands.empty() ? directive.name : directive.operands[0]).location;
+    if (files_.size() > kMaxIncludeDepth) {
+      diagnostics_.fatal(where, "#include is nested too deeply: the limit is {}", kMaxIncludeDepth);
+    }
+    const Header header = named_file(directive);
+    expect_operands(directive, 0);
+    if (!once_.contains(header.identity)) open(header.path, header.text, where, header.identity);
   }
 
   void renumber(const Directive& directive, const Tokens& operands) {
@@ -258,11 +315,17 @@ class Preprocessor {
     file().source.renumber(directive.end().offset, name, line);
   }
 
-  void pragma(std::string_view name, Location where) {
+  void pragma(std::string_view text, Location where) {
+    if (text.empty()) return;
+    const std::string_view name = first_token(text).text;
     // Structs are always packed, and the others only tune another compiler.
     constexpr std::string_view kHarmless[] = {"pack", "STDC", "GCC", "clang"};
     if (name == "once") {
       once_.insert(file().identity);
+    } else if (name == "push_macro" || name == "pop_macro") {
+      const std::string_view rest = text.substr(std::min(text.find('"'), text.size() - 1) + 1);
+      const std::string macro(rest.substr(0, rest.find_first_of("\\\"")));
+      name == "push_macro" ? macros_.save(macro) : macros_.restore(macro);
     } else if (std::ranges::count(kHarmless, name) == 0) {
       diagnostics_.warning(Warning::unknown_pragmas, where, "ignoring '#pragma {}'", name);
     }
@@ -274,7 +337,7 @@ class Preprocessor {
     if (!open.is("(") || !text.is(Kind::string) || !close.is(")")) {
       diagnostics_.fatal(start.location, "_Pragma needs a string in brackets");
     }
-    pragma(first_token(text.text.substr(text.text.find('"') + 1)).text, start.location);
+    pragma(text.text.substr(text.text.find('"') + 1), start.location);
   }
 
   const FrontendOptions& options_;
@@ -283,6 +346,7 @@ class Preprocessor {
   MacroExpander macros_;
   std::deque<OpenFile> files_;
   std::set<std::string> once_;
+  Tokens embedded_;  // what is left of an #embed; the next one is last
   size_t bytes_read_ = 0, tokens_read_ = 0, includes_ = 0;
 };
 

@@ -89,6 +89,7 @@ const Expr* Typer::string(std::span<const Token> pieces) {
 
 const Expr* Typer::reference(Entity& entity, Location where) {
   entity.is_used = true;
+  if (entity.room) return dereference(entity.room, where);
   return make({.kind = Kind::entity, .type = entity.type, .location = where, .entity = &entity});
 }
 
@@ -166,6 +167,18 @@ const Expr* Typer::member_through(const Expr* pointer, const Token& name) {
     throw Abandoned{};
   }
   return member(dereference(pointer, name.location), name);
+}
+
+const Expr* Typer::size_of(const Type& type, Location where) {
+  const Type* size_type = basic(TypeKind::unsigned_);
+  return type.variable_size ? convert(type.variable_size, size_type)
+                            : constant(size_type, type.size(), where);
+}
+
+const Expr* Typer::temporary(const Type* type, Location where) {
+  return reference(
+      unit_.entities.emplace_back(Entity{.type = type, .location = where, .is_automatic = true}),
+      where);
 }
 
 void Typer::require_sized(const Type& type, Location where, std::string_view use) {

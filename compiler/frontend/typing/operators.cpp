@@ -139,8 +139,7 @@ const Expr* Typer::pointer_sum(const Expr* left, const Expr* right, bool subtrac
   const Type* size_type = basic(TypeKind::unsigned_);
   const Expr* distance = convert(is_reversed ? left : right, size_type);
   if (element.size() != 1) {
-    distance =
-        operation(Op::mul, size_type, distance, constant(size_type, element.size(), where), where);
+    distance = operation(Op::mul, size_type, distance, size_of(element, where), where);
   }
   if (subtracts) {
     distance = operation(Op::sub, size_type, constant(size_type, 0, where), distance, where);
@@ -152,7 +151,7 @@ const Expr* Typer::pointer_difference(const Expr* left, const Expr* right, Locat
   const Type& element = *left->type->target;
   if (!element.is_void()) require_sized(element, where, "arithmetic on a pointer to");
   const uint32_t size = element.size();
-  if (size == 0) {
+  if (size == 0 && !element.variable_size) {
     diagnostics_.fail(where, "cannot subtract pointers to '{}': it is empty", element.name());
   }
   const std::optional<StaticValue> a = static_value(*left), b = static_value(*right);
@@ -162,9 +161,12 @@ const Expr* Typer::pointer_difference(const Expr* left, const Expr* right, Locat
                                       convert(right, int_type()), where);
   if (size == 1) return bytes;
   // The division is exact, so a shift rounds correctly.
-  const bool shifts = std::has_single_bit(size);
-  return operation(shifts ? Op::ashr : Op::sdiv, int_type(), bytes,
-                   constant(int_type(), shifts ? std::countr_zero(size) : size, where), where);
+  if (std::has_single_bit(size)) {
+    return operation(Op::ashr, int_type(), bytes,
+                     constant(int_type(), std::countr_zero(size), where), where);
+  }
+  return operation(Op::sdiv, int_type(), bytes, convert(size_of(element, where), int_type()),
+                   where);
 }
 
 // None unless one is a pointer, and the other a pointer or an integer.

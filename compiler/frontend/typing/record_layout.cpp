@@ -41,6 +41,9 @@ void RecordLayout::record(const Member& member, Location where) {
 }
 
 void RecordLayout::add(std::string_view name, const Type* type, Location where) {
+  if (type->is_variably_modified()) {
+    diagnostics_.fail(where, "member '{}' cannot have a variable length", name);
+  }
   const bool is_flexible = type->is_array() && !type->length;
   if (is_flexible ? tag_.type->is_union() || tag_.members.empty() : !type->is_complete()) {
     diagnostics_.fail(where, "member '{}' has {} type '{}'", name,

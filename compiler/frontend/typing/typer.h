@@ -29,6 +29,9 @@ class Typer {
   const Expr* member_through(const Expr* pointer, const Token& name);
   size_t member_index(const Type& record, const Token& name);
   const Expr* call(const Expr* callee, std::vector<const Expr*> arguments, Location where);
+  const Expr* size_of(const Type& type, Location where);
+  // An automatic variable with no name.
+  const Expr* temporary(const Type* type, Location where);
   void require_sized(const Type& type, Location where, std::string_view use);
 
   // conversions.cpp

@@ -1,0 +1,135 @@
+// GNU and C23 attributes, and alignment.
+#include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/parser/words.h"
+
+namespace xcc::c {
+
+// Code asks for up to this much to suit another processor. More is asked for by hardware.
+constexpr uint64_t kMaxIgnoredAlignment = 16;
+
+// alignment-specifier: "(" (type-name | constant-expression) ")"
+void Parser::alignment_specifier() {
+  expect("(");
+  if (starts_type()) {
+    type_name();
+  } else if (const Expr* alignment = integer_constant(); alignment->value > kMaxIgnoredAlignment) {
+    diagnostics_.error(alignment->location, "an alignment of {} is not supported",
+                       alignment->signed_value());
+  } else if (alignment->value > 1) {
+    diagnostics_.warning(Warning::attributes, alignment->location,
+                         "ignoring this alignment: objects have none");
+  }
+  expect(")");
+}
+
+// attributes: ("__attribute__" "(" "(" attribute-list ")" ")" | "[" "[" attribute-list "]" "]")*
+// attribute-list: [attribute] ("," [attribute])*
+void Parser::attributes(Attributes& found) {
+  while (accept("__attribute__")) {
+    const bool is_square = accept("[");
+    for (int i = 0; i < 2 && !is_square; ++i) expect("(");
+    do {
+      if (peek().is_word()) attribute(found);
+    } while (accept(","));
+    for (int i = 0; i < 2; ++i) expect(is_square ? "]" : ")");
+  }
+  if (is_unsupported(peek().text)) diagnostics_.fail(here(), "'{}' is not supported", peek().text);
+}
+
+static std::string_view without_underscores(std::string_view name) {
+  const bool has_them = name.size() > 4 && name.starts_with("__") && name.ends_with("__");
+  return has_them ? name.substr(2, name.size() - 4) : name;
+}
+
+static bool is_hint(std::string_view name) {
+  return is_among(
+      name, {"access",        "aligned",         "alloc_align",        "alloc_size",
+             "always_inline", "artificial",      "assume_aligned",     "cold",
+             "const",         "deprecated",      "externally_visible", "fallthrough",
+             "flatten",       "format",          "format_arg",         "hot",
+             "leaf",          "malloc",          "may_alias",          "no_instrument_function",
+             "no_sanitize",   "noclone",         "nodiscard",          "nonnull",
+             "nonstring",     "nothrow",         "optimize",           "pure",
+             "reproducible",  "returns_nonnull", "returns_twice",      "sentinel",
+             "unsequenced",   "visibility",      "warn_unused_result"});
+}
+
+// attribute: [word ":" ":"] word ["(" balanced-token* ")"]
+void Parser::attribute(Attributes& found) {
+  if (peek(1).is(":") && peek(2).is(":") && peek(3).is_word()) position_ += 3;
+  const Token& token = next();
+  const std::string_view name = without_underscores(token.text);
+  if (name == "aligned" && peek().is("(")) return alignment_specifier();
+  if (attribute_with_operand(name, found)) return;
+  if (is_among(name, {"noinline", "noipa"})) {
+    found.never_inline = true;
+  } else if (is_among(name, {"noreturn", "_Noreturn"})) {
+    found.never_returns = true;
+  } else if (is_among(name, {"maybe_unused", "unused", "used"})) {
+    found.may_be_unused = true;
+  } else if (name == "packed") {
+    found.is_packed = true;
+  } else if (is_among(name,
+                      {"constructor", "destructor", "interrupt", "naked", "scalar_storage_order",
+                       "section", "transparent_union", "vector_size"})) {
+    diagnostics_.error(token.location, "attribute '{}' is not supported", name);
+  } else if (!is_hint(name)) {
+    diagnostics_.warning(Warning::attributes, token.location, "ignoring attribute '{}'", name);
+  }
+  for (size_t depth = accept("(") ? 1 : 0; depth > 0 && !at_end(); next()) {
+    if (peek().is("(")) ++depth;
+    if (peek().is(")")) --depth;
+  }
+}
+
+// attribute-with-operand: "alias" "(" string ")" | ("cleanup" | "mode") "(" identifier ")"
+bool Parser::attribute_with_operand(std::string_view name, Attributes& found) {
+  static const std::map<std::string_view, uint32_t> kModeSizes{
+      {"QI", 1}, {"byte", 1}, {"word", 1}, {"HI", 2}, {"pointer", 2}, {"SI", 4}, {"DI", 8}};
+  if (!is_among(name, {"alias", "cleanup", "mode"})) return false;
+  expect("(");
+  if (name == "alias") {
+    found.alias = string_pieces().data();
+  } else if (name == "cleanup") {
+    found.cleanup = primary();
+  } else {
+    const Token& mode = identifier();
+    const auto size = kModeSizes.find(without_underscores(mode.text));
+    if (size == kModeSizes.end()) {
+      diagnostics_.fail(mode.location, "mode '{}' is not supported", mode.text);
+    }
+    found.integer_size = size->second;
+  }
+  expect(")");
+  return true;
+}
+
+const Type* Parser::with_mode(const Type* type, const Declarator& declarator) {
+  using enum TypeKind;
+  if (declarator.attributes.integer_size == 0) return type;
+  for (const TypeKind kind : {signed_char, unsigned_char, int_, unsigned_, long_, unsigned_long,
+                              long_long, unsigned_long_long}) {
+    if (type->is_integer() && basic(kind)->size() == declarator.attributes.integer_size &&
+        basic(kind)->is_signed() == type->is_signed()) {
+      return types_.qualified(basic(kind), type->qualifiers);
+    }
+  }
+  diagnostics_.fail(declarator.location, "only an integer can have a mode, not '{}'", type->name());
+}
+
+void Parser::resolve_aliases() {
+  for (const auto& entry : aliases_) entry.first->is_defined = false;
+  for (const auto& [entity, name] : aliases_) {
+    const auto target = linked_.find(name->text.substr(1, name->text.size() - 2));
+    if (target == linked_.end() || !target->second->is_defined ||
+        target->second->type->is_function() != entity->type->is_function()) {
+      diagnostics_.error(name->location, "this file has no such definition for '{}' to stand for",
+                         entity->name);
+      continue;
+    }
+    entity->alias = target->second;
+    target->second->is_used = true;
+  }
+}
+
+}  // namespace xcc::c

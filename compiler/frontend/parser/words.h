@@ -1,0 +1,17 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+namespace xcc::c {
+
+inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+inline bool is_unsupported(std::string_view word) {
+  return is_among(word,
+                  {"_Atomic", "_Complex", "_Thread_local", "__at", "__section", "__zeropage"});
+}
+
+}  // namespace xcc::c
