@@ -34,12 +34,12 @@ struct Site {
 
 class Inliner {
  public:
-  Inliner(const Function& caller, Module& module) : fn_(caller), module_(module) {}
+  Inliner(const Function& caller, PassContext& context) : fn_(caller), context_(context) {}
 
   // Later calls of a block must come first, so that the earlier ones stay in it.
   void splice(Site site) {
     const Inst call = fn_[site.call];
-    const Function& callee = module_.functions.at(call.symbol);
+    const Function& callee = context_.module.functions.at(call.symbol);
     witness::Inlining& record = inlinings_.emplace_back(witness::Inlining{site.call});
     std::map<SymbolId, SymbolId> locals;
     for (const SymbolId local : callee.locals)
@@ -63,8 +63,8 @@ class Inliner {
     if (call.type != kVoid) fn_[rest].parameters.push_back(site.call);
   }
 
-  PassResult finish(const PassContext& context) {
-    Editor editor(fn_, context);
+  PassResult finish() {
+    Editor editor(fn_, context_);
     editor.mark_changed();
     PassResult result = editor.finish();
     result->witness.inlinings = std::move(inlinings_);
@@ -73,9 +73,9 @@ class Inliner {
 
  private:
   SymbolId fresh_copy(SymbolId local) {
-    Symbol copy = module_.symbols[local];
-    copy.name = fmt::format("{}.copy{}", copy.name, module_.symbols.size());
-    return fn_.locals.emplace_back(module_.symbols.add(std::move(copy)));
+    Symbol copy = context_.module.symbols[local];
+    copy.name = fmt::format("{}.copy{}", copy.name, context_.module.symbols.size());
+    return fn_.locals.emplace_back(context_.add_local(std::move(copy)));
   }
 
   void copy_values(const Function& callee, const std::map<SymbolId, SymbolId>& locals) {
@@ -103,7 +103,7 @@ class Inliner {
   }
 
   Function fn_;
-  Module& module_;
+  PassContext& context_;
   std::vector<witness::Inlining> inlinings_;
 };
 
@@ -125,9 +125,9 @@ PassResult inline_calls(const Function& fn, PassContext& context, IsWanted is_wa
     }
   }
   if (sites.empty()) return std::nullopt;
-  Inliner inliner(fn, context.module);
+  Inliner inliner(fn, context);
   std::for_each(sites.rbegin(), sites.rend(), [&](Site site) { inliner.splice(site); });
-  return inliner.finish(context);
+  return inliner.finish();
 }
 
 // Assembly may define labels, and must not exist twice.

@@ -18,11 +18,23 @@ struct Rewrite {
   witness::Witness witness;
 };
 
-// The module as it was before the step. A pass may add locals to its symbols, and nothing else.
-struct PassContext {
-  ir::Module& module;
+// No check would see a change to the module, so a pass can only add locals to it.
+class PassContext {
+ public:
+  PassContext(ir::Module& whole, const Options& chosen)
+      : module(whole), options(chosen), symbols_(whole.symbols) {}
+
+  SymbolId add_local(Symbol local) {
+    local.kind = Symbol::Kind::local;
+    return symbols_.add(std::move(local));
+  }
+
+  const ir::Module& module;  // as it was before the step
   const Options& options;
   std::any cache;  // for the pass to use; it lasts while the pass runs over all functions
+
+ private:
+  SymbolTable& symbols_;
 };
 
 // Each returns nothing if it finds nothing to do. The runner compacts a function after a step.

@@ -99,6 +99,7 @@ void Runner::run(const Pass& pass, ir::Module& module) {
     ir::Function& fn = module.functions.at(symbol);
     if (!is_on(pass, fn.is_library)) continue;
     auto rewrite = std::get<FunctionPass>(pass.run)(fn, context);
+    if (rewrite) rewrite->function.symbol = symbol;  // the checker finds the source by it
     const auto check = [&] {
       if (!before) {
         before = snapshot(module);
@@ -168,6 +169,7 @@ void Runner::run(const Pass& pass, mir::Program& program) {
     mir::Function& fn = entry.second;
     if (fn.is_runtime || !is_on(pass, fn.is_library)) continue;
     auto rewrite = std::get<MachinePass>(pass.run)(fn, program);
+    if (rewrite) rewrite->function.symbol = entry.first;
     const auto check = [&] {
       if (!before) before = snapshot(program);
       return prove(nullptr, [before, after = snapshot(rewrite->function),
