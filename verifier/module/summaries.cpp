@@ -72,6 +72,12 @@ bool Summaries::can_reenter(SymbolId caller, SymbolId callee) const {
   return false;
 }
 
+bool Summaries::is_recursive(SymbolId function) const {
+  const auto is_below = [&](SymbolId caller) { return can_reenter(caller, function); };
+  return std::ranges::any_of(summaries_.at(function).callers, is_below) ||
+         (exposed_.contains(function) && can_reenter({}, function));
+}
+
 const Footprint& Summaries::reads(SymbolId function) const {
   const auto found = summaries_.find(function);
   return found != summaries_.end() ? found->second.reads : Footprint::everything();

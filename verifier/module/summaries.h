@@ -18,6 +18,7 @@ class Summaries {
 
   // Whether a call of `callee`, or with none a call through a pointer, can come back to `caller`.
   bool can_reenter(SymbolId caller, SymbolId callee) const;
+  bool is_recursive(SymbolId function) const;
 
  private:
   struct Summary {

@@ -166,6 +166,8 @@ MachineProgram::MachineProgram(World& world, const mir::Program& program, const 
   call_writes_.reenters = fn.is_recursive;
   for (uint32_t position = 0; position < fn.code.size(); ++position) {
     const mir::Inst& inst = fn.code[position];
+    if (std::ranges::count(fn.stacked, inst.operand.symbol, &mir::Stacked::symbol) != 0)
+      throw Failure{"a local on the software stack has no fixed address"};
     if (inst.kind != Kind::label) continue;
     if (labels_.contains(inst.operand.label.index)) throw Failure{"a label is placed twice"};
     labels_[inst.operand.label.index] = position;

@@ -129,7 +129,6 @@ void SelectedProgram::note_operands() {
             "selected code may not move S");
     if (!symbol) continue;
     require(world_.symbols.contains(symbol), "an operand names no symbol");
-    require(!world_.placed.contains(symbol), "a local on the software stack has no fixed address");
     if (convention_.is_save_table(symbol)) save_tables_.insert(symbol);
     if (inst.op != cpu::Op::jsr) continue;
     for (const auto* list : {&contract_of(inst).inputs, &contract_of(inst).outputs}) {
@@ -173,7 +172,8 @@ Thread SelectedProgram::start(std::optional<Point> point) const {
 std::vector<Term> SelectedProgram::promises(const Thread& thread, Stop::Kind at) const {
   Terms& terms = world_.terms;
   if (at == Stop::Kind::stack_overflow) {
-    return {terms.truth(fn_.is_recursive && !thread.is_past_prologue && thread.trace.empty()),
+    const bool may_trap = fn_.is_recursive && summaries_.is_recursive(fn_.symbol);
+    return {terms.truth(may_trap && !thread.is_past_prologue && thread.trace.empty()),
             terms.negate(has_room())};
   }
   std::vector<Term> claims;
@@ -280,6 +280,7 @@ Stop SelectedProgram::conform(const Thread& thread, Stop own, const Stop& of_sou
     check_assembly(inst, of_source);
     return seen;
   }
+  require(inst.op != cpu::Op::jmp, "selected code may not make a tail call");
   if (own.kind == Stop::Kind::return_) {
     seen.terms = as_words(std::span(bytes).first(fn_.contract.outputs.size()), of_source.terms);
   } else if (is_trampoline(inst)) {
@@ -290,7 +291,6 @@ Stop SelectedProgram::conform(const Thread& thread, Stop own, const Stop& of_sou
       bytes.push_back(read(thread, convention_.shared_location(bytes.size() - 2)));
     seen.terms = as_words(bytes, of_source.terms);
   } else {
-    require(inst.op == cpu::Op::jsr, "selected code may not make a tail call");
     seen.terms = as_words(bytes, std::span(of_source.terms).subspan(1));
     seen.terms.insert(seen.terms.begin(), world_.pointer_to(inst.operand.symbol));
   }
@@ -329,7 +329,8 @@ void SelectedProgram::resume(Thread& thread, uint32_t number, const Stop& of_sou
   const bool reenters = can_reenter(inst);
   if (reenters) {
     require(fn_.is_recursive && fn_.stack_floor > 0, "a recursive function does not say so");
-    require(fn_.stacked.size() == source_.locals.size(),
+    require(std::ranges::all_of(source_.locals,
+                                [&](SymbolId local) { return world_.placed.contains(local); }),
             "a recursive function keeps a local at a fixed address");
   }
   clobber(thread, contract, reenters);
@@ -361,6 +362,7 @@ bool SelectedProgram::run_routine(Thread& thread, Watcher& watcher, const Stop& 
   require(effect->output_bytes.size() == contract.outputs.size(),
           "a routine's contract does not fit its name");
   watcher.requires_that(effect->is_defined);
+  if (!thread.is_past_prologue) watcher.requires_that(has_room());
   clobber(thread, contract, false);
   for (size_t i = 0; i < contract.outputs.size(); ++i)
     write(thread, contract.outputs[i], watcher.computes({}, effect->output_bytes[i]));

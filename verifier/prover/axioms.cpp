@@ -16,7 +16,11 @@ bool is_quotient(const Node& n) { return n.op == P::udiv || n.op == P::sdiv; }
 
 class Axioms {
  public:
-  explicit Axioms(Terms& terms) : t_(terms) {}
+  Axioms(Terms& terms, std::span<const Term> leaves) : t_(terms) {
+    for (const Term leaf : leaves) {
+      if (t_[leaf].kind == Node::Kind::base) total_extent_ += extent(t_[leaf]);
+    }
+  }
 
   Term about(Term term) {
     const Node n = t_[term];
@@ -48,7 +52,9 @@ class Axioms {
   Term about(Term narrow, Term wide) {
     const Node n = t_[narrow], w = t_[wide];
     if (n.kind != w.kind) return {};
-    if (n.kind == Node::Kind::base)
+    // Objects that do not fit in memory together cannot be apart, and a false axiom proves
+    // anything.
+    if (n.kind == Node::Kind::base && total_extent_ <= kRoom)
       return t_.either(ends_before(narrow, wide), ends_before(wide, narrow));
     if (n.kind == Node::Kind::lookup && n.imm == w.imm && n.width == w.width) {
       return t_.implies(t_.equal(n.args[0], w.args[0]), t_.equal(narrow, wide));
@@ -77,7 +83,9 @@ class Axioms {
   }
 
  private:
-  static uint32_t extent(const Node& base) { return std::clamp<uint32_t>(base.imm, 1, 0xFFFE); }
+  static constexpr uint32_t kRoom = 0xFFFE;  // no object lies at 0 or at $FFFF
+
+  static uint32_t extent(const Node& base) { return std::clamp<uint32_t>(base.imm, 1, kRoom); }
   Term zero(Term like) { return t_.constant(t_.width(like), 0); }
   Term is_nonzero(Term v) { return t_.negate(t_.equal(v, zero(v))); }
   Term at_most(Term a, Term b) { return t_.negate(t_.apply(P::ult, b, a)); }
@@ -92,6 +100,7 @@ class Axioms {
   }
 
   Terms& t_;
+  uint64_t total_extent_ = 0;
 };
 
 }  // namespace
@@ -105,7 +114,7 @@ bool is_hard(const Terms& terms, Term term) {
 
 std::vector<Term> axioms_about(Terms& terms, std::span<const Term> leaves) {
   constexpr size_t kMost = 400;
-  Axioms axioms(terms);
+  Axioms axioms(terms, leaves);
   std::vector<Term> found;
   const auto keep = [&](Term axiom) {
     if (axiom && !terms.known(axiom)) found.push_back(axiom);

@@ -128,7 +128,8 @@ Cell World::contents(const Place& place, uint32_t generation, const Cell* old) {
     // The source's uninitialised bytes are ours to choose.
     if (at_entry_ && source_only.contains(object)) return {terms.constant(8, 0), meaning.wild()};
     const auto offset = terms.known(place.index);
-    if (offset && is_read_only(place.view) && symbols[object].is_defined)
+    const Symbol& symbol = symbols[object];
+    if (offset && *offset < symbol.size && is_read_only(place.view) && symbol.is_defined)
       return initial_cell(object, *offset);
     if (is_read_only(place.view) && !is_shared(place.view)) return table_entry(object, place.index);
   }

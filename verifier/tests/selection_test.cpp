@@ -151,7 +151,8 @@ std::string framed(const std::string& heading, int size, const std::string& body
 }
 
 TEST(Selection, FramesHoldTheLocalsApart) {
-  constexpr auto kTwoLocals = "() locals(@t, @u) {|return";
+  // Only a recursive function may trap, so this one has a call that is never made.
+  constexpr auto kTwoLocals = "() locals(@t, @u) {|branch i1 0, a, b|a:|call @f()|return|b:|return";
   const std::string right = framed("stacked(@t at 0, @u at 2)", 4, "nop");
   check({
       {kHolds, kTwoLocals, "() locals(@t, @u) {|rts"},
