@@ -20,7 +20,9 @@ static inline bool is_negative(double x) { return bits_of(x) >> 63; }
 
 /* Of a normal number, which is from 1 to 2 times two to this power. */
 enum { EXPONENT_OF_ZERO = -1023, EXPONENT_OF_INFINITY = 1024 };
-static inline int exponent_of(double x) { return (int)(bits_of(x) >> 52 & 0x7FF) + EXPONENT_OF_ZERO; }
+static inline int exponent_of(double x) {
+  return (int)(bits_of(x) >> 52 & 0x7FF) + EXPONENT_OF_ZERO;
+}
 static inline bool is_special(double x) { return exponent_of(x) == EXPONENT_OF_INFINITY; }
 
 /* A finite number that is not zero has the magnitude __significand * 2^scale, where the former has

@@ -3,8 +3,9 @@
 #ifdef NDEBUG
 #define assert(...) ((void)0)
 #else
-#define assert(...) \
-  ((__VA_ARGS__) ? (void)0 : __assert_failed(__FILE__, __assert_line(__LINE__), __func__, #__VA_ARGS__))
+#define assert(...)        \
+  ((__VA_ARGS__) ? (void)0 \
+                 : __assert_failed(__FILE__, __assert_line(__LINE__), __func__, #__VA_ARGS__))
 #endif
 
 #define __assert_line(line) __assert_quote(line)

@@ -27,8 +27,9 @@ char *strstr(const char *text, const char *part);
 char *strtok(char *restrict text, const char *restrict separators);
 size_t strxfrm(char *restrict to, const char *restrict from, size_t size);
 
-/* From C23 and POSIX. */
+/* From C23, POSIX and GNU. */
 void *memccpy(void *restrict to, const void *restrict from, int last, size_t size);
+void *mempcpy(void *restrict to, const void *restrict from, size_t size);
 char *stpcpy(char *restrict to, const char *restrict from);
 int strcasecmp(const char *left, const char *right);
 char *strdup(const char *text);

@@ -13,7 +13,9 @@ int isgraph(int character) { return IS_IN(character, '!', '~'); }
 int isprint(int character) { return IS_IN(character, ' ', '~'); }
 int isalpha(int character) { return islower(character | LOWER_CASE); }
 int isalnum(int character) { return isalpha(character) || isdigit(character); }
-int isxdigit(int character) { return isdigit(character) || IS_IN(character | LOWER_CASE, 'a', 'f'); }
+int isxdigit(int character) {
+  return isdigit(character) || IS_IN(character | LOWER_CASE, 'a', 'f');
+}
 int ispunct(int character) { return isgraph(character) && !isalnum(character); }
 int isblank(int character) { return (char)character == ' ' || (char)character == '\t'; }
 int isspace(int character) { return (char)character == ' ' || IS_IN(character, '\t', '\r'); }

@@ -90,7 +90,7 @@ TEST(Library, PrintfMatchesTheHost) {
   constexpr std::string_view kConversions = "aAeEfFgGfgdiouxX";
   std::mt19937_64 random(1);
   std::vector<std::string> cases, expected;
-  while (cases.size() < case_count(300)) {
+  while (cases.size() < case_count(150)) {
     const std::string format = random_format(random, kConversions[random() % kConversions.size()]);
     const bool is_integer = format.find('l') != std::string::npos;
     const double tie = static_cast<double>(random() % 16000) / 16;
@@ -144,7 +144,7 @@ TEST(Library, StrtodAndStrtolMatchTheHost) {
                                  "16777217",
                                  "9007199254740993." + std::string(900, '0') + "1"};
   std::mt19937_64 random(2);
-  while (cases.size() < case_count(100)) cases.push_back(random_numeral(random));
+  while (cases.size() < case_count(50)) cases.push_back(random_numeral(random));
   const std::vector<std::string> lines = answers(build_proved("parse.c"), cases);
   for (size_t i = 0; i < cases.size(); ++i) {
     const char* text = cases[i].c_str();

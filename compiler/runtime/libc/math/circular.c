@@ -78,17 +78,21 @@ double tan(double x) {
 
 /* For x from 0 to 1. The series is for the angle from a known one, atan(k/4), that is not above. */
 static double small_angle(double x) {
-  static const double known[] = {0, 0x1.f5b75f92c80ddp-3, 0x1.dac670561bb4fp-2, 0x1.4978fa3269ee1p-1, M_PI_4};
+  static const double known[] = {0, 0x1.f5b75f92c80ddp-3, 0x1.dac670561bb4fp-2,
+                                 0x1.4978fa3269ee1p-1, M_PI_4};
   const uint8_t k = x * 4;
-  const double base = k * 0.25, tangent = (x - base) / (1 + x * base), square = -(tangent * tangent);
-  return known[k] + (tangent + tangent * square * __polynomial(square, __inverse_odd_numbers + 1, 13, 1));
+  const double base = k * 0.25, tangent = (x - base) / (1 + x * base),
+               square = -(tangent * tangent);
+  return known[k] +
+         (tangent + tangent * square * __polynomial(square, __inverse_odd_numbers + 1, 13, 1));
 }
 
 SHARED double atan2(double y, double x) {
   if (isnan(x) || isnan(y)) return NAN;
   const double rise = fabs(y), run = fabs(x);
   const bool is_steep = rise > run;
-  double angle = rise == run ? (run == 0 ? 0 : M_PI_4) : small_angle(is_steep ? run / rise : rise / run);
+  double angle =
+      rise == run ? (run == 0 ? 0 : M_PI_4) : small_angle(is_steep ? run / rise : rise / run);
   if (is_steep != is_negative(x)) angle = -angle;
   if (is_steep || is_negative(x)) angle += is_steep ? M_PI_2 : M_PI;
   return copysign(angle, y);

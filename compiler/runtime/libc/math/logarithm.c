@@ -11,7 +11,9 @@ static SHARED double reduce(double x, int *k) {
 
 static bool is_ordinary(double x) { return !is_negative(x) && __classify(x) > FP_ZERO; }
 
-static SHARED double special_log(double x) { return x == 0 ? __range_error(-1) : x < 0 ? __domain_error() : x; }
+static SHARED double special_log(double x) {
+  return x == 0 ? __range_error(-1) : x < 0 ? __domain_error() : x;
+}
 
 /* 2s is f - sf, where f = m - 1 is exact. That leaves rounding only in the smaller terms. */
 SHARED double log(double x) {

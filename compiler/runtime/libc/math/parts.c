@@ -44,7 +44,9 @@ int __has_sign(double x) { return is_negative(x); }
 signed char __order(double x, double y) { return x < y ? -1 : x > y ? 1 : x == y ? 0 : 2; }
 
 double fabs(double x) { return with_bits(bits_of(x) & ~SIGN); }
-double copysign(double x, double y) { return with_bits((bits_of(x) & ~SIGN) | (bits_of(y) & SIGN)); }
+double copysign(double x, double y) {
+  return with_bits((bits_of(x) & ~SIGN) | (bits_of(y) & SIGN));
+}
 
 double nan(const char *tag) {
   (void)tag;
@@ -64,7 +66,9 @@ SHARED double ldexp(double x, int exponent) {
 double scalbn(double x, int exponent) { return ldexp(x, exponent); }
 
 double scalbln(double x, long exponent) {
-  return ldexp(x, exponent == (int)exponent ? (int)exponent : exponent < 0 ? -FAR_OUT_OF_RANGE : FAR_OUT_OF_RANGE);
+  return ldexp(x, exponent == (int)exponent ? (int)exponent
+                  : exponent < 0            ? -FAR_OUT_OF_RANGE
+                                            : FAR_OUT_OF_RANGE);
 }
 
 SHARED double frexp(double x, int *exponent) {

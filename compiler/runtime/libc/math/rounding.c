@@ -8,7 +8,9 @@ SHARED double trunc(double x) {
 }
 
 /* The next whole number away from zero, if `is_wanted`. */
-static SHARED double stepped(double whole, bool is_wanted) { return is_wanted ? whole + copysign(1, whole) : whole; }
+static SHARED double stepped(double whole, bool is_wanted) {
+  return is_wanted ? whole + copysign(1, whole) : whole;
+}
 
 double floor(double x) {
   const double whole = trunc(x);
@@ -26,7 +28,9 @@ double round(double x) {
 }
 
 /* At 2^52 the last bit is worth one, so the addition does the rounding. */
-SHARED double rint(double x) { return exponent_of(x) >= 52 ? x : copysign(fabs(x) + 0x1p52 - 0x1p52, x); }
+SHARED double rint(double x) {
+  return exponent_of(x) >= 52 ? x : copysign(fabs(x) + 0x1p52 - 0x1p52, x);
+}
 
 double nearbyint(double x) { return rint(x); }
 long lrint(double x) { return rint(x); }

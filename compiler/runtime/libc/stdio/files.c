@@ -16,10 +16,14 @@ static FILE *no_file(void) {
 int fflush(UNUSED FILE *stream) { return 0; }
 int fclose(UNUSED FILE *stream) { return 0; }
 void setbuf(UNUSED FILE *stream, UNUSED char *buffer) {}
-int setvbuf(UNUSED FILE *stream, UNUSED char *buffer, UNUSED int mode, UNUSED size_t size) { return 0; }
+int setvbuf(UNUSED FILE *stream, UNUSED char *buffer, UNUSED int mode, UNUSED size_t size) {
+  return 0;
+}
 
 FILE *fopen(UNUSED const char *name, UNUSED const char *mode) { return no_file(); }
-FILE *freopen(UNUSED const char *name, UNUSED const char *mode, UNUSED FILE *stream) { return no_file(); }
+FILE *freopen(UNUSED const char *name, UNUSED const char *mode, UNUSED FILE *stream) {
+  return no_file();
+}
 FILE *tmpfile(void) { return no_file(); }
 char *tmpnam(UNUSED char *name) { return NULL; }
 int remove(UNUSED const char *name) { return fail(ENOENT); }

@@ -4,19 +4,22 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#if defined __NEEDS_sprintf || defined __NEEDS_snprintf || defined __NEEDS_vsprintf || defined __NEEDS_vsnprintf
+#if defined __NEEDS_sprintf || defined __NEEDS_snprintf || defined __NEEDS_vsprintf || \
+    defined __NEEDS_vsnprintf
 #define PRINTS_TO_STRINGS 1
 #else
 #define PRINTS_TO_STRINGS 0
 #endif
-#if defined __NEEDS_printf || defined __NEEDS_fprintf || defined __NEEDS_vprintf || defined __NEEDS_vfprintf
+#if defined __NEEDS_printf || defined __NEEDS_fprintf || defined __NEEDS_vprintf || \
+    defined __NEEDS_vfprintf
 #define PRINTS_TO_CONSOLE 1
 #else
 #define PRINTS_TO_CONSOLE 0
 #endif
 
 #define IS(conversion, letter) (PRINTS(letter) && (conversion) == (letter))
-#define PRINTS_SIZES (PRINTS('h') || PRINTS('l') || PRINTS('j') || PRINTS('z') || PRINTS('t') || PRINTS('L'))
+#define PRINTS_SIZES \
+  (PRINTS('h') || PRINTS('l') || PRINTS('j') || PRINTS('z') || PRINTS('t') || PRINTS('L'))
 #define SIZE (PRINTS_SIZES ? size : 2)
 
 static bool is_to_string;

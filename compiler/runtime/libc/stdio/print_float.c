@@ -37,7 +37,8 @@ static void expand_in_decimal(const uint8_t *bytes, bool lead, int exponent) {
     __decimal.point = 1;
     return;
   }
-  for (exponent -= 4 * FRACTION_DIGITS; exponent > 0 || (exponent & 3) != 0; --exponent) __decimal_double(0);
+  for (exponent -= 4 * FRACTION_DIGITS; exponent > 0 || (exponent & 3) != 0; --exponent)
+    __decimal_double(0);
   for (; exponent != 0; exponent += 4) __decimal_divide_by_16();
 }
 
@@ -67,7 +68,8 @@ static void round_to(int kept, uint8_t base) {
 /* Fills a buffer backwards, and gives the length. */
 static uint8_t spell_exponent(char *text, char style, int exponent) {
   uint8_t length = 0;
-  for (unsigned rest = exponent < 0 ? -exponent : exponent; rest != 0 || length < (IS(style, 'a') ? 1 : 2); rest /= 10) {
+  for (unsigned rest = exponent < 0 ? -exponent : exponent;
+       rest != 0 || length < (IS(style, 'a') ? 1 : 2); rest /= 10) {
     text[length++] = rest % 10 + '0';
   }
   text[length++] = exponent < 0 ? '-' : '+';
@@ -84,7 +86,8 @@ static void print_digits(char style, int precision, int exponent) {
   if ((PRINTS_LETTER('a') || PRINTS_LETTER('e') || PRINTS_LETTER('g')) && style != 'f') {
     suffix_length = spell_exponent(suffix, style, exponent);
   }
-  __print_number_head(end - first + has_point + suffix_length, sign, IS(style, 'a') ? in_case('x') : 0);
+  __print_number_head(end - first + has_point + suffix_length, sign,
+                      IS(style, 'a') ? in_case('x') : 0);
   for (int i = first; i != end;) {
     __print_character(digit_character(__decimal_digit(i), is_upper));
     if (++i == point && has_point) __print_character('.');

@@ -55,7 +55,9 @@ static bool scan_text(char conversion) {
   char *const to = is_suppressed ? NULL : va_arg(next, char *);
   size_t length = 0;
   for (int character; (character = __input_peek()) != EOF; ++length) {
-    if (IS(conversion, 's') ? isspace(character) : IS(conversion, '[') && !is_in_set(set, character)) break;
+    if (IS(conversion, 's') ? isspace(character)
+                            : IS(conversion, '[') && !is_in_set(set, character))
+      break;
     if (to) to[length] = character;
     __input_take();
   }
@@ -129,7 +131,9 @@ static int scan(const char *text, const char *format, va_list arguments) {
   return outcome == OUT_OF_INPUT && stored == 0 ? EOF : stored;
 }
 
-int scanf(const char *restrict format, ...) { RETURN_WITH_ARGUMENTS(scan(NULL, format, arguments)); }
+int scanf(const char *restrict format, ...) {
+  RETURN_WITH_ARGUMENTS(scan(NULL, format, arguments));
+}
 int vscanf(const char *restrict format, va_list arguments) { return scan(NULL, format, arguments); }
 
 int fscanf(UNUSED FILE *restrict stream, const char *restrict format, ...) {

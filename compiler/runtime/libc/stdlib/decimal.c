@@ -9,7 +9,9 @@ void __decimal_clear(void) {
   __decimal.is_inexact = false;
 }
 
-uint8_t __decimal_digit(int index) { return (unsigned)index < (unsigned)__decimal.count ? DIGITS[index] : 0; }
+uint8_t __decimal_digit(int index) {
+  return (unsigned)index < (unsigned)__decimal.count ? DIGITS[index] : 0;
+}
 
 void __decimal_append(uint8_t digit) {
   if (__decimal.count != DECIMAL_CAPACITY) DIGITS[__decimal.count++] = digit;

@@ -12,7 +12,8 @@ void __input_close(char **end) {
   if (__input.is_out_of_range) errno = ERANGE;
 }
 
-#if defined __NEEDS_scanf || defined __NEEDS_fscanf || defined __NEEDS_vscanf || defined __NEEDS_vfscanf
+#if defined __NEEDS_scanf || defined __NEEDS_fscanf || defined __NEEDS_vscanf || \
+    defined __NEEDS_vfscanf
 #define IS_CONSOLE (!__input.text)
 #else
 #define IS_CONSOLE 0
@@ -44,7 +45,9 @@ bool __input_take_sign(void) { return !__input_take_if('+') && __input_take_if('
 
 int8_t __input_take_digit(uint8_t base) {
   const char character = tolower(__input_peek());
-  const uint8_t digit = isdigit(character) ? character - '0' : islower(character) ? character - 'a' + 10 : base;
+  const uint8_t digit = isdigit(character)   ? character - '0'
+                        : islower(character) ? character - 'a' + 10
+                                             : base;
   if (digit >= base) return -1;
   __input_take();
   accept_input();

@@ -8,7 +8,9 @@ long long llabs(long long value) { return value < 0 ? -value : value; }
 intmax_t imaxabs(intmax_t value) { return llabs(value); }
 
 div_t div(int dividend, int divisor) { return (div_t){dividend / divisor, dividend % divisor}; }
-ldiv_t ldiv(long dividend, long divisor) { return (ldiv_t){dividend / divisor, dividend % divisor}; }
+ldiv_t ldiv(long dividend, long divisor) {
+  return (ldiv_t){dividend / divisor, dividend % divisor};
+}
 lldiv_t lldiv(long long dividend, long long divisor) {
   return (lldiv_t){dividend / divisor, dividend % divisor};
 }

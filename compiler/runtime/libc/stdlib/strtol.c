@@ -4,7 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void read(const char *text, char **end, int base, void *result, uint8_t size, bool is_signed) {
+static void read(const char *text, char **end, int base, void *result, uint8_t size,
+                 bool is_signed) {
   __input_open(text);
   if (base == 0 || (base >= 2 && base <= 36)) {
     __input_skip_spaces();
@@ -22,8 +23,12 @@ static void read(const char *text, char **end, int base, void *result, uint8_t s
   return result
 
 long strtol(const char *restrict text, char **restrict end, int base) { RETURN_NUMBER(long); }
-long long strtoll(const char *restrict text, char **restrict end, int base) { RETURN_NUMBER(long long); }
-intmax_t strtoimax(const char *restrict text, char **restrict end, int base) { RETURN_NUMBER(intmax_t); }
+long long strtoll(const char *restrict text, char **restrict end, int base) {
+  RETURN_NUMBER(long long);
+}
+intmax_t strtoimax(const char *restrict text, char **restrict end, int base) {
+  RETURN_NUMBER(intmax_t);
+}
 
 unsigned long strtoul(const char *restrict text, char **restrict end, int base) {
   RETURN_NUMBER(unsigned long);
@@ -31,7 +36,9 @@ unsigned long strtoul(const char *restrict text, char **restrict end, int base) 
 unsigned long long strtoull(const char *restrict text, char **restrict end, int base) {
   RETURN_NUMBER(unsigned long long);
 }
-uintmax_t strtoumax(const char *restrict text, char **restrict end, int base) { RETURN_NUMBER(uintmax_t); }
+uintmax_t strtoumax(const char *restrict text, char **restrict end, int base) {
+  RETURN_NUMBER(uintmax_t);
+}
 
 long atol(const char *text) { return strtol(text, NULL, 10); }
 long long atoll(const char *text) { return strtoll(text, NULL, 10); }

@@ -20,6 +20,11 @@ void *memcpy(void *restrict to, const void *restrict from, size_t size) {
   return to;
 }
 
+void *mempcpy(void *restrict to, const void *restrict from, size_t size) {
+  __copy_bytes(to, from, size);
+  return (char *)to + size;
+}
+
 void *memmove(void *to, const void *from, size_t size) {
   if (to <= from) {
     __copy_bytes(to, from, size); /* which goes upwards */

@@ -1,4 +1,5 @@
-/* A time_t counts seconds from 1970. It covers 1901 to 2038, when every fourth year is a leap year. */
+/* A time_t counts seconds from 1970. It covers 1901 to 2038, when every fourth year is a leap year.
+ */
 #include <time.h>
 
 enum { EPOCH_YEAR = 70, EPOCH_WEEKDAY = 4, FIRST_YEAR = 2, LAST_YEAR = 137 };
@@ -28,9 +29,14 @@ static void split(time_t moment, struct tm *date) {
   while (first_day(year, 0) > day) --year;
   unsigned char month = 11;
   while (first_day(year, month) > day) --month;
-  *date = (struct tm){.tm_sec = second % 60, .tm_min = minute % 60, .tm_hour = minute / 60,
-                      .tm_mday = day - first_day(year, month) + 1, .tm_mon = month, .tm_year = year,
-                      .tm_wday = (day % 7 + 7 + EPOCH_WEEKDAY) % 7, .tm_yday = day - first_day(year, 0)};
+  *date = (struct tm){.tm_sec = second % 60,
+                      .tm_min = minute % 60,
+                      .tm_hour = minute / 60,
+                      .tm_mday = day - first_day(year, month) + 1,
+                      .tm_mon = month,
+                      .tm_year = year,
+                      .tm_wday = (day % 7 + 7 + EPOCH_WEEKDAY) % 7,
+                      .tm_yday = day - first_day(year, 0)};
 }
 
 struct tm *gmtime(const time_t *moment) {

@@ -23,7 +23,9 @@ static void put_number(unsigned number, unsigned char width, char padding) {
   while (length != 0) put(digits[--length]);
 }
 
-static int days_in(int year) { return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 366 : 365; }
+static int days_in(int year) {
+  return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 366 : 365;
+}
 static int days_since_monday(const struct tm *date) { return (date->tm_wday + 6) % 7; }
 
 /* An ISO 8601 week belongs to the year of its Thursday. Gives the week, and changes the year. */
@@ -62,9 +64,11 @@ static int number_for(char conversion, const struct tm *date) {
 }
 
 static const char *text_for(char conversion, const struct tm *date) {
-  static const char *const days[] = {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
-  static const char *const months[] = {"January", "February", "March", "April", "May", "June", "July",
-                                       "August", "September", "October", "November", "December"};
+  static const char *const days[] = {"Sunday",   "Monday", "Tuesday", "Wednesday",
+                                     "Thursday", "Friday", "Saturday"};
+  static const char *const months[] = {"January",   "February", "March",    "April",
+                                       "May",       "June",     "July",     "August",
+                                       "September", "October",  "November", "December"};
   switch (conversion) {
     case 'a': case 'A': return days[date->tm_wday];
     case 'b': case 'B': case 'h': return months[date->tm_mon];
@@ -80,7 +84,9 @@ static const char *text_for(char conversion, const struct tm *date) {
 static void convert(char conversion, const struct tm *date) {
   const int number = number_for(conversion, date);
   if (number >= 0) {
-    const unsigned char width = conversion == 'j' ? 3 : conversion == 'u' || conversion == 'w' ? 1 : 2;
+    const unsigned char width = conversion == 'j'                        ? 3
+                                : conversion == 'u' || conversion == 'w' ? 1
+                                                                         : 2;
     put_number(number, width, conversion == 'e' ? ' ' : '0');
   } else {
     const bool is_short = conversion == 'a' || conversion == 'b' || conversion == 'h';
