@@ -49,9 +49,9 @@ std::vector<size_t> Guesses::by_likeness(size_t variable, std::vector<size_t> ot
                       v.slot.offset);
   };
   const Variable& own = variables_[variable];
-  std::ranges::stable_sort(others, {}, [&](size_t i) {
+  std::ranges::sort(others, {}, [&](size_t i) {
     return std::tuple(variables_[i].field.has_value(), variables_[i].side == own.side,
-                      name_of(variables_[i]) != name_of(own));
+                      name_of(variables_[i]) != name_of(own), i);
   });
   return others;
 }
@@ -95,7 +95,7 @@ std::optional<Guesses::Sum> Guesses::explain_integer(size_t variable,
   for (const size_t other : others) {
     if (variables_[other].type.is_pointer) continue;
     integers.push_back(other);
-    const Sum copy{.variable = variable, .factors = {{other, 1}}};
+    Sum copy{.variable = variable, .factors = {{other, 1}}};
     size_t row = 0;
     while (row < rows_ && sample(variable, row, width) == sample(other, row, width)) ++row;
     if (row == rows_ && !wrong_sums_.contains(copy)) return copy;
@@ -141,8 +141,8 @@ void Guesses::find_sums() {
   std::iota(left.begin(), left.end(), 0);
   std::vector<size_t> order = left;
   // A wide variable can be had from a narrow one, and a pointer from an index, but not the reverse.
-  std::ranges::stable_sort(order, {}, [&](size_t i) {
-    return std::pair(!variables_[i].type.is_pointer, -variables_[i].type.width);
+  std::ranges::sort(order, {}, [&](size_t i) {
+    return std::tuple(!variables_[i].type.is_pointer, -variables_[i].type.width, i);
   });
   sums_.clear();
   for (const size_t variable : order) {
@@ -152,10 +152,9 @@ void Guesses::find_sums() {
     const auto sum = variables_[variable].type.is_pointer ? explain_pointer(variable, others)
                                                           : explain_integer(variable, others);
     if (!sum) continue;
-    sums_.insert(sums_.begin(), *sum);
+    sums_.insert(is_assignable(variable) ? sums_.begin() : sums_.end(), *sum);
     std::erase(left, variable);
   }
-  std::ranges::stable_partition(sums_, [&](const Sum& sum) { return is_assignable(sum.variable); });
 }
 
 size_t Guesses::count_unexplained() const {

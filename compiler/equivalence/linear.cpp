@@ -44,8 +44,8 @@ std::optional<std::vector<uint64_t>> solve_linear(std::vector<Column> columns, C
   const Column& rest = columns.back();
   if (std::any_of(rest.begin(), rest.begin() + rows, [&](uint64_t x) { return (x & mask) != 0; }))
     return std::nullopt;
-  std::vector<uint64_t> factors;
-  for (size_t i = 0; i < count; ++i) factors.push_back(-rest[rows + i] & mask);
+  std::vector<uint64_t> factors(count);
+  for (size_t i = 0; i < count; ++i) factors[i] = -rest[rows + i] & mask;
   return factors;
 }
 

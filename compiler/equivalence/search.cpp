@@ -257,6 +257,7 @@ class Encoder {
   Term access(const Inst& inst, const std::vector<Term>& in) {
     const Type type = fn_.access_type(inst);
     std::vector<Term> cells;
+    cells.reserve(type.bytes());
     for (unsigned byte = 0; byte < type.bytes(); ++byte) {
       cells.push_back(access_byte(
           meaning_.advance_by(meaning_.accessed(inst, in), byte),

@@ -147,6 +147,7 @@ std::string_view explain_trust(std::string_view part) {
 
 std::string premises(const Report& report) {
   std::vector<Row> trusted;
+  trusted.reserve(report.trusted.size());
   for (const std::string& part : report.trusted)
     trusted.push_back({code(part), std::string(explain_trust(part))});
   std::string assumed;
