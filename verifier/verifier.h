@@ -25,6 +25,7 @@ struct Settings {
   bool solver_only = false;     // ask Z3 everything, to cross-check the other tiers
   unsigned budget = 2'000'000;  // Z3's rlimit for one query; never the clock, so verdicts repeat
   bool seeks_counterexample = true;  // if not, what would be refuted is only not proved
+  unsigned most_paths = 100'000;     // between two cuts
 };
 
 // How many goals each tier closed.

@@ -204,6 +204,9 @@ TEST(ImageEncoding, AssemblyIsUnchanged) {
   expect_refused(linked, "what this 'bne' does", patching({0xD0, 0xF9}, {0xD0, 0xF8}));
   expect_refused(linked, "what this 'lda' does",
                  [](Linked& l) { l.program.asm_blocks[0].code[3].mode = mir::Mode::absolute_x; });
+  expect_refused(linked, "leads to no label", [](Linked& l) {
+    l.program.asm_blocks[0].code[4].operand.label = mir::LabelId(9);
+  });
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "only assembly may",
                       Linked(main_with("sed")).verdict());
 }
@@ -212,6 +215,7 @@ TEST(ImageEncoding, ExpansionsDoWhatTheyStandFor) {
   const Linked far(main_with("bcc far |" + repeated("nop |", 128) + "far: | nop"));
   expect_refused(far, "encoding: instruction 0", patching({0xB0, 0x03}, {0x90, 0x03}));
   expect_refused(far, "encoding: instruction 0", patching({0xB0, 0x03}, {0xB0, 0x04}));
+  expect_refused(far, "does not arrive", patching({0xB0, 0x03}, {0xB0, 0xFE}));
   expect_refused(far, "depends on a value that is not known", patching({0xB0, 0x03}, {0xF0, 0x03}));
 
   const Linked table(main_with("table(one, two) | jump_table 0 | one: | nop | two:"));

@@ -9,34 +9,6 @@ namespace {
 
 using Content = ir::VolatileAccess::Content;
 
-// A program that has gone wrong must not fill the host's memory.
-constexpr size_t kMaxTraceSize = size_t{1} << 24;
-
-class VolatileRecorder : public sim::Observer {
- public:
-  explicit VolatileRecorder(const Image& image) {
-    for (const uint16_t address : image.volatile_instructions) is_volatile_[address] = true;
-  }
-
-  void before_instruction(const sim::Machine& machine) {
-    is_recording_ = is_volatile_[machine.cpu.pc] && trace.size() < kMaxTraceSize;
-    if (is_recording_) trace.emplace_back();
-  }
-
-  // The operand's cycle is the last. Before the dummy write of a read-modify-write, so is its read.
-  void after_cycle(sim::Access access) {
-    if (!is_recording_) return;
-    if (access.is_write && access.is_dummy) trace.emplace_back();
-    trace.back() = access;
-  }
-
-  std::vector<sim::Access> trace;
-
- private:
-  std::vector<bool> is_volatile_ = std::vector<bool>(0x10000);
-  bool is_recording_ = false;
-};
-
 // Relates the source's objects to the addresses of one build.
 class Layout {
  public:

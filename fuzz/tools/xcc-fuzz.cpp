@@ -4,6 +4,7 @@
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/csmith/csmith.h"
+#include "fuzz/mutation/command.h"
 #include "fuzz/suite/suite.h"
 #include "semantics/support/command_line.h"
 
@@ -48,6 +49,29 @@ static const CLI::App& add_suite(CLI::App& app, fuzz::Suite& suite) {
   return command;
 }
 
+static void add_seeds(CLI::App& command, auto& seeds, const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          "--seeds", [&](const std::string& text) { seeds = fuzz::parse_seed_range(text); }, help)
+      ->option_text("A..B");
+}
+
+static const CLI::App& add_mutate(CLI::App& app, fuzz::MutationCommand& command) {
+  CLI::App& mutate = *app.add_subcommand(
+      "mutate", "Spoil the compiler's steps, and run each mutant that the checker proves");
+  mutate.add_option("FILE", command.paths, "C programs, one to a file");
+  add_seeds(mutate, command.csmith_seeds, "Csmith programs to use as well");
+  mutate.add_option("--count", command.plan.count, "How many mutants to make")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 1'000'000));
+  mutate.add_option("--seed", command.plan.seed, "Picks the mutants")->capture_default_str();
+  mutate.add_option("--stage", command.plan.only_stage, "Only this row of the table");
+  mutate.add_option("--dir", command.folder, "Where holes are saved")->capture_default_str();
+  mutate.add_flag("--accept-all", command.plan.accepts_everything,
+                  "Take every mutant as proved, to see how many the runs catch");
+  return mutate;
+}
+
 static int fuzz_command(int argc, char** argv) {
   fuzz::Checks checks;
   fuzz::Campaign campaign{
@@ -59,10 +83,7 @@ static int fuzz_command(int argc, char** argv) {
   app.require_subcommand(1);
   CLI::App& run = *app.add_subcommand(
       "run", "Compare Csmith programs at every level and in the IR interpreter");
-  run.add_option_function<std::string>(
-         "--seeds", [&](const std::string& text) { campaign.seeds = fuzz::parse_seed_range(text); },
-         "Both ends are included; without this it runs until stopped")
-      ->option_text("A..B");
+  add_seeds(run, campaign.seeds, "Both ends are included; without this it runs until stopped");
   run.add_option("--dir", campaign.folder, "Where findings are saved")->capture_default_str();
   run.add_option("-j,--jobs", campaign.jobs, "How many seeds to work on at once")
       ->option_text("N")
@@ -76,8 +97,11 @@ static int fuzz_command(int argc, char** argv) {
   run.add_flag("--avr", checks.against_avr, "Also compare with avr-gcc on simavr");
   fuzz::Suite suite;
   const CLI::App& suite_command = add_suite(app, suite);
+  fuzz::MutationCommand mutation{.folder = campaign.folder};
+  const CLI::App& mutate = add_mutate(app, mutation);
   if (!parse_command_line(app, argc, argv)) return kSuccess;
   if (suite_command.parsed()) return fuzz::run_suite(suite, std::cout);
+  if (mutate.parsed()) return fuzz::run_command(mutation, std::cout, std::cerr);
 
   campaign.is_stopped = watch_for_stop();
   const fuzz::Summary summary = fuzz::run_campaign(campaign, std::cerr);

@@ -36,10 +36,11 @@ bool is_monotone(Op op) {
 
 class Interpreter {
  public:
-  Interpreter(const Module& module, Execution& run)
+  Interpreter(const Module& module, const Surroundings& surroundings, Execution& run)
       : module_(module),
+        surroundings_(surroundings),
         run_(run),
-        memory_(module.symbols, meaning_),
+        memory_(module.symbols, meaning_, surroundings.unset_byte),
         bodies_(module.symbols.size()) {
     for (const auto& [symbol, function] : module.functions) bodies_[symbol] = &function;
   }
@@ -170,7 +171,9 @@ class Interpreter {
     std::array<Bits, 8> cells;
     Slot result;
     for (unsigned byte = 0; byte < inst.type.bytes(); ++byte) {
-      const auto& cell = memory_.reach(meaning_.advance_by(pointer, byte), false);
+      auto& cell = memory_.reach(meaning_.advance_by(pointer, byte), false);
+      if (inst.is_volatile && run_.trace.size() + byte == surroundings_.disturbed_access)
+        cell.bits ^= surroundings_.disturbance;
       cells[byte] = {cell.bits, kCellBits};
       result.uninitialised |= uint64_t{cell.uninitialised} << 8 * byte;
     }
@@ -306,6 +309,7 @@ class Interpreter {
   }
 
   const Module& module_;
+  const Surroundings& surroundings_;
   Execution& run_;
   Integers integers_;
   Meaning<Integers> meaning_{integers_};
@@ -322,12 +326,12 @@ class Interpreter {
 
 }  // namespace
 
-Execution interpret(const Module& module, uint64_t step_limit) {
+Execution interpret(const Module& module, uint64_t step_limit, const Surroundings& surroundings) {
   if (!module.functions.contains(module.entry))
     throw InputError("the program has no entry function");
   Execution run;
   try {
-    Interpreter(module, run).run(step_limit);
+    Interpreter(module, surroundings, run).run(step_limit);
   } catch (Halt& halt) {
     run.end = halt.end;
     run.reason = std::move(halt.reason);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "semantics/image/ports.h"
 #include "semantics/ir/ir.h"
 
 namespace xcc::ir {
@@ -52,9 +53,18 @@ struct Execution {
   uint64_t steps = 0;
 };
 
+// What a program cannot count on.
+struct Surroundings {
+  uint8_t unset_byte = kUnsetByte;  // what locals start with
+  // Just before the volatile read with this place in the trace, these bits of its byte flip.
+  size_t disturbed_access = SIZE_MAX;
+  uint8_t disturbance = 0;
+};
+
 // Runs a checked module from its entry, whose arguments are zero and whose result is the status.
 // It knows the simulator's ports, `__xcc_putchar(i8)` and `__xcc_exit(i16)`. `__xcc_getchar()`
 // finds no input.
-Execution interpret(const Module& module, uint64_t step_limit = 100'000'000);
+Execution interpret(const Module& module, uint64_t step_limit = 100'000'000,
+                    const Surroundings& surroundings = {});
 
 }  // namespace xcc::ir

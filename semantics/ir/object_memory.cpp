@@ -25,11 +25,13 @@ uint32_t room_for(const Symbol& symbol) {
 
 }  // namespace
 
-ObjectMemory::ObjectMemory(const SymbolTable& symbols, const Meaning<Integers>& meaning)
+ObjectMemory::ObjectMemory(const SymbolTable& symbols, const Meaning<Integers>& meaning,
+                           uint8_t unset_byte)
     : symbols_(symbols),
       meaning_(meaning),
       cells_(size_t{1} << kAddressBits, {.bits = kUnsetByte}),
       pointers_(symbols.size(), Integers::constant(domain_width(kPtr), 0)),
+      unset_byte_(unset_byte),
       next_address_(kFirstAddress) {
   uint32_t next_in_zero_page = kFirstZeroPageAddress;
   for (const SymbolId id : symbols.ids()) {
@@ -54,7 +56,7 @@ void ObjectMemory::place(SymbolId id, uint32_t address) {
   objects_.push_back({id, ++last_tag_, address, pointers_[id]});
   pointers_[id] = Integers::concat({address, kAddressBits}, {last_tag_, kTagBits});
   std::fill_n(&cells_[address], room_for(symbol),
-              Cell{kUnsetByte, last_tag_, 0xFF, is_data && !symbol.is_constant, is_data});
+              Cell{unset_byte_, last_tag_, 0xFF, is_data && !symbol.is_constant, is_data});
 }
 
 void ObjectMemory::allocate(SymbolId id) {

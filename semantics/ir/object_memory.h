@@ -26,7 +26,7 @@ class ObjectMemory {
   };
 
   // Places and initialises the globals and functions.
-  ObjectMemory(const SymbolTable& symbols, const Meaning<Integers>& meaning);
+  ObjectMemory(const SymbolTable& symbols, const Meaning<Integers>& meaning, uint8_t unset_byte);
 
   // For a local, to its latest run.
   Bits pointer_to(SymbolId symbol) const { return pointers_[symbol]; }
@@ -67,6 +67,7 @@ class ObjectMemory {
   std::vector<Cell> cells_;
   std::vector<Object> objects_;  // those that live, by rising tag
   IdVector<SymbolId, Bits> pointers_;
+  uint8_t unset_byte_;
   uint32_t next_address_;
   uint32_t last_tag_ = 0;
 };

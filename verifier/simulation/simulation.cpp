@@ -144,8 +144,7 @@ class Simulation {
   }
 
   void explore(Path start, const std::string& from) {
-    constexpr size_t kMostPaths = 100'000;
-    paths_left_ = kMostPaths;
+    paths_left_ = prover_.settings().most_paths;
     twins_.forget();
     open_.push_back(std::move(start));
     try {

@@ -88,7 +88,7 @@ TEST(MachineCode, LoopsNeedACutThatHolds) {
 
 TEST(MachineCode, PathsThatMultiplyAreGivenUp) {
   std::string branches;
-  for (int i = 0; i < 17; ++i) {
+  for (int i = 0; i < 10; ++i) {
     const std::string label = "L" + std::to_string(i);
     branches.append("ldx @g [volatile]|bmi ").append(label).append("|").append(label).append(":|");
   }
