@@ -139,6 +139,14 @@ std::vector<Place> Relation::places_of(ExprId memory, const Pair& pair) const {
   return places;
 }
 
+// An equation for a pointer in memory covers its tag too, unless it gives a cast integer.
+bool Relation::claims_tag(const witness::Equation& equation) const {
+  const Expr &place = witness_.exprs[equation.place], &value = witness_.exprs[equation.value];
+  const bool is_cast = value.kind == Expr::Kind::operation &&
+                       value.operation.op == ir::Op::to_ptr && !value.operation.symbol;
+  return place.kind == Expr::Kind::memory && types_[equation.place].is_pointer && !is_cast;
+}
+
 // Sound because in a state where the equation holds, assigning it changes nothing.
 void Relation::assign(const witness::Equation& equation, Pair& pair, Facts& facts) const {
   Terms& terms = world_.terms;
@@ -157,11 +165,10 @@ void Relation::assign(const witness::Equation& equation, Pair& pair, Facts& fact
     if (terms[held].kind == Node::Kind::lookup) world_.pin(held, wanted);
   };
   const std::vector<Place> places = places_of(equation.place, pair);
-  const bool says_tag = type.is_pointer && (world_.meaning.tag_of(value) != world_.meaning.wild() ||
-                                            !world_.is_shared(places[0].view));
+  const bool is_only_the_sources = world_.source_only.contains(SymbolId(places[0].view));
+  const bool says_tag = claims_tag(equation) || (type.is_pointer && is_only_the_sources);
   // As a fact too, for what cannot be pinned and for what was pinned to something else before.
-  const unsigned width =
-      says_tag && world_.is_shared(places[0].view) ? ir::domain_width(type) : type.width;
+  const unsigned width = says_tag && !is_only_the_sources ? ir::domain_width(type) : type.width;
   const Term old = resize(terms, evaluate(equation.place, pair), width);
   for (unsigned byte = 0; byte < places.size(); ++byte) {
     const Cell held = thread.memory.read(world_, places[byte]),
@@ -220,11 +227,9 @@ void Relation::establish(const Cut& cut, Pair& pair, const Judge& judge) const {
     const Term held = evaluate(cut.equations[i].place, pair),
                wanted = evaluate(cut.equations[i].value, pair);
     // Memory that the target sees must not be taken to be wilder than it is.
-    const bool is_exact = place.kind == Expr::Kind::memory &&
-                          types_[cut.equations[i].place].is_pointer &&
-                          (place.side == Side::target ||
-                           (world_.meaning.tag_of(wanted) != world_.meaning.wild() &&
-                            world_.is_shared(places_of(cut.equations[i].place, pair)[0].view)));
+    const bool is_exact =
+        claims_tag(cut.equations[i]) &&
+        !world_.source_only.contains(SymbolId(places_of(cut.equations[i].place, pair)[0].view));
     if (refines(world_, judge, held, wanted) &&
         (!is_exact || judge(world_.meaning.tag_of(held), world_.meaning.tag_of(wanted))))
       continue;

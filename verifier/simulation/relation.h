@@ -30,6 +30,7 @@ class Relation {
   const Program& program_of(witness::Side side) const;
   Term evaluate(witness::ExprId id, const Pair& pair, FlatMap<witness::ExprId, Term>& done) const;
   std::vector<Place> places_of(witness::ExprId memory, const Pair& pair) const;
+  bool claims_tag(const witness::Equation& equation) const;
   void assign(const witness::Equation& equation, Pair& pair, Facts& facts) const;
   const Facts& facts_above(Point target);
 

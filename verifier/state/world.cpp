@@ -114,12 +114,18 @@ Cell World::initial_cell(SymbolId object, uint32_t offset) {
 
 // The small tables that selection makes stand for arithmetic, so their contents must be known.
 Cell World::table_entry(SymbolId table, Term index) {
-  Term entry = initial_cell(table, 0).data;
-  for (uint32_t offset = 1; offset < symbols[table].size; ++offset) {
-    entry = terms.select(terms.equal(index, terms.constant(kAddressBits, offset)),
-                         initial_cell(table, offset).data, entry);
+  // A tree over the bits of the index, which is shallow. Outside the table it gives any entry.
+  std::vector<Term> entries;
+  for (uint32_t offset = 0; offset == 0 || offset < symbols[table].size; ++offset)
+    entries.push_back(initial_cell(table, offset).data);
+  for (unsigned bit = 0; entries.size() > 1; ++bit) {
+    for (size_t i = 0; i < entries.size(); i += 2) {
+      entries[i / 2] = terms.select(terms.extract(index, bit, 1),
+                                    entries[std::min(i + 1, entries.size() - 1)], entries[i]);
+    }
+    entries.resize((entries.size() + 1) / 2);
   }
-  return {entry, meaning.wild()};
+  return {entries[0], meaning.wild()};
 }
 
 Cell World::contents(const Place& place, uint32_t generation, const Cell* old) {
