@@ -16,7 +16,8 @@ constexpr size_t kMutantsPerSample = 600;
 // A function can be too small for most changes.
 constexpr int kMostTries = 200;
 // A mutant that has lost a cut can keep the checker busy for minutes before it is refused.
-constexpr unsigned kMostPaths = 300;
+constexpr verifier::Settings kImpatient{
+    .budget = 100'000, .seeks_counterexample = false, .most_paths = 40};
 
 struct Sample {
   std::string place;
@@ -122,7 +123,7 @@ class Trials {
   MutationReport& report_;
   std::ostream& log_;
   Dice dice_;
-  verifier::Verifier verifier_{{.seeks_counterexample = false, .most_paths = kMostPaths}};
+  verifier::Verifier verifier_{kImpatient};
 };
 
 }  // namespace
