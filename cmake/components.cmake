@@ -4,7 +4,7 @@
 function(xcc_component name)
   cmake_parse_arguments(ARG "" "" "USES;TESTS_USE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^(tests|tools)/")
+  list(FILTER sources EXCLUDE REGEX "^(tests|tools|libfuzzer)/")
   if(sources)
     add_library(${name} STATIC ${sources})
     set(scope PUBLIC)
@@ -34,4 +34,17 @@ function(xcc_component name)
     set_tests_properties(${name} PROPERTIES
                          ENVIRONMENT "XCC_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};RC_PARAMS=seed=6502")
   endif()
+endfunction()
+
+# Builds the runtime and the targets that lie in FOLDER into TARGET.
+function(xcc_embed target folder)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
+  file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/runtime/* ${folder}/targets/*)
+  list(TRANSFORM shipped PREPEND ${folder}/ OUTPUT_VARIABLE paths)
+  add_custom_command(
+    OUTPUT embedded.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${folder} "-DFILES=${shipped}" -DOUTPUT=embedded.cpp -P ${script}
+    DEPENDS ${paths} ${script}
+    VERBATIM)
+  target_sources(${target} PRIVATE embedded.cpp)
 endfunction()

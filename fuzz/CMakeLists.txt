@@ -11,3 +11,7 @@ string(SUBSTRING "${safe_math}" 0 ${floating_point} safe_math)
 string(REGEX REPLACE "(shift_func_u?int(8|16)_t[^}]*>=) 32" "\\1 16" safe_math "${safe_math}")
 file(CONFIGURE OUTPUT csmith_header.inc CONTENT "R\"C(@header@@safe_math@#endif\n)C\"\n" @ONLY)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# libfuzzer/ is a project of its own. This puts its source where the linter finds it.
+add_library(libfuzzer-entry OBJECT EXCLUDE_FROM_ALL libfuzzer/parsers.cpp)
+target_link_libraries(libfuzzer-entry PRIVATE fuzz)

@@ -142,6 +142,7 @@ Result Verifier::check_selection(const ir::Module& module, const mir::Program& p
 Result Verifier::check_declarations(const ir::Module& module, const mir::Program& program) {
   if (program.entry != module.entry || program.symbols.size() < module.symbols.size())
     return {Verdict::not_proved, "the program is not the module's"};
+  const Convention convention(program.symbols, module.symbols.size());
   for (const SymbolId id : program.symbols.ids()) {
     const Symbol& symbol = program.symbols[id];
     const auto code = program.functions.find(id);
@@ -153,13 +154,15 @@ Result Verifier::check_declarations(const ir::Module& module, const mir::Program
       Symbol declared = module.symbols[id];
       if (declared.kind == Symbol::Kind::function && !declared.is_defined)
         declared.is_defined = symbol.is_defined;
+      for (Relocation& pointer : declared.relocations)
+        pointer.target = convention.meant_by(pointer.target);
       fits &= symbol == declared;
     } else if (symbol.name == "__xcc_frame") {
-      const SymbolId stack =
-          Convention(program.symbols, module.symbols.size()).named("__xcc_frames");
-      fits &= stack && symbol.relocations ==
-                           std::vector{Relocation{
-                               0, stack, static_cast<int32_t>(program.symbols[stack].size)}};
+      const SymbolId stack = convention.named("__xcc_frames");
+      fits &=
+          stack && !program.symbols[stack].is_constant &&
+          symbol.relocations ==
+              std::vector{Relocation{0, stack, static_cast<int32_t>(program.symbols[stack].size)}};
     }
     if (!fits) return {Verdict::not_proved, "@" + symbol.name + " is not what the module declares"};
   }

@@ -29,6 +29,22 @@ Linkage::Linkage(const ir::Module& module, const Target& target, mir::Program& p
   for (const Symbol& symbol : module.symbols) {
     if (!symbol.is_defined && symbol.is_exposed) runtime_.add(symbol.name);
   }
+  for (const SymbolId id : module.symbols.ids()) {
+    if (module.symbols[id].assembled) join_assembly_file(id);
+  }
+}
+
+// Points a segment at the bytes of the shared convention that it names.
+void Linkage::join_assembly_file(SymbolId segment) {
+  has_assembly_file_ = true;
+  std::vector<Relocation> relocations = module_.symbols[segment].relocations;
+  for (Relocation& pointer : relocations) {
+    const Symbol& named = module_.symbols[pointer.target];
+    if (named.is_defined || !named.name.ends_with(kArgumentSuffix)) continue;
+    pointer.target = global(
+        {.name = named.name.substr(0, named.name.size() - kArgumentSuffix.size()), .size = 1});
+  }
+  program_.symbols[segment].relocations = std::move(relocations);
 }
 
 void Linkage::add_calls(const ir::Function& fn) {
@@ -43,6 +59,7 @@ void Linkage::add_calls(const ir::Function& fn) {
         const SymbolId named = fn[operand].symbol;
         if (named) nodes_[named].is_named_by_assembly = true;
         if (module_.functions.contains(named)) callees.push_back(named);
+        if (named && module_.symbols[named].assembled) callees.push_back(unknown_);
       }
     }
   }
@@ -110,7 +127,8 @@ bool Linkage::reenters(SymbolId caller, const ir::Inst& call) const {
 }
 
 unsigned Linkage::stack_floor(SymbolId function) const {
-  return std::min(256 - target_.stack_bytes + kStackReserve + 2 * nodes_[function].height, 255U);
+  const unsigned reserve = kStackReserve + (has_assembly_file_ ? kAssemblyStack : 0);
+  return std::min(256 - target_.stack_bytes + reserve + 2 * nodes_[function].height, 255U);
 }
 
 bool Linkage::has_shared_convention(SymbolId function) const {
@@ -127,7 +145,7 @@ mir::Contract Linkage::shared_contract(size_t argument_bytes, size_t result_byte
         list.push_back({.reg = static_cast<mir::Register>(i)});
       } else {
         list.push_back(
-            {.symbol = global({.name = fmt::format("__xcc_argument_{}", i), .size = 1})});
+            {.symbol = global({.name = fmt::format("{}{}", kArgumentPrefix, i), .size = 1})});
       }
     }
     return list;

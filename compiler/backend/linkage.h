@@ -57,6 +57,7 @@ class Linkage {
 
   void add_calls(const ir::Function& fn);
   void find_cycles();
+  void join_assembly_file(SymbolId segment);
   void close_component(const std::vector<SymbolId>& members);
   SymbolId global(Symbol symbol);
 
@@ -65,6 +66,7 @@ class Linkage {
   mir::Program& program_;
   Runtime runtime_;
   IdVector<SymbolId, CallNode> nodes_;
+  bool has_assembly_file_ = false;
   SymbolId unknown_;  // an extra node that calls every exposed function
   std::vector<SymbolId> order_;
   uint32_t component_count_ = 0;

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 
+#include "compiler/driver/dependencies.h"
 #include "compiler/frontend/lexer/lexer.h"
 #include "compiler/frontend/source/warnings.h"
 #include "compiler/pipeline/catalogue.h"
@@ -68,22 +69,25 @@ void add_macro(const Use& use) {
 }
 
 void set_level(const Use& use) {
-  static const std::map<std::string, Level> kLevels{
-      {"0", Level::O0}, {"", Level::O1}, {"1", Level::O1}, {"2", Level::O2}, {"3", Level::O3}};
+  static const std::map<std::string, Level> kLevels{{"0", Level::O0}, {"", Level::O1},
+                                                    {"g", Level::O1}, {"1", Level::O1},
+                                                    {"2", Level::O2}, {"3", Level::O3}};
   if (use.value == "s") throw UsageError("-Os is not supported");
   if (!kLevels.contains(use.value)) use.refuse("a level from 0 to 3");
   use.command.options.level = kLevels.at(use.value);
+  use.command.has_level = true;
 }
 
 void set_standard(const Use& use) {
-  static const std::map<std::string, long> kVersions{
-      {"89", 0}, {"90", 0}, {"99", 199901}, {"11", 201112}, {"17", 201710}, {"18", 201710}};
+  static const std::map<std::string, long> kVersions{{"89", 0},      {"90", 0},      {"99", 199901},
+                                                     {"11", 201112}, {"17", 201710}, {"18", 201710},
+                                                     {"2x", 202311}, {"23", 202311}};
   for (const auto& [year, version] : kVersions) {
     if (use.value != "c" + year && use.value != "gnu" + year) continue;
     use.command.frontend.standard_version = version;
     return;
   }
-  use.refuse("c89, c99, c11 or c17");
+  use.refuse("c89, c99, c11, c17 or c23");
 }
 
 void add_warning_flag(const Use& use) {
@@ -114,17 +118,41 @@ void set_unroll_cap(const Use& use) {
   use.command.options.hot_unroll_cap = use.command.options.unroll_cap = use.number();
 }
 
+void want_dependencies(const Use& use) { use.command.dependencies.are_wanted = true; }
+
+void add_rule_target(const Use& use) {
+  std::string& targets = use.command.dependencies.targets;
+  if (!targets.empty()) targets += ' ';
+  targets += use.flag == "-MQ" ? quote_for_make(use.value) : use.value;
+}
+
+void add_include_path(const Use& use) { use.command.frontend.include_paths.push_back(use.value); }
+
+// For a flag of gcc's that asks for what xcc does anyway.
+void accept(const Use& /*use*/) {}
+
 // clang-format off
 const Flag kFlags[] = {
     {"-o", Takes::value, set<&Command::output>, " FILE", "write the output to FILE (default a.xex)"},
+    {"-c", Takes::nothing, ask_for<Action::object>, "", "write an object for each source, and do not link"},
     {"-S", Takes::nothing, ask_for<Action::assembly>, "", "write the linked program as ca65 assembly"},
     {"-E", Takes::nothing, ask_for<Action::preprocess>, "", "only preprocess"},
     {"--emit-ir", Takes::nothing, ask_for<Action::ir>, "", "write the IR, before any pass"},
-    {"-I", Takes::value, [](const Use& use) { use.command.frontend.include_paths.push_back(use.value); },
-     " DIR", "look for headers in DIR"},
+    {"-l", Takes::value, [](const Use& use) { use.command.inputs.push_back("-l" + use.value); },
+     " NAME", "link with the archive libNAME.a"},
+    {"-L", Takes::value, [](const Use& use) { use.command.library_paths.push_back(use.value); },
+     " DIR", "look for archives in DIR"},
+    {"-MD", Takes::nothing, want_dependencies, "", "also write a rule for make, in NAME.d; -MMD is the same"},
+    {"-M", Takes::nothing, ask_for<Action::dependencies>, "", "only write the rule; -MM is the same"},
+    {"-MF", Takes::value, [](const Use& use) { use.command.dependencies.file = use.value; },
+     " FILE", "write the rule to FILE"},
+    {"-MT", Takes::value, add_rule_target, " TARGET", "name the rule's target; -MQ also quotes it"},
+    {"-MP", Takes::nothing, [](const Use& use) { use.command.dependencies.has_phony_targets = true; },
+     "", "add an empty rule for each header"},
+    {"-I", Takes::value, add_include_path, " DIR", "look for headers in DIR"},
     {"-D", Takes::value, add_macro<true>, " NAME[=VALUE]", "define a macro"},
     {"-U", Takes::value, add_macro<false>, " NAME", "undefine a macro"},
-    {"-std=", Takes::suffix, set_standard, "NAME", "c89, c99, c11 or c17 (default); sets __STDC_VERSION__"},
+    {"-std=", Takes::suffix, set_standard, "NAME", "c89, c99, c11, c17 (default) or c23; sets __STDC_VERSION__"},
     {"-W", Takes::suffix, add_warning_flag, "NAME", "turn on a warning; also -Wall, -Wno-NAME, -Werror"},
     {"-w", Takes::nothing, [](const Use& use) { use.command.frontend.is_silent = true; },
      "", "print no warnings"},
@@ -137,10 +165,12 @@ const Flag kFlags[] = {
     {"--target", Takes::value, set<&Command::target>, "=NAME", "the machine (default atari)"},
     {"--layout", Takes::value, set<&Command::layout>, "=FILE", "read the memory layout from a TOML file"},
     {"--map", Takes::value, set<&Command::map>, "=FILE", "write what lies where; JSON if FILE ends in .json"},
+    {"--listing", Takes::value, set<&Command::listing>, "=FILE", "write source lines with their addresses, bytes and cycles"},
     {"--validate", Takes::nothing, validate, "", "prove each optimisation step"},
     {"--validate=z3", Takes::nothing, validate, "", "prove them with Z3 alone, as a cross-check"},
     {"--validate-report", Takes::value, set_report, "=FILE", "validate, and write the report: JSON, or a page if FILE ends in .html"},
     {"--list-passes", Takes::nothing, ask_for<Action::list_passes>, "", "list the passes"},
+    {"-fno-strict-aliasing", Takes::nothing, accept}, {"-fno-common", Takes::nothing, accept},
     {"-fno-", Takes::suffix, disable_pass, "PASS", "leave a pass out"},
     {"--print-after", Takes::value,
      [](const Use& use) { use.command.options.print_after.emplace(pass_named(use.value).name); },
@@ -150,9 +180,14 @@ const Flag kFlags[] = {
     {"--help", Takes::nothing, ask_for<Action::help>, "", "print this text"},
     {"--version", Takes::nothing, ask_for<Action::version>, "", "print the version"},
 
-    {"-c"}, {"-g"}, {"-MD"}, {"-flocal"},
-    {"-L", Takes::suffix}, {"-l", Takes::suffix}, {"-MF", Takes::suffix},
-    {"-fcacheconst", Takes::suffix}, {"--listing", Takes::suffix}, {"--load-pass", Takes::suffix},
+    {"-MMD", Takes::nothing, want_dependencies}, {"-MM", Takes::nothing, ask_for<Action::dependencies>},
+    {"-MQ", Takes::value, add_rule_target}, {"-isystem", Takes::value, add_include_path},
+    {"-g", Takes::suffix, accept}, {"-pipe", Takes::nothing, accept}, {"-static", Takes::nothing, accept},
+    {"-flto", Takes::nothing, accept}, {"-fwrapv", Takes::nothing, accept},
+    {"-funsigned-char", Takes::nothing, accept}, {"-fomit-frame-pointer", Takes::nothing, accept},
+    {"-ffunction-sections", Takes::nothing, accept}, {"-fdata-sections", Takes::nothing, accept},
+
+    {"-flocal"}, {"-fcacheconst", Takes::suffix}, {"--load-pass", Takes::suffix},
 };
 // clang-format on
 
@@ -188,9 +223,18 @@ const Flag& take_flag(std::span<const std::string>& arguments, Command& command)
 void check_together(Command& command, const std::set<std::string_view>& given) {
   if (command.action >= Action::list_passes) return;
   if (command.inputs.empty()) throw UsageError("no input files");
-  if (command.action >= Action::ir &&
-      (command.options.validation != Validation::off || !command.map.empty())) {
-    throw UsageError("-E and --emit-ir build nothing to validate or to map");
+  const bool links = command.action == Action::image || command.action == Action::assembly;
+  if (!links && !(command.map + command.listing + command.report).empty()) {
+    throw UsageError("a map, a listing or a report needs a linked program");
+  }
+  if (command.action == Action::ir && command.options.validation != Validation::off) {
+    throw UsageError("--emit-ir builds nothing to validate");
+  }
+  for (const std::string_view flag : {"-MF", "-MT", "-MQ", "-MP"}) {
+    if (given.contains(flag) && !command.dependencies.are_wanted &&
+        command.action != Action::dependencies) {
+      throw UsageError(fmt::format("{} needs -MD, -MMD, -M or -MM", flag));
+    }
   }
   for (const std::string_view cap : {"-Fli", "-Flu"}) {
     if (given.contains(cap) && command.options.level < Level::O2) {
@@ -218,10 +262,11 @@ Command parse_command_line(std::span<const std::string> arguments) {
 
 std::string command_line_help() {
   std::string text =
-      "An optimising C compiler for the 6502.\nUsage: xcc [options] FILE...\n\nEach FILE is C (.c) "
-      "or xcc's IR (.ir).\n\nOptions:\n";
+      "An optimising C compiler for the 6502.\nUsage: xcc [options] FILE...\n\nEach FILE is C "
+      "(.c), "
+      "ca65 assembly (.s), xcc's IR (.ir), an object (.o) or an archive (.a).\n\nOptions:\n";
   for (const Flag& flag : kFlags) {
-    if (flag.apply) {
+    if (!flag.help.empty()) {
       text += fmt::format("  {:24}{}\n", fmt::format("{}{}", flag.name, flag.operand), flag.help);
     }
   }

@@ -8,15 +8,36 @@
 
 namespace xcc {
 
+// The rules for make that the -M flags ask for.
+struct Dependencies {
+  bool are_wanted = false;  // beside the output
+  bool has_phony_targets = false;
+  std::string file;
+  std::string targets;
+};
+
 struct Command {
   // Of two that are asked for, the later in this list wins.
-  enum class Action : uint8_t { image, assembly, ir, preprocess, list_passes, version, help };
+  enum class Action : uint8_t {
+    image,
+    object,
+    assembly,
+    ir,
+    preprocess,
+    dependencies,
+    list_passes,
+    version,
+    help
+  };
 
   Action action = Action::image;
-  std::vector<std::string> inputs;
-  std::string output, map, report, layout;  // each empty if it is not given
+  std::vector<std::string> inputs;  // a library is here as -lNAME
+  std::vector<std::string> library_paths;
+  std::string output, map, listing, report, layout;  // each empty if it is not given
   std::string target = "atari";
   bool is_quiet = false;
+  bool has_level = false;
+  Dependencies dependencies;
   FrontendOptions frontend;
   Options options;
   std::vector<std::string> warnings;  // about the flags themselves

@@ -6,7 +6,8 @@
 #include <filesystem>
 #include <thread>
 
-#include "compiler/frontend/frontend.h"
+#include "compiler/driver/dependencies.h"
+#include "compiler/driver/inputs.h"
 #include "compiler/link/linker.h"
 #include "compiler/pipeline/build.h"
 #include "compiler/pipeline/catalogue.h"
@@ -20,145 +21,200 @@ namespace {
 namespace fs = std::filesystem;
 using Action = Command::Action;
 
-std::string default_output(const Command& command) {
-  if (command.action == Action::image) return "a.xex";
-  if (command.action != Action::assembly) return "-";
-  return fs::path(command.inputs[0]).filename().replace_extension(".s").string();
+// As with gcc, in the current folder.
+std::string named_after(const std::string& source, const char* extension) {
+  return fs::path(source).filename().replace_extension(extension);
 }
 
-// A slip such as `-o game.c` must not cost the user a file.
-void check_outputs(const Command& command) {
-  std::vector<std::string> taken = command.inputs;
-  taken.push_back(command.layout);
-  for (const std::string& output : {command.output, command.map, command.report}) {
-    std::error_code ignored;
-    if (output.empty() || output == "-" || fs::is_character_file(output, ignored)) continue;
-    for (const std::string& other : taken) {
-      if (output == other || fs::equivalent(output, other, ignored)) {
+fs::path identity_of(const std::string& path) {
+  std::error_code problem;
+  const fs::path canonical = fs::weakly_canonical(fs::absolute(path, problem), problem);
+  return problem ? fs::path(path) : canonical;
+}
+
+// Gathers what a command writes, and writes it only once all else has gone well.
+class Run {
+ public:
+  explicit Run(const Command& command) : command_(command), inputs_(command) {}
+
+  ExitStatus run() {
+    ExitStatus status = kSuccess;
+    if (command_.action == Action::object) {
+      compile_objects();
+    } else if (command_.action <= Action::assembly) {
+      status = build_program();
+    } else if (command_.action == Action::dependencies) {
+      list_dependencies();
+    } else {
+      add_output(output_or("-"), command_.action == Action::ir ? ir_text() : preprocessed_text());
+    }
+    check_outputs();
+    write_files(outputs_);
+    return status;
+  }
+
+ private:
+  std::string output_or(const std::string& otherwise) const {
+    return command_.output.empty() ? otherwise : command_.output;
+  }
+
+  // With its rule for make, if that is asked for.
+  void add_output(const std::string& path, std::string contents) {
+    outputs_.push_back({path, std::move(contents)});
+    const Dependencies& wanted = command_.dependencies;
+    if (!wanted.are_wanted) return;
+    const std::string target = path == "-" ? named_after(command_.inputs[0], ".o") : path;
+    const std::string file =
+        wanted.file.empty() ? fs::path(target).replace_extension(".d").string() : wanted.file;
+    const std::string rule = dependency_rule(wanted, target, inputs_.take_dependencies());
+    if (rules_ && outputs_[*rules_].path == file) {
+      outputs_[*rules_].contents += rule;
+    } else {
+      rules_ = outputs_.size();
+      outputs_.push_back({file, rule});
+    }
+  }
+
+  // A slip such as `-o game.c` must not cost the user a file.
+  void check_outputs() const {
+    std::set<fs::path> taken;
+    for (const auto& entry : inputs_.digests()) taken.insert(identity_of(entry.first));
+    for (const std::string& input : command_.inputs) taken.insert(identity_of(input));
+    for (const OutputFile& output : outputs_) {
+      std::error_code ignored;
+      if (output.path == "-" || fs::is_character_file(output.path, ignored)) continue;
+      if (!taken.insert(identity_of(output.path)).second) {
         throw UsageError(
-            fmt::format("writing '{}' would overwrite another file of this command", output));
+            fmt::format("writing '{}' would overwrite another file of this command", output.path));
+      }
+      const std::string extension = extension_of(output.path);
+      if (command_.action <= Action::assembly && (extension == ".c" || extension == ".h")) {
+        throw UsageError(
+            fmt::format("'{}' is the name of a source, not of an output", output.path));
       }
     }
-    taken.push_back(output);
   }
-}
 
-ir::Module read_unit(const std::string& path, const FrontendOptions& options) {
-  const std::string extension = extension_of(path);
-  if (extension == ".c" || extension == ".i") return compile_c(path, options);
-  if (extension != ".ir")
-    throw UsageError(fmt::format("'{}' is not supported: an input must end in .c or .ir", path));
-  if (options.on_read) options.on_read(path, read_file(path));
-  return ir::parse(read_text_file(path), path);
-}
-
-// The errors of all the files are reported together.
-std::vector<ir::Module> read_units(const Command& command) {
-  std::vector<ir::Module> units;
-  std::string errors;
-  for (const std::string& path : command.inputs) {
-    try {
-      units.push_back(read_unit(path, command.frontend));
-    } catch (const InputError& error) {
-      const std::string_view text = error.what();
-      errors += fmt::format("{}{}{}",
-                            text.find("error: ") == std::string_view::npos ? "xcc: error: " : "",
-                            text, text.ends_with('\n') ? "" : "\n");
+  // The inputs up to some kind. As in gcc, the others only get a warning.
+  std::vector<std::string> sources(InputKind last) const {
+    std::vector<std::string> found;
+    for (const std::string& input : command_.inputs) {
+      if (kind_of_input(input) <= last) {
+        found.push_back(input);
+      } else if (!command_.frontend.is_silent && !input.starts_with("-l")) {
+        fmt::print(stderr, "xcc: warning: '{}' is unused, since nothing is linked\n", input);
+      }
     }
+    return found;
   }
-  if (!errors.empty()) throw InputError(errors);
-  return units;
-}
 
-std::string preprocessed_text(const Command& command) {
-  std::string text;
-  for (const std::string& path : command.inputs) text += preprocess_c(path, command.frontend);
-  return text;
-}
+  void compile_objects() {
+    const std::vector<std::string> paths = sources(InputKind::ir);
+    if (paths.size() > 1 && !command_.output.empty()) {
+      throw UsageError("-c with -o takes only one source");
+    }
+    for_each_input(paths, [&](const std::string& path) {
+      add_output(output_or(named_after(path, ".o")), write_object(inputs_.read_unit(path)));
+    });
+  }
 
-// A lone unit without `main` is no program, so it is printed as it stands.
-std::string ir_text(const Command& command) {
-  std::vector<ir::Module> units = read_units(command);
-  const bool is_program =
-      units.size() > 1 || std::ranges::count(units[0].symbols, "main", &Symbol::name) != 0;
-  return ir::print(is_program ? link_modules(std::move(units)) : units[0]);
-}
+  void list_dependencies() {
+    const Dependencies& wanted = command_.dependencies;
+    std::string rules;
+    for_each_input(sources(InputKind::ir), [&](const std::string& path) {
+      if (kind_of_input(path) == InputKind::c) {
+        inputs_.preprocess(path);
+      } else {
+        inputs_.read_unit(path);
+      }
+      rules += dependency_rule(wanted, named_after(path, ".o"), inputs_.take_dependencies());
+    });
+    outputs_.push_back({wanted.file.empty() ? output_or("-") : wanted.file, rules});
+  }
 
-ExitStatus build_program(Command command) {
-  std::map<std::string, std::string> digests;
-  if (!command.report.empty()) {
-    command.frontend.on_read = [&](const std::string& path, std::string_view contents) {
-      digests[path] = sha256(contents);
-    };
-    if (!command.layout.empty())
-      command.frontend.on_read(command.layout, read_file(command.layout));
+  std::string preprocessed_text() {
+    std::string text;
+    for_each_input(command_.inputs,
+                   [&](const std::string& path) { text += inputs_.preprocess(path); });
+    return text;
   }
-  const Target named = builtin_target(command.target);
-  const Target target = command.layout.empty() ? named : read_target(command.layout);
-  const ir::Module module = link_modules(read_units(command));
-  Options options = command.options;
-  options.proof_threads = std::min(std::thread::hardware_concurrency(), 8U);
-  Build built = build(module, target, options);
-  built.report.source_sha256 = std::move(digests);
 
-  const Report& report = built.report;
-  const bool is_proved = report.verdict == Verdict::proved;
-  const bool is_clean = is_proved && report.rolled_back.empty();
-  if (command.options.validation != Validation::off && !(command.is_quiet && is_clean)) {
-    fmt::print(stderr, "{}", describe(report, "xcc"));
+  // A lone unit without `main` is no program, so it is printed as it stands.
+  std::string ir_text() {
+    const std::string& first = command_.inputs[0];
+    Options unused;
+    if (command_.inputs.size() > 1 || kind_of_input(first) == InputKind::archive) {
+      return ir::print(inputs_.link(unused));
+    }
+    ir::Module unit = inputs_.read_unit(first).unit;
+    const bool has_main = std::ranges::count(unit.symbols, "main", &Symbol::name) != 0;
+    return ir::print(has_main ? link_units({{first, std::move(unit)}}, {}) : unit);
   }
-  if (!command.report.empty()) {
-    write_file(command.report, extension_of(command.report) == ".html" ? write_report_page(report)
-                                                                       : write_json_report(report));
-  }
-  if (!is_proved) return exit_status_of(report.verdict);
 
-  if (built.is_optimised && !command.is_quiet) {
-    fmt::print(stderr, "xcc: optimised -O{} ({} → {} instructions)\n",
-               static_cast<int>(command.options.level),
-               count_unoptimised_instructions(module, target), built.image.instruction_count);
-  }
-  if (!command.map.empty()) {
-    write_file(command.map, extension_of(command.map) == ".json" ? write_json_map(built.image)
-                                                                 : write_text_map(built.image));
-  }
-  write_file(command.output, command.action == Action::assembly
-                                 ? write_assembly(built.program, target)
-                                 : built.file);
-  return kSuccess;
-}
+  ExitStatus build_program() {
+    const Target named = builtin_target(command_.target);
+    const Target target = command_.layout.empty() ? named : read_target(command_.layout);
+    Options options = command_.options;
+    const ir::Module module = inputs_.link(options);
+    if (!command_.layout.empty()) inputs_.read(command_.layout);
+    options.proof_threads = std::min(std::thread::hardware_concurrency(), 8U);
+    Build built = build(module, target, options);
+    if (options.validation != Validation::off) add_report(built.report);
+    if (built.report.verdict != Verdict::proved) return exit_status_of(built.report.verdict);
 
-std::string text_of(const Command& command) {
-  switch (command.action) {
-    case Action::help:
-      return command_line_help();
-    case Action::version:
-      return "xcc " XCC_VERSION "\n";
-    case Action::list_passes:
-      return list_passes();
-    case Action::preprocess:
-      return preprocessed_text(command);
-    default:
-      return ir_text(command);
+    if (built.is_optimised && !command_.is_quiet) {
+      fmt::print(stderr, "xcc: optimised -O{} ({} → {} instructions)\n",
+                 static_cast<int>(options.level), count_unoptimised_instructions(module, target),
+                 built.image.instruction_count);
+    }
+    if (!command_.map.empty()) {
+      const bool is_json = extension_of(command_.map) == ".json";
+      outputs_.push_back({command_.map, (is_json ? write_json_map : write_text_map)(built.image)});
+    }
+    if (!command_.listing.empty()) {
+      outputs_.push_back({command_.listing, write_listing(built.program, target, read_source)});
+    }
+    if (command_.action == Action::image) {
+      add_output(output_or("a.xex"), std::move(built.file));
+    } else {
+      add_output(output_or(named_after(command_.inputs[0], ".s")),
+                 write_assembly(built.program, target));
+    }
+    return kSuccess;
   }
-}
+
+  void add_report(Report& report) {
+    const bool is_clean = report.verdict == Verdict::proved && report.rolled_back.empty();
+    if (!command_.is_quiet || !is_clean) fmt::print(stderr, "{}", describe(report, "xcc"));
+    if (command_.report.empty()) return;
+    report.source_sha256 = inputs_.digests();
+    const bool is_page = extension_of(command_.report) == ".html";
+    outputs_.push_back(
+        {command_.report, (is_page ? write_report_page : write_json_report)(report)});
+  }
+
+  const Command& command_;
+  Inputs inputs_;
+  std::vector<OutputFile> outputs_;
+  std::optional<size_t> rules_;  // the output that has the latest rule for make
+};
 
 }  // namespace
 
 ExitStatus run_command(Command command) {
-  if (command.output.empty() || command.action >= Action::list_passes) {
-    command.output = default_output(command);
+  if (command.action >= Action::list_passes) {
+    write_file("-", command.action == Action::help      ? command_line_help()
+                    : command.action == Action::version ? "xcc " XCC_VERSION "\n"
+                                                        : list_passes());
+    return kSuccess;
   }
-  check_outputs(command);
   command.frontend.print_warnings = [](std::string_view text) { fmt::print(stderr, "{}", text); };
   if (!command.frontend.is_silent) {
     for (const std::string& warning : command.warnings) {
       fmt::print(stderr, "xcc: warning: {}\n", warning);
     }
   }
-  if (command.action <= Action::assembly) return build_program(std::move(command));
-  write_file(command.output, text_of(command));
-  return kSuccess;
+  return Run(command).run();
 }
 
 }  // namespace xcc

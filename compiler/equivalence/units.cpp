@@ -145,6 +145,7 @@ class Joiner {
 
   void require_definitions() const {
     const auto require = [&](const Symbol& symbol, bool is_paired, size_t side) {
+      if (symbol.assembled) refuse(symbol, "comes from an assembly file");
       if (is_linked(symbol) && symbol.is_defined && !is_paired)
         refuse(symbol, fmt::format("is an external definition of '{}' alone", paths_[side]));
     };

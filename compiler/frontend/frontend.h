@@ -21,4 +21,16 @@ std::string preprocess_c(const std::string& path, const FrontendOptions& options
 // nothing and gives the i16 exit status. Only the routines named `__xcc_...` stay undefined.
 ir::Module link_modules(std::vector<ir::Module> units);
 
+// A unit, and the input file that messages say it is in.
+struct NamedUnit {
+  std::string name;
+  ir::Module module;
+};
+
+// Gives a unit that defines a symbol, if there is one that it has not given yet.
+using UnitSearch = std::function<std::optional<NamedUnit>(const std::string& symbol)>;
+
+// As link_modules, and what is undefined is searched for before the library is asked.
+ir::Module link_units(std::vector<NamedUnit> units, const UnitSearch& search);
+
 }  // namespace xcc

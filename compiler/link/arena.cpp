@@ -35,9 +35,11 @@ bool Arena::can_read_io(const Piece& piece, uint64_t address) const {
 
 uint64_t Arena::place(const Piece& piece) {
   const auto costs = costs_of(piece, is_tight_);
-  uint64_t best = end_;
+  const uint64_t first_gap = (piece.alignment - end_ % piece.alignment) % piece.alignment;
+  uint64_t best = end_ + first_gap;
   double best_cost = 2 * kForbidden;
-  for (uint64_t gap = 0; gap < 2 * kPage && best_cost > kCostOfGap; ++gap) {
+  for (uint64_t gap = first_gap; gap < 2 * kPage && best_cost > kCostOfGap;
+       gap += piece.alignment) {
     const double cost =
         costs[(end_ + gap) % kPage] + (gap == 0 ? 0 : kCostOfGap + gap * kCostOfGapByte);
     if (cost >= best_cost || can_read_io(piece, end_ + gap)) continue;
@@ -45,8 +47,8 @@ uint64_t Arena::place(const Piece& piece) {
     best_cost = cost;
   }
   for (Gap& gap : gaps_) {
-    if (gap.size < piece.size || costs[gap.start % kPage] > best_cost ||
-        can_read_io(piece, gap.start))
+    if (gap.size < piece.size || gap.start % piece.alignment != 0 ||
+        costs[gap.start % kPage] > best_cost || can_read_io(piece, gap.start))
       continue;
     gap.size -= piece.size;
     gap.start += piece.size;

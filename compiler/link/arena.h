@@ -19,6 +19,7 @@ struct Piece {
   uint64_t size = 0;
   std::vector<Span> spans;
   bool is_indexed = false;  // so the 6502 can make a dummy read 256 bytes below any byte of it
+  uint64_t alignment = 1;
 };
 
 class Arena {

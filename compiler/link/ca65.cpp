@@ -120,11 +120,15 @@ class Ca65Writer {
     std::vector<Relocation> relocations = object.relocations;
     std::ranges::sort(relocations, {}, &Relocation::offset);
     uint32_t done = 0;
-    for (const auto& [offset, target, addend] : relocations) {
-      write_bytes(object, done, offset);
-      const std::string address = names_.at(target) + show_addend(addend);
-      text_ += "\t.word " + (addend == 0 ? address : ".loword(" + address + ")") + "\n";
-      done = offset + 2;
+    for (const auto& pointer : relocations) {
+      write_bytes(object, done, pointer.offset);
+      std::string address = names_.at(pointer.target) + show_addend(pointer.addend);
+      if (pointer.addend != 0) address = fmt::format(".loword({})", address);
+      const std::string_view directive = pointer.part == Relocation::Part::word   ? ".word"
+                                         : pointer.part == Relocation::Part::high ? ".hibytes"
+                                                                                  : ".lobytes";
+      text_ += fmt::format("\t{} {}\n", directive, address);
+      done = pointer.offset + pointer.size();
     }
     write_bytes(object, done, object.size);
   }

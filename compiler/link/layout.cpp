@@ -1,6 +1,9 @@
 #include "compiler/link/layout.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <numeric>
 
 #include "compiler/link/arena.h"
 #include "compiler/link/linker.h"
@@ -12,6 +15,7 @@ namespace xcc::linker {
 namespace {
 
 constexpr int64_t kPage = 256;
+constexpr uint64_t kAddressSpace = 0x10000;
 
 // What is placed as one: a function, an object, or an area of objects.
 struct Unit {
@@ -24,6 +28,7 @@ struct Unit {
     members.emplace_back(id, offset);
     piece.size = std::max(piece.size, offset + part.size);
     piece.is_indexed |= part.is_indexed;
+    piece.alignment = std::min(std::lcm(piece.alignment, part.alignment), kAddressSpace);
     for (Span span : part.spans) {
       span.first += offset;
       span.last += offset;
@@ -35,6 +40,14 @@ struct Unit {
 bool is_all_zero(const Symbol& symbol) {
   return symbol.relocations.empty() &&
          std::ranges::all_of(symbol.data, [](uint8_t byte) { return byte == 0; });
+}
+
+Section section_of(const Symbol& object) {
+  const Assembled::Role role = object.assembled.role;
+  if (object.kind == Symbol::Kind::local) return Section::frames;
+  if (role == Assembled::Role::code) return Section::code;
+  return object.is_constant || role == Assembled::Role::constants ? Section::constants
+                                                                  : Section::data;
 }
 
 // A branch that is taken across a page loses a cycle, and so does an indexed read of a table.
@@ -102,7 +115,9 @@ class Planner {
   Piece object_piece(SymbolId id) const {
     const Symbol& symbol = program_.symbols[id];
     const Usage& usage = survey_.usage[id];
-    Piece piece{.size = std::max(symbol.size, 1U), .is_indexed = usage.is_indexed};
+    Piece piece{.size = std::max(symbol.size, 1U),
+                .is_indexed = usage.is_indexed,
+                .alignment = symbol.alignment};
     const int64_t first = usage.lowest_base,
                   last = std::min<int64_t>(piece.size, first + kPage) - 1;
     // Frequencies take a loop to be short, but one over an array tends to be as long as that is.
@@ -116,7 +131,7 @@ class Planner {
   Unit gather_zeroed(std::vector<SymbolId>& objects, SymbolId whole, bool is_tight) const {
     const auto is_cleared = [&](SymbolId id) {
       const Symbol& symbol = program_.symbols[id];
-      return symbol.kind == Symbol::Kind::global && is_all_zero(symbol) && !symbol.is_constant;
+      return section_of(symbol) == Section::data && is_all_zero(symbol);
     };
     Unit unit{.section = Section::zeroed,
               .piece = {.is_indexed = true},
@@ -142,12 +157,8 @@ class Planner {
   }
 
   void add_object(SymbolId id) {
-    const Symbol& symbol = program_.symbols[id];
-    const bool is_local = symbol.kind == Symbol::Kind::local;
-    units_.push_back({.section = is_local             ? Section::frames
-                                 : symbol.is_constant ? Section::constants
-                                                      : Section::data,
-                      .is_loaded = !is_local});
+    const Section section = section_of(program_.symbols[id]);
+    units_.push_back({.section = section, .is_loaded = section != Section::frames});
     units_.back().include(id, object_piece(id), 0);
   }
 
@@ -179,6 +190,40 @@ class Planner {
   std::vector<Unit> units_;
 };
 
+std::vector<uint8_t> encode(const Layout& layout, const Code& code) {
+  std::vector<uint8_t> bytes;
+  for (const Code::Line& line : code.lines) {
+    const mir::Inst& inst = line.inst;
+    if (inst.kind == mir::Inst::Kind::label) continue;
+    uint16_t value = layout.value_of(inst.operand, code);
+    if (line.is_byte) {
+      bytes.push_back(value);
+      continue;
+    }
+    const auto opcode = cpu::encode(inst.op, inst.mode);
+    if (!opcode)
+      throw InternalError(fmt::format("'{}' has a '{}' with no encoding",
+                                      layout.symbols[code.symbol].name, cpu::name_of(inst.op)));
+    if (inst.mode == mir::Mode::relative)
+      value -= layout.addresses.at(code.symbol) + line.offset + line.size();
+    bytes.push_back(*opcode);
+    if (line.size() > 1) bytes.push_back(value & 0xFF);
+    if (line.size() > 2) bytes.push_back(value >> 8);
+  }
+  return bytes;
+}
+
+std::vector<uint8_t> encode(const Layout& layout, const Symbol& object) {
+  std::vector<uint8_t> bytes = object.data;
+  bytes.resize(object.size);
+  for (const Relocation& pointer : object.relocations) {
+    if (pointer.apply(layout.addresses.at(pointer.target), bytes)) continue;
+    throw InputError(fmt::format("'{}' needs an address in page zero, and '{}'{:+} is not one",
+                                 object.name, layout.symbols[pointer.target].name, pointer.addend));
+  }
+  return bytes;
+}
+
 }  // namespace
 
 uint16_t Layout::value_of(const mir::Operand& operand, const Code& within) const {
@@ -187,6 +232,10 @@ uint16_t Layout::value_of(const mir::Operand& operand, const Code& within) const
   if (operand.label) value += addresses.at(within.symbol) + within.label_offsets[operand.label];
   if (operand.part == mir::Operand::Part::whole) return value;
   return operand.part == mir::Operand::Part::low ? value & 0xFF : value >> 8;
+}
+
+std::vector<uint8_t> Layout::bytes_of(SymbolId id) const {
+  return code.contains(id) ? encode(*this, code.at(id)) : encode(*this, symbols[id]);
 }
 
 Layout lay_out(mir::Program program, const Target& target) {

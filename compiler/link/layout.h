@@ -23,6 +23,8 @@ struct Layout {
   }
   // The number that an operand of some code stands for.
   uint16_t value_of(const mir::Operand& operand, const Code& within) const;
+  // The final bytes of a function or an object.
+  std::vector<uint8_t> bytes_of(SymbolId id) const;
 };
 
 // Throws DoesNotFit.

@@ -24,6 +24,13 @@ std::string write_image(const Image& image, const Target& target);
 // The linked program as ca65 source. ca65 and ld65 make of it the file that `write_image` gives.
 std::string write_assembly(const mir::Program& program, const Target& target);
 
+// The text of a source file, or nothing if it cannot be read.
+using SourceReader = std::function<std::string(const std::string& path)>;
+
+// Each address with its bytes, instruction and cycles, under the line of source that it comes from.
+std::string write_listing(const mir::Program& program, const Target& target,
+                          const SourceReader& read_source);
+
 // What lies where, for people and for scripts.
 std::string write_text_map(const Image& image);
 std::string write_json_map(const Image& image);

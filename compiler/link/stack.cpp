@@ -35,14 +35,20 @@ class StackMeter {
   // What an instruction puts on the stack for as long as it runs.
   int transient_bytes(const Inst& inst) const {
     if (copies_pointer(inst, storage_)) return 2;
-    if (inst.kind != Inst::Kind::inline_asm) return is(inst, mir::Op::jsr) ? kReturnAddress : 0;
-    int pushed = 0, calls_out = 0;
+    int pushed = 0, calls_out = 0, in_files = 0;
+    if (inst.kind != Inst::Kind::inline_asm)
+      return (is(inst, mir::Op::jsr) ? kReturnAddress : 0) + used_by_files(inst);
     for (const Inst& inner : program_.asm_blocks[inst.operand.offset].code) {
+      in_files = std::max(in_files, used_by_files(inner));
       pushed += std::max<int>(effects_of(inner).pushed, 0);
       if (is(inner, mir::Op::jsr) && inner.operand.label) pushed += kReturnAddress;
       if (is(inner, mir::Op::jsr) && !inner.operand.label) calls_out = kReturnAddress;
     }
-    return pushed + calls_out;
+    return pushed + calls_out + in_files;
+  }
+
+  int used_by_files(const Inst& inst) const {
+    return survey_.has_assembly_file && survey_.is_computed(inst) ? kAssemblyStack : 0;
   }
 
   Need measure(const mir::Function& fn) {

@@ -26,7 +26,9 @@ class ZeroPage {
       const auto offset = frames_.place(id, top_ - bottom_);
       return offset ? std::optional(bottom_ + *offset) : std::nullopt;
     }
-    const uint32_t size = std::max(program_.symbols[id].size, 1U);
+    const Symbol& symbol = program_.symbols[id];
+    uint32_t size = std::max(symbol.size, 1U);
+    if (size <= top_) size += (top_ - size) % symbol.alignment;
     return size <= unused() ? std::optional(top_ -= size) : std::nullopt;
   }
 
@@ -52,7 +54,8 @@ void place_required(const mir::Program& program, const Region& region,
       left_out += std::max(symbol.size, 1U);
     }
   }
-  if (left_out != 0) report_overflow(region, left_out - page.unused(), occupants);
+  if (left_out != 0)
+    report_overflow(region, left_out - std::min<uint64_t>(page.unused(), left_out - 1), occupants);
 }
 
 void place_frames(const mir::Program& program, Overlay overlay, std::vector<SymbolId> locals,
@@ -94,7 +97,8 @@ Storage assign_storage(const mir::Program& program, const Survey& survey, const 
   for (const SymbolId id : optional) {
     // Zeros in page zero are loaded from the file, which the gain has to pay for.
     const double cost = program.symbols[id].kind == Symbol::Kind::local ? 0 : 0.5;
-    const bool is_wanted = gain(id) > cost && (can_index || !survey.usage[id].is_indexed);
+    const bool is_wanted = gain(id) > cost && !program.symbols[id].assembled &&
+                           (can_index || !survey.usage[id].is_indexed);
     if (const auto address = is_wanted ? page.place(id) : std::nullopt) {
       storage.zero_page[id] = *address;
     } else {

@@ -63,9 +63,11 @@ void Survey::find_reached() {
         symbol.name != kExitVector)
       throw InputError(fmt::format("'{}' is used but never defined", symbol.name));
     usage[id].is_indexed = symbol.is_exposed;
+    if (symbol.assembled) has_assembly_file = true;
     for (const Relocation& relocation : symbol.relocations) {
       reach(relocation.target);
       taken.insert(relocation.target);
+      usage[relocation.target].needs_zero_page |= relocation.part == Relocation::Part::byte;
     }
     if (body == program_.functions.end()) continue;
     node_of_[id] = nodes.size();
@@ -97,12 +99,17 @@ std::vector<size_t> Survey::callees_of(const Inst& inst) const {
     }
     return all;
   }
-  if (!mir::is_call(inst)) return {};
+  if (is_computed(inst)) return {exposed_.begin(), exposed_.end()};
   const SymbolId target = inst.operand.symbol;
-  if (program_.functions.contains(target)) return {node_of_[target]};
-  const bool is_computed =
-      target ? program_.symbols[target].is_defined : inst.mode == Mode::indirect;
-  return is_computed ? std::vector(exposed_.begin(), exposed_.end()) : std::vector<size_t>{};
+  if (mir::is_call(inst) && program_.functions.contains(target)) return {node_of_[target]};
+  return {};
+}
+
+bool Survey::is_computed(const Inst& inst) const {
+  const SymbolId target = inst.operand.symbol;
+  if (!target) return inst.mode == Mode::indirect;
+  return mir::is_call(inst) && program_.symbols[target].is_defined &&
+         !program_.functions.contains(target);
 }
 
 void Survey::link_nodes() {

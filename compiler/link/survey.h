@@ -34,7 +34,10 @@ class Survey {
 
   // The functions that an instruction can enter.
   std::vector<size_t> callees_of(const mir::Inst& inst) const;
+  // Whether it goes through a vector or into data, and so to any function whose address is taken.
+  bool is_computed(const mir::Inst& inst) const;
 
+  bool has_assembly_file = false;
   IdVector<SymbolId, Usage> usage;
   std::vector<Node> nodes;        // the functions that are reached; the entry is the first
   std::vector<size_t> postorder;  // callees first, as far as cycles allow

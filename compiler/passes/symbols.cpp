@@ -73,7 +73,7 @@ std::vector<SymbolChange> make_private(const Module& module) {
     });
   }
   return changes(module, SymbolChange::Kind::make_private, [&](SymbolId id, const Symbol& symbol) {
-    return symbol.is_exposed && symbol.is_defined && !escapes[id];
+    return symbol.is_exposed && symbol.is_defined && !symbol.assembled && !escapes[id];
   });
 }
 

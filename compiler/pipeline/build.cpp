@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "compiler/backend/schedule.h"
@@ -25,6 +26,10 @@ static mir::Program compile(ir::Module module, const Target& target, Runner& run
 static std::vector<std::string> find_trusted(const mir::Program& program, const Image& image) {
   std::set<std::string> routines;
   for (const Placement& placement : image.placements) {
+    if (!program.symbols.contains(placement.symbol)) continue;
+    // A segment is named FILE:SEGMENT.
+    if (program.symbols[placement.symbol].assembled)
+      routines.insert("asm:" + placement.name.substr(0, placement.name.rfind(':')));
     const auto fn = program.functions.find(placement.symbol);
     if (fn == program.functions.end()) continue;
     if (fn->second.is_runtime &&
@@ -39,7 +44,8 @@ static std::vector<std::string> find_trusted(const mir::Program& program, const 
   return trusted;
 }
 
-static std::vector<std::string> assumptions_with(const std::vector<std::string>& trusted) {
+static std::vector<std::string> assumptions_with(const std::vector<std::string>& trusted,
+                                                 const mir::Program& program) {
   std::vector<std::string> assumptions{
       "the program has no undefined behaviour",
       "no access by absolute address reaches memory that xcc allocated",
@@ -50,6 +56,10 @@ static std::vector<std::string> assumptions_with(const std::vector<std::string>&
   if (trusted.size() > 1)
     assumptions.emplace_back(
         "assembly and ROM calls leave S and the decimal flag as they found them");
+  if (std::ranges::any_of(program.symbols, [](const Symbol& s) { return bool(s.assembled); }))
+    assumptions.push_back(fmt::format(
+        "assembly files keep to the shared calling convention, and use at most {} bytes of stack",
+        kAssemblyStack));
   return assumptions;
 }
 
@@ -70,7 +80,7 @@ static std::optional<Build> try_build(ir::Module module, const Target& target,
   if (options.validation != Validation::off) {
     result.report.image_sha256 = sha256(result.file);
     result.report.trusted = find_trusted(result.program, result.image);
-    result.report.assumptions = assumptions_with(result.report.trusted);
+    result.report.assumptions = assumptions_with(result.report.trusted, result.program);
   }
   return result;
 }

@@ -1,7 +1,6 @@
 #include "compiler/pipeline/report.h"
 
 #include <fmt/core.h>
-#include <sha2.h>
 
 #include <nlohmann/json.hpp>
 
@@ -72,11 +71,6 @@ ExitStatus exit_status_of(Verdict verdict) {
   return verdict == Verdict::proved    ? kSuccess
          : verdict == Verdict::refuted ? kRefuted
                                        : kNotProved;
-}
-
-std::string sha256(std::string_view bytes) {
-  char digest[SHA256_DIGEST_STRING_LENGTH];
-  return SHA256Data(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), digest);
 }
 
 }  // namespace xcc

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/support/digest.h"
 #include "semantics/support/error.h"
 #include "verifier/verifier.h"
 
@@ -38,7 +39,5 @@ std::string write_json_report(const Report& report);
 std::string describe(const Report& report, std::string_view tool);
 
 ExitStatus exit_status_of(Verdict verdict);
-
-std::string sha256(std::string_view bytes);
 
 }  // namespace xcc

@@ -1,52 +1,9 @@
 // The xcc command.
-#include "compiler/driver/driver.h"
-
-#include <cstdlib>
-#include <filesystem>
-
 #include "compiler/pipeline/report.h"
-#include "compiler/tests/contains.h"
-#include "semantics/support/files.h"
-#include "sim/machine/atari.h"
-#include "sim/machine/xex.h"
+#include "compiler/tests/driver_fixture.h"
 
 namespace xcc {
 namespace {
-
-namespace fs = std::filesystem;
-using Arguments = std::vector<std::string>;
-
-// Each test runs in a folder of its own.
-class Driver : public testing::Test {
- protected:
-  void SetUp() override {
-    folder_ = testing::TempDir() + "xcc-driver-XXXXXX";
-    fs::current_path(mkdtemp(folder_.data()));
-    write_file("main.c",
-               "#include <stdio.h>\nint main(void) { int n = 6; puts(\"hi\"); return n * 7; }\n");
-  }
-  void TearDown() override {
-    fs::current_path(home_);
-    fs::remove_all(folder_);
-  }
-
-  int xcc(const Arguments& arguments) {
-    testing::internal::CaptureStderr();
-    const int status = run_tool("xcc", [&] { return run_command(parse_command_line(arguments)); });
-    messages = testing::internal::GetCapturedStderr();
-    return status;
-  }
-
-  static sim::Outcome run(const std::string& path) {
-    return sim::run_atari(sim::read_xex(read_file(path), path));
-  }
-
-  std::string messages;
-
- private:
-  fs::path home_ = fs::current_path();
-  std::string folder_;
-};
 
 TEST_F(Driver, BuildsAProgramAndSaysWhenItOptimised) {
   ASSERT_EQ(xcc({"main.c"}), kSuccess);
@@ -120,7 +77,7 @@ TEST_F(Driver, AFailedRunLeavesTheOlderOutput) {
 
 TEST_F(Driver, WrongUsageIsRefused) {
   EXPECT_EQ(xcc({}), kWrongUsage);
-  for (const char* argument : {"--odd", "--validated", "-O4", "-Os", "-c", "-lm", "-o", "-Fli",
+  for (const char* argument : {"--odd", "--validated", "-O4", "-Os", "-MP", "-l", "-o", "-Fli",
                                "-Flu-1", "-D1", "-std=c++17", "-fno-odd", "--print-after=odd",
                                "--target=odd", "--map=", "-o./main.c", "notes.txt"}) {
     EXPECT_EQ(xcc({"main.c", argument}), kWrongUsage) << argument;

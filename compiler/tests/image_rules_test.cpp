@@ -362,6 +362,19 @@ TEST(ImageStartup, MainIsCalledAndItsStatusDelivered) {
   expect_refused(linked, "does not end", patching({0xD8}, {0x4C, 0x00, 0x20}));
 }
 
+TEST(ImageAssemblyFiles, SegmentsKeepTheirAlignmentTheirBytesAndTheirStack) {
+  const Linked linked(
+      main_with("jsr @file",
+                "global @z size 2 exposed | global @file size 5 exposed data [0xA5, "
+                "0, 0xA9, 0, 0x60] byte 1 @z high 3 @file assembled code align 64"));
+  expect_refused(linked, "'file' is not aligned", [](Linked& l) { ++l.address("file"); });
+  expect_refused(linked, "no room for a pointer",
+                 [](Linked& l) { l.program.symbols[l.id("file")].relocations[0].addend = 256; });
+  expect_refused(linked, "byte 3 of 'file'", patching({0xA9, 0x20, 0x60}, {0xA9, 0x40, 0x60}));
+  expect_refused(linked, "needs 36 bytes of stack", [](Linked& l) { l.target.stack_bytes = 35; });
+  EXPECT_EQ(linked.image.stack_bytes, 36);
+}
+
 TEST(ImageStack, ChainsOfCallsFit) {
   const Linked linked(repeated("func @f{}() {{ | jsr @f{} | rts | }} |", 40) +
                       "func @f40() { | rts | }" + main_with("pha | jsr @f0 | pla"));

@@ -15,6 +15,14 @@ inline constexpr std::string_view kExitVector = "__xcc_exit_vector";
 // A loader leaves at least this many bytes of the hardware stack to the program that it starts.
 inline constexpr uint32_t kInheritedStack = 64;
 
+// An assembly file may use this many bytes of the hardware stack in each call of it, the return
+// addresses of its own calls included.
+inline constexpr uint32_t kAssemblyStack = 32;
+
+// An assembly file names a byte of the shared calling convention by this prefix and its number. In
+// the IR that is an undefined global with the suffix, since only selection makes the real one.
+inline constexpr std::string_view kArgumentPrefix = "__xcc_argument_", kArgumentSuffix = ".shared";
+
 struct Region {
   enum class Kind : uint8_t { ram, rom, io };
   std::string name;

@@ -320,11 +320,27 @@ std::optional<std::string> find_fault(const Module& module, const Function& fn) 
   return std::nullopt;
 }
 
+static bool is_well_assembled(const Symbol& symbol) {
+  const Assembled& assembled = symbol.assembled;
+  if (!assembled) return assembled == Assembled{};
+  const bool holds_value = assembled.role == Assembled::Role::label && symbol.is_defined;
+  return symbol.kind == Symbol::Kind::global && symbol.is_exposed && !symbol.is_constant &&
+         (!holds_value || symbol.size == 2) &&
+         std::ranges::is_sorted(assembled.marks, {}, &Assembled::Mark::offset) &&
+         (assembled.marks.empty() || assembled.marks.back().offset < symbol.size);
+}
+
 static std::optional<std::string> find_fault(const SymbolTable& symbols, const Symbol& symbol) {
+  if (symbol.alignment == 0 || (symbol.alignment > 1 && symbol.kind != Symbol::Kind::global))
+    return fmt::format("@{} cannot have that alignment", symbol.name);
+  if (!is_well_assembled(symbol))
+    return fmt::format("@{} cannot come from an assembly file", symbol.name);
   if (symbol.data.size() > symbol.size)
     return fmt::format("@{} has more data than room", symbol.name);
   for (const Relocation& relocation : symbol.relocations) {
-    if (relocation.offset + uint64_t{2} > symbol.size || !symbols.contains(relocation.target) ||
+    if (uint64_t{relocation.offset} + relocation.size() > symbol.size ||
+        (relocation.part != Relocation::Part::word && !symbol.assembled) ||
+        !symbols.contains(relocation.target) ||
         symbols[relocation.target].kind == Symbol::Kind::local) {
       return fmt::format("@{} has an impossible address in its data", symbol.name);
     }

@@ -13,6 +13,10 @@ using Kind = Token::Kind;
 constexpr auto kSymbolKindNames =
     std::to_array<std::string_view>({"global", "local", "function", "removed"});
 
+constexpr auto kPartNames = std::to_array<std::string_view>({"pointer", "low", "high", "byte"});
+constexpr auto kRoleNames =
+    std::to_array<std::string_view>({"none", "code", "constants", "data", "label"});
+
 struct SymbolFlag {
   std::string_view name;
   bool Symbol::* member;
@@ -53,6 +57,13 @@ std::string show_number(uint64_t bits) {
   return bits < 1024 ? std::to_string(bits) : fmt::format("0x{:X}", bits);
 }
 
+static std::string show_assembled(const Assembled& assembled) {
+  std::string text = fmt::format(" assembled {}", kRoleNames[static_cast<size_t>(assembled.role)]);
+  for (const auto& [offset, line, is_instruction] : assembled.marks)
+    text += fmt::format(" {} {} {}", is_instruction ? "instruction" : "bytes", offset, line);
+  return text;
+}
+
 static std::string show_declaration(const SymbolTable& symbols, SymbolId id) {
   const Symbol& symbol = symbols[id];
   std::string text = fmt::format("{} {}", kSymbolKindNames[static_cast<size_t>(symbol.kind)],
@@ -63,9 +74,11 @@ static std::string show_declaration(const SymbolTable& symbols, SymbolId id) {
   }
   if (!symbol.data.empty()) text += " data [" + join(symbol.data, show_number) + "]";
   for (const Relocation& item : symbol.relocations) {
-    text +=
-        fmt::format(" pointer {} {}", item.offset, show_symbol(symbols, item.target, item.addend));
+    text += fmt::format(" {} {} {}", kPartNames[static_cast<size_t>(item.part)], item.offset,
+                        show_symbol(symbols, item.target, item.addend));
   }
+  if (symbol.alignment != 1) text += fmt::format(" align {}", symbol.alignment);
+  if (symbol.assembled) text += show_assembled(symbol.assembled);
   return text + show_line(symbol.line) + "\n";
 }
 
@@ -144,16 +157,27 @@ void DeclarationParser::declaration() {
   }
 }
 
-// 'size' number | 'data' '[' bytes ']' | 'pointer' offset symbol [addend] | flag
+// 'size' number | 'data' '[' bytes ']' | part offset symbol [addend] | flag
+// | 'assembled' role | 'align' number | ('instruction' | 'bytes') offset line
 void DeclarationParser::attribute(Symbol& declared) {
   const Token& word = in_.expect(Kind::word, "an attribute");
   if (word.text == "size") {
     declared.size = in_.number(32);
   } else if (word.text == "data") {
     list("[", "]", [&] { declared.data.push_back(in_.number(8)); });
-  } else if (word.text == "pointer") {
+  } else if (const auto part = keyword<Relocation::Part>(word, kPartNames)) {
     declared.relocations.push_back(
-        {static_cast<uint32_t>(in_.number(32)), symbol(), static_cast<int32_t>(addend(32))});
+        {static_cast<uint32_t>(in_.number(32)), symbol(), static_cast<int32_t>(addend(32)), *part});
+  } else if (word.text == "assembled") {
+    const auto role = keyword<Assembled::Role>(in_.expect(Kind::word, "a role"), kRoleNames);
+    if (!role) in_.fail(word, "expected code, constants, data or label");
+    declared.assembled.role = *role;
+  } else if (word.text == "align") {
+    declared.alignment = in_.number(16);
+  } else if (word.text == "instruction" || word.text == "bytes") {
+    declared.assembled.marks.push_back({static_cast<uint32_t>(in_.number(32)),
+                                        static_cast<uint32_t>(in_.number(32)),
+                                        word.text == "instruction"});
   } else {
     const auto* flag = std::ranges::find(kSymbolFlags, word.text, &SymbolFlag::name);
     if (flag == kSymbolFlags.end())

@@ -75,7 +75,8 @@ void ObjectMemory::initialise(SymbolId id) {
     cells[offset].bits = offset < symbol.data.size() ? symbol.data[offset] : 0;
     cells[offset].uninitialised = 0;
   }
-  for (const auto& [offset, target, addend] : symbol.relocations) {
+  for (const auto& [offset, target, addend, part] : symbol.relocations) {
+    if (part != Relocation::Part::word) continue;  // assembly, which is never interpreted
     const Bits pointer = meaning_.advance_by(pointers_[target], addend);
     for (const unsigned byte : {0, 1})
       cells[offset + byte].bits = meaning_.cell_of(kPtr, pointer, byte).value;

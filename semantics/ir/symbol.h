@@ -18,12 +18,47 @@ struct SourceLine {
   bool operator==(const SourceLine&) const = default;
 };
 
-// Two bytes of an initialiser that hold the address of `target` plus `addend`.
+// Bytes of an initialiser that hold the address of `target` plus `addend`.
 struct Relocation {
+  // Only assembly has any but `word`. A `byte` is the whole of an address in page zero.
+  enum class Part : uint8_t { word, low, high, byte };
   uint32_t offset = 0;
   SymbolId target;
   int32_t addend = 0;
+  Part part = Part::word;
+
+  uint32_t size() const { return part == Part::word ? 2 : 1; }
+  // Fills in its bytes, given where the target lies. False if the address does not fit in them.
+  bool apply(uint16_t target_address, std::vector<uint8_t>& bytes) const {
+    const uint16_t address = target_address + static_cast<uint32_t>(addend);
+    bytes.at(offset) = part == Part::high ? address >> 8 : address & 0xFF;
+    if (part == Part::word) bytes.at(offset + 1) = address >> 8;
+    return part != Part::byte || address <= 0xFF;
+  }
   bool operator==(const Relocation&) const = default;
+};
+
+// What an assembly file says of a global. A segment is always exposed and never constant. To call
+// an address in it is to call through a pointer, so it can call every exposed function.
+struct Assembled {
+  enum class Role : uint8_t {
+    none,
+    code,       // a segment that is placed with the code,
+    constants,  // with the constants,
+    data,       // or with the variables
+    label,      // until linking, an import or export; an export's two bytes hold its value
+  };
+  // Where the bytes of a line of the segment's file begin.
+  struct Mark {
+    uint32_t offset = 0, line = 0;
+    bool is_instruction = false;
+    bool operator==(const Mark&) const = default;
+  };
+  Role role = Role::none;
+  std::vector<Mark> marks;
+
+  explicit operator bool() const { return role != Role::none; }
+  bool operator==(const Assembled&) const = default;
 };
 
 struct Symbol {
@@ -47,6 +82,8 @@ struct Symbol {
   std::vector<uint8_t> data;  // a global's first bytes; the rest start as zero
   std::vector<Relocation> relocations;
   SourceLine line;
+  uint32_t alignment = 1;  // of a global: its address is a multiple of this
+  Assembled assembled;
 
   bool operator==(const Symbol&) const = default;
 };

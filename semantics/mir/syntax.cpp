@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 
 #include "semantics/mir/effects.h"
+#include "semantics/support/text.h"
 
 namespace xcc::mir {
 namespace {
@@ -17,11 +17,6 @@ using Kind = Token::Kind;
 using Part = Operand::Part;
 
 constexpr int32_t kLargestNumber = 0xFFFF;
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 bool is_number(const Operand& operand) { return !operand.symbol && !operand.label; }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -12,6 +11,7 @@
 #include <iostream>
 
 #include "semantics/support/error.h"
+#include "semantics/support/text.h"
 
 namespace xcc {
 
@@ -45,30 +45,45 @@ std::string read_text_file(const std::string& path) {
   return text;
 }
 
-void write_file(const std::string& path, std::string_view contents) {
-  if (path == "-") {
-    if (!(std::cout << contents << std::flush)) throw failure("write", path, errno);
-    return;
-  }
-  // Renaming over a device such as /dev/null would replace it.
+// Renaming over a device such as /dev/null would replace it.
+static bool is_written_in_place(const std::string& path) {
   std::error_code ignored;
   const auto status = std::filesystem::status(path, ignored);
-  const bool in_place = exists(status) && !is_regular_file(status);
-  const std::string draft = in_place ? path : fmt::format("{}.{}.tmp", path, gettid());
-  std::ofstream file(draft, std::ios::binary);
+  return path == "-" || (exists(status) && !is_regular_file(status));
+}
+
+static bool put(const std::string& path, std::string_view contents) {
+  if (path == "-") return !(std::cout << contents << std::flush).fail();
+  std::ofstream file(path, std::ios::binary);
   file << contents;
   file.close();
-  if (file && (in_place || std::rename(draft.c_str(), path.c_str()) == 0)) return;
-  const int code = errno;
-  if (!in_place) std::filesystem::remove(draft, ignored);
-  throw failure("write", path, code);
+  return !file.fail();
+}
+
+void write_files(std::span<const OutputFile> files) {
+  std::vector<std::pair<std::string, std::string>> drafts;  // each with its path
+  const auto give_up = [&](const std::string& path) {
+    const int code = errno;
+    for (const auto& draft : drafts) std::remove(draft.first.c_str());
+    throw failure("write", path, code);
+  };
+  for (const auto& [path, contents] : files) {
+    const bool in_place = is_written_in_place(path);
+    if (!in_place) drafts.emplace_back(fmt::format("{}.{}.tmp", path, gettid()), path);
+    if (!put(in_place ? path : drafts.back().first, contents)) give_up(path);
+  }
+  for (const auto& [draft, path] : drafts) {
+    if (std::rename(draft.c_str(), path.c_str()) != 0) give_up(path);
+  }
+}
+
+void write_file(const std::string& path, std::string_view contents) {
+  const OutputFile file{path, std::string(contents)};
+  write_files({&file, 1});
 }
 
 std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  for (char& letter : extension)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
+  return lower_case(std::filesystem::path(path).extension());
 }
 
 }  // namespace xcc

@@ -76,10 +76,13 @@ void AddressSpace::place(SymbolId object) {
   const Symbol& symbol = reach_.program.symbols[object];
   if (symbol.in_zero_page && !is_in_zero_page(object))
     refuse("'{}' must lie in page zero", symbol.name);
+  if (address_of(object) % std::max(symbol.alignment, 1U) != 0)
+    refuse("'{}' is not aligned", symbol.name);
   const bool is_local = reach_.is_local(object);
+  const bool may_be_rom = symbol.is_constant || symbol.assembled.role == Assembled::Role::code ||
+                          symbol.assembled.role == Assembled::Role::constants;
   for (const uint32_t address : addresses_of(object))
-    claim(address, is_local ? Use::local : Use::global, is_local || !symbol.is_constant,
-          symbol.name);
+    claim(address, is_local ? Use::local : Use::global, is_local || !may_be_rom, symbol.name);
 }
 
 // Pointers to functions differ from each other, from those to objects, and from null.

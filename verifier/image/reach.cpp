@@ -48,6 +48,13 @@ bool Reach::is_exit_vector(SymbolId id) const {
   return !program.symbols[id].is_defined && name_of(id) == kExitVector;
 }
 
+bool Reach::is_computed(const Inst& inst) const {
+  const SymbolId named = inst.operand.symbol;
+  if (named && is_exit_vector(named)) return false;
+  return inst.mode == Mode::indirect ||
+         (mir::is_call(inst) && named && !program.functions.contains(named));
+}
+
 void Reach::reach(SymbolId id) {
   if (!id) return;
   if (!program.symbols.contains(id)) refuse("there is no such symbol");
@@ -62,6 +69,7 @@ void Reach::visit(SymbolId id) {
     if (!object.is_defined || (object.kind != Symbol::Kind::global && !is_local(id)))
       refuse("'{}' has no definition", object.name);
     objects.push_back(id);
+    if (object.assembled) has_assembly_file = true;
     for (const Relocation& relocation : object.relocations) {
       reach(relocation.target);
       if (!relocation.target || is_local(relocation.target))
@@ -90,11 +98,8 @@ std::vector<size_t> Reach::entered_by(const Inst& inst) const {
   if (!mir::is_call(inst) && inst.kind != Inst::Kind::inline_asm) return entered;
   for (const Inst& inner : contents(inst)) {
     const SymbolId named = inner.operand.symbol;
-    const bool names_function = program.functions.contains(named);
-    if (names_function) entered.push_back(body_of_[named]);
-    const bool is_computed =
-        inner.mode == Mode::indirect || (mir::is_call(inner) && named && !names_function);
-    if (is_computed && !(named && is_exit_vector(named)))
+    if (program.functions.contains(named)) entered.push_back(body_of_[named]);
+    if (is_computed(inner))
       entered.insert(entered.end(), taken_bodies_.begin(), taken_bodies_.end());
   }
   make_set(entered);

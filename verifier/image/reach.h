@@ -28,6 +28,8 @@ class Reach {
   const std::string& name_of(SymbolId id) const { return program.symbols[id].name; }
   const std::string& name_of(const Body& body) const { return name_of(body.fn->symbol); }
   bool is_exit_vector(SymbolId id) const;
+  // Whether it calls or jumps to an address that the program does not know as a function.
+  bool is_computed(const mir::Inst& inst) const;
   bool is_local(SymbolId id) const { return id && program.symbols[id].kind == Symbol::Kind::local; }
 
   const mir::Program& program;
@@ -35,6 +37,7 @@ class Reach {
   std::vector<Body> bodies;           // the entry is the first
   Graph callees;                      // of each body
   IdVector<SymbolId, bool> is_taken;  // its address is used as a value
+  bool has_assembly_file = false;
 
  private:
   void reach(SymbolId id);

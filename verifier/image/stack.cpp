@@ -66,13 +66,14 @@ class StackMeter {
   size_t borrowed_by(const Inst& inst) const {
     const auto expanded = encoding_.borrowed_stack.find(&inst);
     if (expanded != encoding_.borrowed_stack.end()) return expanded->second;
-    size_t pushed = 0, outward = 0;
+    size_t pushed = 0, outward = 0, in_files = 0;
     for (const Inst& inner : reach_.contents(inst)) {
+      if (reach_.has_assembly_file && reach_.is_computed(inner)) in_files = kAssemblyStack;
       if (mir::is(inner, Op::pha) || mir::is(inner, Op::php)) ++pushed;
       if (mir::is(inner, Op::jsr) && inner.operand.label) pushed += kReturnAddress;
       if (mir::is(inner, Op::jsr) && !inner.operand.label) outward = kReturnAddress;
     }
-    return pushed + outward;
+    return pushed + outward + in_files;
   }
 
   bool ends_program(const Inst& inst) const {

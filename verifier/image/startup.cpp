@@ -125,11 +125,10 @@ class Startup : public Probe<Partial, Startup> {
     const Symbol& symbol = reach_.program.symbols[global];
     std::vector<uint8_t> wanted = symbol.data;
     wanted.resize(symbol.size);
-    for (const auto& [offset, target, addend] : symbol.relocations) {
-      if (size_t{offset} + 2 > wanted.size()) refuse("'{}' has no room for a pointer", symbol.name);
-      const uint16_t pointer = space_.address_of(target) + addend;
-      wanted[offset] = cpu::Native::low(pointer);
-      wanted[offset + 1] = cpu::Native::high(pointer);
+    for (const Relocation& pointer : symbol.relocations) {
+      if (size_t{pointer.offset} + pointer.size() > wanted.size() ||
+          !pointer.apply(space_.address_of(pointer.target), wanted))
+        refuse("'{}' has no room for a pointer", symbol.name);
     }
     const uint16_t first = space_.address_of(global);
     for (size_t i = 0; i < wanted.size(); ++i) {

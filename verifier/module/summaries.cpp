@@ -46,6 +46,7 @@ void Summaries::add_body(const ir::Module& module, const ir::Function& fn) {
         for (const ir::ValueId operand : inst.operands) {
           const SymbolId named = inst.op == ir::Op::inline_asm ? fn[operand].symbol : SymbolId{};
           if (module.functions.contains(named)) summaries_[named].callers.insert(fn.symbol);
+          if (named && module.symbols[named].assembled) calling_pointers_.insert(fn.symbol);
         }
         for (Footprint* footprint : {&summary.reads, &summary.writes})
           footprint->unknown_pointers = footprint->all_globals = true;

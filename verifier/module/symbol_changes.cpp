@@ -53,6 +53,7 @@ const char* find_obstacle(const ir::Module& module, const Uses& uses,
   const Symbol& symbol = module.symbols[id];
   if (id == module.entry || (symbol.is_external && !module.entry))
     return "code outside the module can name it";
+  if (symbol.assembled && change.kind != Kind::remove) return "it is assembly";
   switch (change.kind) {
     case Kind::remove:
       return uses.named.contains(id) ? "something that stays names it" : nullptr;

@@ -1,5 +1,6 @@
 #include "verifier/programs/convention.h"
 
+#include "semantics/image/memory_map.h"
 #include "verifier/state/failure.h"
 
 namespace xcc::verifier {
@@ -13,6 +14,12 @@ Convention::Convention(const SymbolTable& symbols, size_t first) : symbols_(symb
 SymbolId Convention::named(const std::string& name) const {
   const auto found = added_.find(name);
   return found != added_.end() ? found->second : SymbolId{};
+}
+
+SymbolId Convention::meant_by(SymbolId symbol) const {
+  const std::string& name = symbols_[symbol].name;
+  if (symbols_[symbol].is_defined || !name.ends_with(kArgumentSuffix)) return symbol;
+  return named(name.substr(0, name.size() - kArgumentSuffix.size()));
 }
 
 mir::Location Convention::shared_location(size_t n) const {

@@ -18,6 +18,8 @@ class Convention {
   bool is_shared(const std::vector<mir::Location>& locations) const;
 
   SymbolId named(const std::string& name) const;
+  // The byte of arguments that an assembly file means by a symbol, or else that symbol.
+  SymbolId meant_by(SymbolId symbol) const;
   // One of the tables, indexed by S, in which recursive functions keep bytes during a call.
   bool is_save_table(SymbolId symbol) const {
     return symbols_[symbol].name.starts_with("__xcc_saved_");

@@ -248,7 +248,9 @@ bool SelectedProgram::can_reenter(const mir::Inst& call) const {
                                   is_trampoline(call) ? SymbolId{} : call.operand.symbol);
   return std::ranges::any_of(
       program_.asm_blocks[call.operand.offset].code, [&](const mir::Inst& inst) {
-        return inst.operand.symbol && summaries_.can_reenter(fn_.symbol, inst.operand.symbol);
+        const SymbolId named = inst.operand.symbol;
+        return named && summaries_.can_reenter(
+                            fn_.symbol, world_.symbols[named].assembled ? SymbolId{} : named);
       });
 }
 

@@ -200,7 +200,34 @@ TEST(Selection, TheProgramDeclaresWhatTheModuleDoes) {
   check_after("@__xcc_shl_8 is not",
               [](Selected& s) { s.function("__xcc_shl_8").is_runtime = false; });
   check_after("@__xcc_frame is not",
+              [](Selected& s) { s.symbol("__xcc_frames").is_constant = true; });
+  check_after("@__xcc_frame is not",
               [](Selected& s) { ++s.symbol("__xcc_frame").relocations[0].addend; });
+}
+
+TEST(Selection, AnAssemblyFileGetsTheByteOfArgumentsThatItNames) {
+  const auto result_with = [](std::string_view target) {
+    Selected both(kNothing, "() {|rts");
+    const SymbolId stand_in = both.id("t"), file = both.id("g");
+    both.symbol("extra").name = "__xcc_argument_3";
+    both.module.symbols[stand_in] = both.program.symbols[stand_in] = {
+        .name = "__xcc_argument_3.shared", .is_defined = false, .is_exposed = true};
+    both.module.symbols[file].relocations = {{0, stand_in}};
+    both.program.symbols[file].relocations = {{0, both.id(target)}};
+    return Verifier::check_declarations(both.module, both.program);
+  };
+  expect_outcome(result_with("__xcc_argument_3"), kHolds);
+  expect_outcome(result_with("__xcc_argument_3.shared"), "@g is not");
+  expect_outcome(result_with("__xcc_saved_0"), "@g is not");
+}
+
+TEST(Symbols, ASegmentOfAssemblyStaysExposed) {
+  Selected both(kNothing, "() {|rts");
+  const std::vector<witness::SymbolChange> changes{
+      {witness::SymbolChange::Kind::make_private, both.id("g")}};
+  expect_outcome(Verifier().check(both.module, changes), kHolds);
+  both.module.symbols[both.id("g")].assembled.role = Assembled::Role::data;
+  expect_outcome(Verifier().check(both.module, changes), "it is assembly");
 }
 
 }  // namespace

@@ -5,9 +5,11 @@
 
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/linking/calls.h"
+#include "compiler/frontend/linking/labels.h"
 #include "compiler/frontend/linking/library.h"
 #include "compiler/frontend/linking/long_jumps.h"
 #include "compiler/frontend/lowering/unique_names.h"
+#include "semantics/ca65/module.h"
 #include "semantics/support/error.h"
 
 namespace xcc {
@@ -15,7 +17,9 @@ namespace {
 
 class ModuleLinker {
  public:
-  void add(ir::Module unit) {
+  explicit ModuleLinker(const UnitSearch& search) : search_(search) {}
+
+  void add(ir::Module unit, const std::string& origin = {}) {
     const uint32_t first_file = program_.files.size();
     const size_t first_asm = program_.asm_blocks.size();
     std::ranges::move(unit.files, std::back_inserter(program_.files));
@@ -28,7 +32,7 @@ class ModuleLinker {
       Symbol& symbol = unit.symbols[id];
       move_line(symbol.line);
       for (Relocation& relocation : symbol.relocations) relocation.target = ids[relocation.target];
-      merge(program_.symbols[ids[id]], std::move(symbol));
+      merge(ids[id], std::move(symbol), origin);
     }
     for (auto& [id, fn] : unit.functions) {
       fn.symbol = ids[id];
@@ -45,11 +49,16 @@ class ModuleLinker {
   }
 
   ir::Module finish() && {
+    if (!is_defined("main")) add_from_archive("main");
+    for (SymbolId id(0); program_.symbols.contains(id); ++id.index) {
+      if (!program_.symbols[id].is_defined) add_from_archive(program_.symbols[id].name);
+    }
     library_.fit_to(program_);
     choose_entry();
     // The table grows as routines bring in others.
     for (size_t i = 0; i < program_.symbols.size(); ++i) resolve(SymbolId(i));
     if (!errors_.empty()) throw InputError(errors_);
+    c::resolve_labels(program_);
     c::reconcile_calls(program_);
     c::lower_long_jumps(program_);
     make_names_unique();
@@ -82,15 +91,20 @@ class ModuleLinker {
     return ids;
   }
 
-  void merge(Symbol& merged, Symbol symbol) {
+  // Assembly does not say whether a name is a function or an object.
+  void merge(SymbolId id, Symbol symbol, const std::string& origin) {
+    Symbol& merged = program_.symbols[id];
     const bool is_first = merged.kind == Symbol::Kind::removed;
     if (merged.is_defined && symbol.is_defined) {
-      clash(symbol, "is defined more than once", merged);
-    } else if (!is_first && merged.kind != symbol.kind) {
-      clash(symbol, "is declared both as a function and as an object", merged);
+      clash(symbol, origin, "is defined more than once", id);
+    } else if (!is_first && merged.kind != symbol.kind && !merged.assembled && !symbol.assembled) {
+      clash(symbol, origin, "is declared both as a function and as an object", id);
     }
     const bool is_exposed = merged.is_exposed || symbol.is_exposed;
-    if (is_first || symbol.is_defined) merged = std::move(symbol);
+    if (is_first || symbol.is_defined) {
+      merged = std::move(symbol);
+      origins_[id] = origin;
+    }
     merged.is_exposed = is_exposed;
   }
 
@@ -99,9 +113,28 @@ class ModuleLinker {
     return fmt::format("{}:{}", program_.files[line.file], line.line);
   }
 
-  void clash(const Symbol& symbol, std::string_view problem, const Symbol& other) {
-    errors_ += fmt::format("{}: error: '{}' {}\n{}: note: the other one is here\n",
-                           place(symbol.line), symbol.name, problem, place(other.line));
+  // The input file that a symbol came from, unless its line already says so.
+  std::string where_from(const Symbol& symbol, const std::string& origin) const {
+    const bool is_plain = origin.empty() || place(symbol.line).starts_with(origin + ":");
+    return is_plain ? "" : fmt::format(" (in {})", origin);
+  }
+
+  void clash(const Symbol& symbol, const std::string& origin, std::string_view problem,
+             SymbolId with) {
+    const Symbol& other = program_.symbols[with];
+    errors_ += fmt::format("{}: error: '{}' {}{}\n{}: note: the other one is here{}\n",
+                           place(symbol.line), symbol.name, problem, where_from(symbol, origin),
+                           place(other.line), where_from(other, origins_[with]));
+  }
+
+  bool is_defined(const std::string& name) const {
+    const auto found = externals_.find(name);
+    return found != externals_.end() && found->second && program_.symbols[found->second].is_defined;
+  }
+
+  void add_from_archive(const std::string& name) {
+    std::optional<NamedUnit> member = search_ ? search_(name) : std::nullopt;
+    if (member) add(std::move(member->module), member->name);
   }
 
   bool add_from_library(const std::string& name) {
@@ -114,19 +147,26 @@ class ModuleLinker {
     if (program_.symbols[id].is_defined) return;
     const Symbol symbol = program_.symbols[id];
     if (symbol.name.starts_with("__xcc_") || add_from_library(symbol.name)) return;
-    errors_ +=
-        fmt::format("{}: error: undefined reference to '{}'\n", place(symbol.line), symbol.name);
+    errors_ += fmt::format("{}: error: undefined reference to '{}'{}\n", place(symbol.line),
+                           symbol.name, where_from(symbol, origins_[id]));
+    const bool is_hidden = symbol.name.starts_with(ca65::kHiddenPrefix);
+    const std::string plain = symbol.name.substr(is_hidden ? ca65::kHiddenPrefix.size() : 0);
+    if (is_defined(is_hidden ? plain : std::string(ca65::kHiddenPrefix) + plain)) {
+      errors_ += fmt::format("xcc: note: C's '{0}' is '_{0}' in assembly\n", plain);
+    }
   }
 
   // The library's __start calls any `main` but `int main(void)`, and then atexit's handlers.
   void choose_entry() {
     const auto main = program_.functions.find(externals_["main"]);
-    if (main == program_.functions.end()) {
+    const bool is_compiled = main != program_.functions.end();
+    program_.entry = externals_["main"];
+    if (!is_compiled && !(is_defined("main") && program_.symbols[program_.entry].assembled)) {
       throw InputError(errors_ + "xcc: error: the program has no function 'main'");
     }
-    program_.entry = main->first;
-    const bool takes_nothing = main->second[ir::kEntry].parameters.empty();
-    if (main->second.result == ir::kI16 && takes_nothing && !externals_.contains("atexit")) return;
+    const bool takes_nothing = !is_compiled || main->second[ir::kEntry].parameters.empty();
+    const bool gives_status = is_compiled && main->second.result == ir::kI16;
+    if (gives_status && takes_nothing && !externals_.contains("atexit")) return;
     const std::string start = takes_nothing ? "__start" : "__start_with_arguments";
     add_from_library(start);
     program_.entry = externals_.at(start);
@@ -143,7 +183,9 @@ class ModuleLinker {
     }
   }
 
+  const UnitSearch& search_;
   ir::Module program_;
+  std::map<SymbolId, std::string> origins_;
   c::Library library_;
   std::map<std::string, SymbolId> externals_;
   std::string errors_;
@@ -151,11 +193,18 @@ class ModuleLinker {
 
 }  // namespace
 
-ir::Module link_modules(std::vector<ir::Module> units) {
-  if (units.size() == 1 && units[0].entry) return std::move(units[0]);
-  ModuleLinker linker;
-  for (ir::Module& unit : units) linker.add(std::move(unit));
+ir::Module link_units(std::vector<NamedUnit> units, const UnitSearch& search) {
+  if (units.size() == 1 && units[0].module.entry) return std::move(units[0].module);
+  ModuleLinker linker(search);
+  for (NamedUnit& unit : units) linker.add(std::move(unit.module), unit.name);
   return std::move(linker).finish();
+}
+
+ir::Module link_modules(std::vector<ir::Module> units) {
+  std::vector<NamedUnit> named;
+  named.reserve(units.size());
+  for (ir::Module& unit : units) named.push_back({.module = std::move(unit)});
+  return link_units(std::move(named), {});
 }
 
 }  // namespace xcc

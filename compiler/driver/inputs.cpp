@@ -1,0 +1,166 @@
+#include "compiler/driver/inputs.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <set>
+
+#include "compiler/objects/archive.h"
+#include "compiler/support/digest.h"
+#include "compiler/support/embedded.h"
+#include "semantics/ca65/module.h"
+#include "semantics/ir/text.h"
+#include "semantics/support/error.h"
+#include "semantics/support/files.h"
+
+namespace xcc {
+
+namespace fs = std::filesystem;
+
+// How the paths of xcc's own headers and library begin.
+static constexpr std::string_view kBuiltIn = "<xcc>/";
+
+static std::optional<std::string> find_file(const std::string& name,
+                                            std::span<const std::string> folders) {
+  for (const std::string& folder : folders) {
+    std::error_code ignored;
+    if (const fs::path path = fs::path(folder) / name; fs::is_regular_file(path, ignored))
+      return path;
+  }
+  return std::nullopt;
+}
+
+InputKind kind_of_input(const std::string& input) {
+  static const std::map<std::string, InputKind> kKinds{
+      {".c", InputKind::c},          {".i", InputKind::c},   {".s", InputKind::assembly},
+      {".asm", InputKind::assembly}, {".ir", InputKind::ir}, {".o", InputKind::object},
+      {".a", InputKind::archive}};
+  if (input.starts_with("-l")) return InputKind::archive;
+  const auto kind = kKinds.find(extension_of(input));
+  if (kind != kKinds.end()) return kind->second;
+  throw UsageError(
+      fmt::format("'{}' is not supported: an input must end in .c, .s, .ir, .o or .a", input));
+}
+
+void for_each_input(std::span<const std::string> inputs,
+                    const std::function<void(const std::string&)>& read) {
+  std::string errors;
+  for (const std::string& input : inputs) {
+    try {
+      read(input);
+    } catch (const InputError& error) {
+      const std::string_view text = error.what();
+      errors += fmt::format("{}{}{}",
+                            text.find("error: ") == std::string_view::npos ? "xcc: error: " : "",
+                            text, text.ends_with('\n') ? "" : "\n");
+    }
+  }
+  if (!errors.empty()) throw InputError(errors);
+}
+
+Inputs::Inputs(const Command& command) : command_(command), frontend_(command.frontend) {
+  frontend_.on_read = [this](const std::string& path, std::string_view text) { note(path, text); };
+}
+
+void Inputs::note(const std::string& path, std::string_view contents) {
+  if (!path.starts_with(kBuiltIn)) recent_.push_back(path);
+  if (!digests_.contains(path)) digests_[path] = sha256(contents);
+}
+
+std::vector<std::string> Inputs::take_dependencies() {
+  std::set<std::string> seen;
+  std::vector<std::string> files;
+  for (const std::string& path : std::exchange(recent_, {})) {
+    if (seen.insert(path).second) files.push_back(path);
+  }
+  return files;
+}
+
+std::string Inputs::read(const std::string& path) {
+  std::string contents = read_file(path);
+  note(path, contents);
+  return contents;
+}
+
+Object Inputs::read_unit(const std::string& path) {
+  const InputKind kind = kind_of_input(path);
+  if (kind == InputKind::object) return read_object(read(path), path);
+  Object object{.wants_validation = command_.options.validation != Validation::off};
+  if (kind != InputKind::assembly) object.level = command_.options.level;
+  if (kind == InputKind::ir) read(path);
+  object.unit = kind == InputKind::c    ? compile_c(path, frontend_)
+                : kind == InputKind::ir ? ir::parse(read_text_file(path), path)
+                                        : assemble(path);
+  return object;
+}
+
+ir::Module Inputs::assemble(const std::string& path) {
+  ca65::Settings settings{.print = frontend_.is_silent ? nullptr : frontend_.print_warnings};
+  settings.find = [&](const std::string& name, const std::string& from) {
+    std::vector<std::string> folders{fs::path(from).parent_path(), ""};
+    folders.insert(folders.end(), frontend_.include_paths.begin(), frontend_.include_paths.end());
+    const std::optional<std::string> found = find_file(name, folders);
+    return found ? std::optional(ca65::File{*found, read(*found)}) : std::nullopt;
+  };
+  for (const auto& [text, is_definition] : frontend_.macros) {
+    const std::string name = text.substr(0, text.find('='));
+    std::erase_if(settings.definitions,
+                  [&](const std::string& old) { return old.substr(0, old.find('=')) == name; });
+    if (is_definition) settings.definitions.push_back(text);
+  }
+  return ca65::assemble({path, read(path)}, settings);
+}
+
+void Inputs::add_library(const std::string& name) {
+  const std::string file = name.starts_with(':') ? name.substr(1) : fmt::format("lib{}.a", name);
+  if (const auto path = find_file(file, command_.library_paths)) return add_archive(*path);
+  if (name == "c" || name == "m") return;  // xcc's own library is both
+  throw InputError(fmt::format("cannot find -l{}: no folder given with -L has {}", name, file));
+}
+
+void Inputs::add_archive(const std::string& path) {
+  const std::string file = read(path);
+  for (const auto& [member, contents] : read_archive(file, path)) {
+    const std::string name = fmt::format("{}({})", path, member);
+    Object object = read_object(
+        contents ? std::string(*contents) : read(fs::path(path).parent_path() / member), name);
+    for (const Symbol& symbol : object.unit.symbols) {
+      if (symbol.is_defined && symbol.is_external) definers_.emplace(symbol.name, members_.size());
+    }
+    members_.emplace_back(NamedUnit{name, std::move(object.unit)});
+  }
+}
+
+std::optional<NamedUnit> Inputs::take_member_defining(const std::string& symbol) {
+  const auto definer = definers_.find(symbol);
+  if (definer == definers_.end()) return std::nullopt;
+  return std::exchange(members_[definer->second], std::nullopt);
+}
+
+ir::Module Inputs::link(Options& options) {
+  std::vector<NamedUnit> units;
+  std::optional<Level> highest;
+  for_each_input(command_.inputs, [&](const std::string& input) {
+    if (input.starts_with("-l")) return add_library(input.substr(2));
+    if (kind_of_input(input) == InputKind::archive) return add_archive(input);
+    Object object = read_unit(input);
+    highest = std::max(highest, object.level);
+    if (object.wants_validation) options.validation = std::max(options.validation, Validation::on);
+    units.push_back({input, std::move(object.unit)});
+  });
+  if (highest && !command_.has_level) options.level = *highest;
+  return link_units(std::move(units),
+                    [this](const std::string& symbol) { return take_member_defining(symbol); });
+}
+
+std::string read_source(const std::string& path) {
+  std::error_code ignored;
+  if (!path.starts_with(kBuiltIn)) return fs::is_regular_file(path, ignored) ? read_file(path) : "";
+  for (const char* folder : {"runtime/libc/", "runtime/include/"}) {
+    const auto own = embedded_files().find(folder + path.substr(kBuiltIn.size()));
+    if (own != embedded_files().end()) return std::string(own->second);
+  }
+  return "";
+}
+
+}  // namespace xcc

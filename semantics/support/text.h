@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace xcc {
+
+std::string lower_case(std::string text);
+
+// Without their ends, which can be LF, CRLF or CR, and without a byte-order mark.
+std::vector<std::string> split_lines(std::string_view text);
+
+}  // namespace xcc
