@@ -17,7 +17,9 @@ static bool is_required(const Pass& pass) { return pass.level == Level::O0; }
 
 Runner::Runner(Options options) : options_(std::move(options)) {
   if (options_.validation == Validation::off) return;
-  const verifier::Settings settings{.solver_only = options_.validation == Validation::z3};
+  verifier::Settings settings{.solver_only = options_.validation == Validation::z3};
+  // What evaluation settles in milliseconds, such as a division by a constant, takes Z3 seconds.
+  if (settings.solver_only) settings.budget *= 50;
   verifier_.emplace(settings);
   if (options_.proof_threads > 0) background_.emplace(settings, options_.proof_threads);
 }

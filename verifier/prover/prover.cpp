@@ -89,9 +89,11 @@ class Prover::Goal {
   bool closes(Slice& slice) {
     constexpr unsigned kQuickBits = 10, kMostBits = 20;
     // Hard operations are cheap to evaluate, and evaluating them says more than their axioms do.
-    if (slice.has_hard_terms() && !p_.settings_.solver_only) {
+    if (slice.has_hard_terms()) {
       const Query exact = simplify(slice.exact());
-      if (exact.input_bits() <= kMostBits && evaluate(exact)) return true;
+      if (exact.input_bits() <= kMostBits &&
+          (p_.settings_.solver_only ? ask(exact) : evaluate(exact)))
+        return true;
     }
     if (p_.settings_.solver_only) return ask(slice.with_axioms(false));
     const Query query = simplify(slice.with_axioms(false));
