@@ -127,7 +127,9 @@ bool Linkage::reenters(SymbolId caller, const ir::Inst& call) const {
 }
 
 unsigned Linkage::stack_floor(SymbolId function) const {
-  const unsigned reserve = kStackReserve + (has_assembly_file_ ? kAssemblyStack : 0);
+  // What an `asm` block lends to a file counts in its own frame, and so again on re-entry.
+  const unsigned file_calls = !has_assembly_file_ ? 0 : module_.asm_blocks.empty() ? 1 : 2;
+  const unsigned reserve = kStackReserve + file_calls * kAssemblyStack;
   return std::min(256 - target_.stack_bytes + reserve + 2 * nodes_[function].height, 255U);
 }
 

@@ -16,7 +16,10 @@ bool shell(const std::string& command) { return std::system(command.c_str()) == 
 
 class Project : public Driver {
  protected:
-  void copy_game() { fs::copy(home / "fixtures/project", ".", fs::copy_options::recursive); }
+  void copy_game() {
+    fs::remove("main.c");
+    fs::copy(home / "fixtures/project", ".", fs::copy_options::recursive);
+  }
 
   int build_game(Arguments arguments) {
     arguments.insert(arguments.end(), {"-Iinclude", "src/main.c", "src/routines.s", "src/bonus.c",
@@ -105,7 +108,7 @@ TEST_F(Project, LinkErrorsNameTheirFiles) {
   EXPECT_EQ(xcc({"a.o", "b.o"}), kBadInput);
   EXPECT_CONTAINS(messages, "b.s:2: error: 'twice' is defined more than once (in b.o)");
   EXPECT_CONTAINS(messages, "a.c:1: note: the other one is here (in a.o)");
-  EXPECT_CONTAINS(messages, "a.c:2: error: undefined reference to 'absent' (in a.o)");
+  EXPECT_CONTAINS(messages, "a.c:3: error: undefined reference to 'absent' (in a.o)");
   EXPECT_CONTAINS(messages, "C's 'absent' is '_absent' in assembly");
   EXPECT_EQ(xcc({"main.c", "-lm", "-labsent"}), kBadInput);
   EXPECT_CONTAINS(messages, "cannot find -labsent");
@@ -162,11 +165,17 @@ TEST_F(Project, ArchivesGiveOnlyTheMembersThatAreNeeded) {
 }
 
 TEST(Archive, BsdNamesComeBeforeTheContents) {
-  const std::string file = fmt::format("!<arch>\n{:48}{:10}`\nlong.o{}abc\n", "#1/7", "10", '\0');
+  const std::string file = fmt::format("!<arch>\n{:48}{:10}`\nlong.o{}abc", "#1/7", "10", '\0');
   const auto members = read_archive(file, "x.a");
   ASSERT_EQ(members.size(), 1);
   EXPECT_EQ(members[0].name, "long.o");
   EXPECT_EQ(members[0].contents, "abc");
+}
+
+TEST_F(Project, ACommentInTheIrEndsAtAnyLineEnd) {
+  write_file("a.ir", "ir 1 ; one\rfunc @main() -> i16 { ; two\r\nreturn 7\r}\r");
+  ASSERT_EQ(xcc({"a.ir"}), kSuccess) << messages;
+  EXPECT_EQ(run("a.xex").status, 7);
 }
 
 TEST_F(Project, RulesForMakeNameEachHeaderOnce) {

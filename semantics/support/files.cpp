@@ -40,7 +40,7 @@ std::string read_text_file(const std::string& path) {
   std::string text;
   text.reserve(raw.size());
   for (size_t i = raw.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < raw.size(); ++i) {
-    if (raw[i] != '\r' || raw[i + 1] != '\n') text += raw[i];
+    if (raw[i] != '\r' || raw[i + 1] != '\n') text += raw[i] == '\r' ? '\n' : raw[i];
   }
   return text;
 }
