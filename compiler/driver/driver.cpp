@@ -14,6 +14,7 @@
 #include "compiler/pipeline/report_page.h"
 #include "semantics/ir/text.h"
 #include "semantics/support/files.h"
+#include "semantics/support/messages.h"
 
 namespace xcc {
 namespace {
@@ -208,7 +209,7 @@ ExitStatus run_command(Command command) {
                                                         : list_passes());
     return kSuccess;
   }
-  command.frontend.print_warnings = [](std::string_view text) { fmt::print(stderr, "{}", text); };
+  command.frontend.print_warnings = print_messages;
   if (!command.frontend.is_silent) {
     for (const std::string& warning : command.warnings) {
       fmt::print(stderr, "xcc: warning: {}\n", warning);

@@ -5,6 +5,7 @@
 #include "compiler/tests/contains.h"
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
+#include "semantics/support/messages.h"
 
 namespace xcc {
 namespace {
@@ -44,6 +45,12 @@ TEST(Diagnostics, ShowThePlaceTheLineAndWhatToDo) {
             "    2 | \treturn /* é */ hours << 20;\n"
             "      | \t                        ^~\n"
             "note: convert the left operand to a wider type first\n");
+}
+
+TEST(Diagnostics, ColourMarksTheMessageButNotTheSource) {
+  EXPECT_EQ(with_colours("t.c:1:2: error: no\n    1 | a: error: b\n      | ^\n"),
+            "\033[1mt.c:1:2: \033[0m\033[1;31merror: \033[0m\033[1mno\033[0m\n"
+            "    1 | a: error: b\n      | \033[1;32m^\033[0m\n");
 }
 
 TEST(Diagnostics, LeadThroughIncludesAndMacros) {
@@ -130,6 +137,25 @@ TEST(Diagnostics, FaultyProgramsAreRefused) {
       {"double x = 0x1.8;", "'0x1.8' is not a valid floating constant"},
       {"double x = 1e+;", "'1e+' is not a valid floating constant"},
       {"int x = 1.5 % 2;", "invalid operands to '%'"},
+      {"int n, a[n];", "the length of 'a' must be a constant"},
+      {"void f(int n) { static int a[n]; }", "'a' is not automatic"},
+      {"void f(int n) { int a[n] = {1}; }", "cannot have an initialiser"},
+      {"void f(int n) { struct { int a[n]; } s; }", "member 'a' cannot have a variable length"},
+      {"void f(int n) { goto in; int a[n]; in:; }", "cannot jump into the scope of a variable-"},
+      {"void f(int n) { switch (n) { int a[n]; case 1:; } }", "a switch cannot jump into"},
+      {"enum E : char { A = 256 };", "'A' does not fit 'char'"},
+      {"_Alignas(24) char page[256];", "an alignment must be a power of two"},
+      {"int x __attribute__((alias(\"x\")));", "no such definition"},
+      {"int a[2] = {[1 ... 0] = 1};", "this range is empty"},
+      {"void f(int x) { asm(\"lda %0\" : : \"r\"(x)); }", "operands of assembly are not"},
+      {"#embed <absent>", "cannot find the file 'absent'"},
+      {"#embed <stddef.h> odd(1)", "expected 'limit'"},
+      {"int x = __builtin_odd();", "'__builtin_odd' is not supported"},
+      {"int total; int x = sizeof totla;", "did you mean 'total'?"},
+      {"struct { int width; } s = {.with = 1};", "did you mean 'width'?"},
+      {"double _Complex z;", "'_Complex' is not supported"},
+      {"thread_local int x;", "threads are not supported"},
+      {"#include <stdatomic.h>", "<stdatomic.h> is not supported"},
       {"_Atomic int x;", "'_Atomic' is not supported"},
       {"__attribute__((interrupt)) void f(void) {}", "'interrupt' is not supported"},
   };
@@ -141,6 +167,17 @@ TEST(Diagnostics, FaultyProgramsAreRefused) {
 
 TEST(Diagnostics, EachWarningHasANameThatSilencesOrPromotesIt) {
   const Case cases[] = {
+      {"int a[2]; void f(void) { a[2] = 0; }", "array-bounds"},
+      {"void f(int x) { if (x); }", "empty-body"},
+      {"void f(long x) { __builtin_printf(\"%d\", x); }", "format"},
+      {"void f(int x) { __builtin_printf(\"%*s\", x); }", "format"},
+      {"int f(int x) { return x & 1 == x; }", "parentheses"},
+      {"char* f(void) { char a[2]; return a; }", "return-local-addr"},
+      {"int f(char* s) { return s == \"a\"; }", "string-compare"},
+      {"int f(char c) { return c != -1; }", "type-limits"},
+      {"int f(int x) { int sum; sum += x; return sum; }", "uninitialized"},
+      {"void f(int x) { x == 1; }", "unused-value"},
+      {"void f(void) { f; }", "unused-value"},
       {"int x __attribute__((odd));", "attributes"},
       {"#warning look", "cpp"},
       {"const int c; int* p = &c;", "discarded-qualifiers"},
@@ -149,8 +186,7 @@ TEST(Diagnostics, EachWarningHasANameThatSilencesOrPromotesIt) {
       {"#undef A B", "extra-tokens"},
       {"void f(void) { g(); }", "implicit-function-declaration"},
       {"const x = 1;", "implicit-int"},
-      {"long x; int* p = &x;", "incompatible-pointer-types"},
-      {"int* p = 1;", "int-conversion"},
+      {"int f(void) { return; }", "return-mismatch"},
       {"#define A 1\n#define A 2", "macro-redefined"},
       {"int;", "missing-declarations"},
       {"int x = 'ab';", "multichar"},
@@ -175,12 +211,34 @@ TEST(Diagnostics, EachWarningHasANameThatSilencesOrPromotesIt) {
   }
 }
 
+TEST(Diagnostics, MixedUpPointersAreErrorsUnlessAllowed) {
+  for (const auto& [source, name] : {Case{"long x; int* p = &x;", "incompatible-pointer-types"},
+                                     Case{"int* p = 1;", "int-conversion"}}) {
+    EXPECT_CONTAINS(messages_of(source), "[-Werror=" + name + "]");
+    EXPECT_CONTAINS(messages_of(source, {"no-error=" + name}), "[-W" + name + "]");
+    EXPECT_NO_THROW(compile_c_text(source, "t.c", {.is_silent = true}));
+    EXPECT_NO_THROW(compile_c_text(source, "t.c", {.standard_version = 0}));
+  }
+}
+
+TEST(Diagnostics, PedanticErrorsRefuseWhatC17Does) {
+  for (const char* source :
+       {"int a[0];", "int a[1] = {};", "struct {} s;", "f(void);", "int a[1] = {1, 2};",
+        "void* f(void* p) { return p + 1; }", "int f(int* p) { return p > 0; }",
+        "void f(void) { out: }", "int f(void) { return ({ 1; }); }"}) {
+    EXPECT_NO_THROW(compile_c_text(source, "t.c")) << source;
+    EXPECT_CONTAINS(messages_of(source, {"error=pedantic"}), "error: ") << source;
+  }
+  EXPECT_EQ(messages_of("int f(float x) { return __builtin_isnan(x); }", {"error=pedantic"}), "");
+}
+
 TEST(Diagnostics, SoundCodeDrawsNone) {
   for (const char* source : {
            "double sqrt(double); static double half(double x) { return x / 2; } int n = sizeof "
            "1.0;",
            "int x = sizeof(int) > 2 ? 1 << 20 : 1 << 15; char c = -1; int m = 0xFFFF;",
            "#include <stdlib.h>\nint f(int x) { if (x) return 1; abort(); }",
+           "int a[2], *end = &a[2]; void f(long x) { __builtin_printf(\"%%%-*ld%f\", 1, x, 1.f); }",
            "int f(int n, int a[static n]) { for (;;) if (n) return a[0]; }",
            "#define A  1 /* the same */\n#define A 1\n/* \xFF\x01 */ // don't\n",
        }) {

@@ -60,11 +60,13 @@ void ObjectMemory::place(SymbolId id, uint32_t address) {
 }
 
 void ObjectMemory::allocate(SymbolId id) {
-  const uint32_t room = room_for(symbols_[id]);
+  const uint32_t alignment = symbols_[id].alignment;
+  const uint32_t padding = (alignment - next_address_ % alignment) % alignment;
+  const uint32_t room = padding + room_for(symbols_[id]);
   if (room > kEndAddress - next_address_ || last_tag_ + 1 == kDeadTag) {
     throw Halt{Execution::End::out_of_memory, fmt::format("no room for '{}'", symbols_[id].name)};
   }
-  place(id, next_address_);
+  place(id, next_address_ + padding);
   next_address_ += room;
 }
 

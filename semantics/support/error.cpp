@@ -1,6 +1,10 @@
 #include "semantics/support/error.h"
 
+#include <fmt/core.h>
+
 #include <iostream>
+
+#include "semantics/support/messages.h"
 
 namespace xcc {
 
@@ -10,8 +14,8 @@ int run_tool(std::string_view name, const std::function<int()>& body) noexcept {
   } catch (const InputError& error) {
     const std::string_view message = error.what();
     const bool has_place = message.find("error: ") != std::string_view::npos;
-    if (!has_place) std::cerr << name << ": error: ";
-    std::cerr << message << (message.ends_with('\n') ? "" : "\n");
+    print_messages(fmt::format("{}{}{}", has_place ? "" : fmt::format("{}: error: ", name), message,
+                               message.ends_with('\n') ? "" : "\n"));
     return kBadInput;
   } catch (const UsageError& error) {
     std::cerr << name << ": " << error.what() << "\nTry '" << name << " --help'.\n";

@@ -116,12 +116,15 @@ struct Entity {
   const Type* type = nullptr;
   Location location;
   Linkage linkage = Linkage::none;
+  uint32_t alignment = 1;
   bool is_automatic = false;
   bool is_register = false;
   bool is_string = false;
   bool is_defined = false;  // a tentative definition counts
   bool is_used = false;
   std::optional<Initialiser> initialiser;
+  bool may_be_set = false;  // it is assigned to, or its address is taken
+  Location first_read;
   const Expr* room = nullptr;     // points to a variable-length array
   const Entity* alias = nullptr;  // the definition for which this is another name
 

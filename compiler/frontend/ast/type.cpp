@@ -100,6 +100,10 @@ uint32_t Type::size() const {
   return is_pointer() ? 2 : basic_of(*this).size;
 }
 
+uint32_t Type::alignment() const {
+  return std::max(asked_alignment, is_array() ? target->alignment() : tag ? tag->alignment : 1);
+}
+
 bool Type::holds(Qualifiers qualifier) const {
   const Type& element = innermost_element();
   return ((qualifiers | (element.tag ? element.tag->member_qualifiers : 0)) & qualifier) != 0;
@@ -146,6 +150,11 @@ bool compatible_unqualified(const Type& a, const Type& b) {
   return !a.tag || !b.tag || a.tag == b.tag;
 }
 
+bool alike(const Type& a, const Type& b) {
+  if (a.is_pointer() && b.is_pointer()) return alike(*a.target, *b.target);
+  return a.is_integer() && b.is_integer() ? a.size() == b.size() : compatible_unqualified(a, b);
+}
+
 const Type* Types::add(Type type) {
   type.complexity = 1 + (type.target ? type.target->complexity : 0);
   for (const Type* parameter : type.parameters) type.complexity += parameter->complexity;
@@ -174,6 +183,13 @@ const Type* Types::qualified(const Type* type, Qualifiers added) {
 }
 
 const Type* Types::unqualified(const Type* type) { return with_qualifiers(type, 0); }
+
+const Type* Types::aligned(const Type* type, uint32_t alignment) {
+  if (alignment <= type->asked_alignment) return type;
+  Type copy = *type;
+  copy.asked_alignment = alignment;
+  return add(std::move(copy));
+}
 
 const Type* Types::composite(const Type* a, const Type* b) {
   if (a == b || !a->target) return a;

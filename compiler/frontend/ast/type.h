@@ -73,6 +73,7 @@ struct Tag {
   bool has_body = false;
   bool is_complete = false;
   uint32_t size = 0;
+  uint32_t alignment = 1;
   uint32_t depth = 0;  // how many records lie one inside the other
   Qualifiers member_qualifiers = 0;
   std::vector<Member> members;
@@ -92,6 +93,7 @@ struct Type {
   bool is_nullptr = false;  // nullptr_t, which is otherwise a void pointer
   // Reads the bytes of a variable-length array, which has no `length` and no size().
   const Expr* variable_size = nullptr;
+  uint32_t asked_alignment = 1;
   size_t complexity = 1;  // bounds the work of any walk over the type
 
   bool is_void() const { return kind == TypeKind::void_; }
@@ -113,6 +115,7 @@ struct Type {
   bool is_signed() const;
   bool is_complete() const;
   uint32_t size() const;
+  uint32_t alignment() const;
   unsigned width() const { return 8 * size(); }
   const Type& innermost_element() const { return is_array() ? target->innermost_element() : *this; }
   // Whether it, or any member at any depth, has the qualifier.
@@ -133,6 +136,8 @@ const Type* promoted_argument(const Type* type);
 
 bool compatible(const Type& a, const Type& b);
 bool compatible_unqualified(const Type& a, const Type& b);
+// The same but for qualifiers and for the choice among integers of one size, at any depth.
+bool alike(const Type& a, const Type& b);
 
 // Owns the derived types of a translation unit.
 class Types {
@@ -142,6 +147,7 @@ class Types {
   const Type* array_of(const Type* element, std::optional<uint32_t> length);
   const Type* qualified(const Type* type, Qualifiers added);
   const Type* unqualified(const Type* type);
+  const Type* aligned(const Type* type, uint32_t alignment);
   // What two compatible types say together.
   const Type* composite(const Type* a, const Type* b);
   Tag& add_tag(std::string_view keyword, std::string_view name, Location location);

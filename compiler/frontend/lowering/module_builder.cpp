@@ -58,7 +58,8 @@ SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
                    .is_external = entity.is_external(),
                    .is_constant = entity.is_string ||
                                   ((type.qualifiers & kConst) != 0 && !type.holds(kVolatile)),
-                   .line = line_of(entity.is_defined ? entity.location : use)});
+                   .line = line_of(entity.is_defined ? entity.location : use),
+                   .alignment = entity.alignment});
 }
 
 SymbolId ModuleBuilder::library_routine(const std::string& name, SourceLine use) {

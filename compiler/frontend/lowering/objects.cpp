@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/frontend/lowering/function_builder.h"
+#include "compiler/frontend/source/limits.h"
 
 namespace xcc::c {
 
@@ -30,8 +31,17 @@ Place FunctionBuilder::home_of(const Entity& entity, Location use) {
     return {{entity.type}, fn_.address(symbol)};
   }
   ValueId& home = homes_[&entity];
-  if (!home) home = add_local(entity.name, entity.type->size());
-  return {{entity.type}, home};
+  const uint32_t slack = entity.alignment - 1;
+  if (entity.type->size() + slack > kMaxObjectSize) {
+    module_.diagnostics.fail(use, "this local is too large: the limit is {} bytes", kMaxObjectSize);
+  }
+  if (!home) home = add_local(entity.name, entity.type->size() + slack);
+  if (slack == 0) return {{entity.type}, home};
+  // A frame can lie anywhere, so an aligned local finds its place within a larger one.
+  const ValueId negated =
+      out_.binary(ir::Op::sub, out_.constant(ir::kI16, 0), out_.coerce(home, ir::kI16));
+  return {{entity.type},
+          out_.binary(ir::Op::ptr_add, home, out_.with_constant(ir::Op::and_, negated, slack))};
 }
 
 Place FunctionBuilder::place(const Expr& expr) {

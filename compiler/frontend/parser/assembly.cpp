@@ -61,6 +61,7 @@ const Stmt* Parser::string_assembly(Location where) {
       const size_t tied = constraint.size() == 1 ? constraint[0] - '0' : outputs.size();
       if (section == 0) {
         outputs.push_back(operand);
+        if (operand->entity) operand->entity->may_be_set = true;
       } else if (tied < outputs.size()) {
         operand =
             typer_.assign(outputs[tied], typer_.cast(operand, outputs[tied]->type, where), where);

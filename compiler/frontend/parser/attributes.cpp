@@ -4,22 +4,23 @@
 
 namespace xcc::c {
 
-// Code asks for up to this much to suit another processor. More is asked for by hardware.
-constexpr uint64_t kMaxIgnoredAlignment = 16;
+constexpr uint64_t kMaxAlignment = 0x8000;
 
 // alignment-specifier: "(" (type-name | constant-expression) ")"
-void Parser::alignment_specifier() {
+void Parser::alignment_specifier(Attributes& found) {
   expect("(");
-  if (starts_type()) {
-    type_name();
-  } else if (const Expr* alignment = integer_constant(); alignment->value > kMaxIgnoredAlignment) {
-    diagnostics_.error(alignment->location, "an alignment of {} is not supported",
-                       alignment->signed_value());
-  } else if (alignment->value > 1) {
-    diagnostics_.warning(Warning::attributes, alignment->location,
-                         "ignoring this alignment: objects have none");
+  const Location where = here();
+  const uint64_t alignment = starts_type() ? type_name()->alignment() : integer_constant()->value;
+  if (alignment > kMaxAlignment || (alignment & (alignment - 1)) != 0) {
+    diagnostics_.fail(where, "an alignment must be a power of two, up to {}", kMaxAlignment);
   }
+  found.alignment = std::max<uint32_t>(found.alignment, alignment);
   expect(")");
+}
+
+// After the body of a struct, a union or an enum, GNU attributes belong to that type.
+void Parser::closing_attributes(Attributes& found) {
+  if (!peek(1).is("[")) attributes(found);
 }
 
 // attributes: ("__attribute__" "(" "(" attribute-list ")" ")" | "[" "[" attribute-list "]" "]")*
@@ -59,7 +60,7 @@ void Parser::attribute(Attributes& found) {
   if (peek(1).is(":") && peek(2).is(":") && peek(3).is_word()) position_ += 3;
   const Token& token = next();
   const std::string_view name = without_underscores(token.text);
-  if (name == "aligned" && peek().is("(")) return alignment_specifier();
+  if (name == "aligned" && peek().is("(")) return alignment_specifier(found);
   if (attribute_with_operand(name, found)) return;
   if (is_among(name, {"noinline", "noipa"})) {
     found.never_inline = true;

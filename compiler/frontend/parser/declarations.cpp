@@ -138,6 +138,11 @@ Entity& Parser::declare(const Specifiers& specifiers, const Declarator& declarat
   entity.never_inline |= declarator.attributes.never_inline;
   entity.never_returns |= declarator.attributes.never_returns;
   entity.is_inline |= specifiers.is_inline;
+  entity.alignment = std::max(entity.alignment, declarator.type->alignment());
+  if (entity.alignment > 1 && (is_function || entity.type->variable_size)) {
+    diagnostics_.error(declarator.location, "aligning a {} is not supported",
+                       is_function ? "function" : "variable-length array");
+  }
   if (is_global && declarator.attributes.alias)
     aliases_.emplace_back(&entity, declarator.attributes.alias);
   if (is_global) entity.is_only_inline &= specifiers.is_inline && storage != "extern";

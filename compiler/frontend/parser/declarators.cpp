@@ -22,7 +22,7 @@ Declarator Parser::declarator(const Specifiers& specifiers, Naming naming) {
     steps[0].length = nullptr;
   }
   for (size_t i = steps.size(); i-- > 0;) result.type = derive(result.type, steps[i]);
-  result.type = with_mode(result.type, result);
+  result.type = types_.aligned(with_mode(result.type, result), result.attributes.alignment);
   if (naming == Naming::parameter && (result.type->is_array() || result.type->is_function())) {
     const Type* pointer =
         types_.pointer_to(result.type->is_array() ? result.type->target : result.type);
@@ -40,7 +40,7 @@ void Parser::derivations(Naming naming, Declarator& result, std::vector<Derivati
   const Nested level = nest();
   attributes(result.attributes);
   if (accept("*")) {
-    const Derivation pointer{TypeKind::pointer, previous().location, qualifiers()};
+    const Derivation pointer{TypeKind::pointer, previous().location, qualifiers(result.attributes)};
     derivations(naming, result, steps);
     steps.push_back(pointer);
     return;
@@ -69,7 +69,8 @@ Derivation Parser::array_suffix(Naming naming) {
   Derivation step{TypeKind::array, next().location};
   if (naming == Naming::parameter) {
     accept("static");
-    step.qualifiers = qualifiers();
+    Attributes ignored;
+    step.qualifiers = qualifiers(ignored);
     accept("static");
     step.is_star = peek(1).is("]") && accept("*");
   }
@@ -164,6 +165,7 @@ const Type* Parser::array_type(const Type* element, const Derivation& step) {
   if (step.is_star || !length->is_integer_constant() || element->variable_size) {
     return variable_array(element, length);
   }
+  if (length->value == 0) diagnostics_.extension(length->location, "an array of length 0");
   if (length->value > kMaxObjectSize / std::max(element->size(), 1U)) {
     diagnostics_.fail(length->location, "array is too large: the limit is {} bytes",
                       kMaxObjectSize);

@@ -1,5 +1,6 @@
 // The syntax of expressions. Their types are the Typer's business.
 #include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/source/spelling.h"
 
 namespace xcc::c {
 
@@ -47,6 +48,7 @@ const Expr* Parser::conditional() {
 
 // `test ?: other` gives the test's own value, unless that is zero.
 const Expr* Parser::kept_test(const Expr* test, Location where) {
+  diagnostics_.extension(where, "'?:' without its middle");
   const Expr* other = arm(is_known(*test, true), &Parser::conditional);
   if (test->is(Kind::constant))
     return typer_.conditional(typer_.condition(test), test, other, where);
@@ -78,7 +80,13 @@ const Expr* Parser::binary(int weaker) {
     const Location where = next().location;
     const Raised skipped(diagnostics_.unevaluated,
                          op->is_logical() && is_known(*left, op->spelling == "||"));
-    left = typer_.binary(*op, left, binary(op->precedence), where);
+    const Expr* right = binary(op->precedence);
+    const bool is_bitwise = op->spelling == "&" || op->spelling == "|" || op->spelling == "^";
+    if (is_bitwise && right->is_comparison() && !left->is_comparison() && !previous().is(")")) {
+      diagnostics_.warning(Warning::parentheses, where, "the comparison is made before this '{}'",
+                           op->spelling);
+    }
+    left = typer_.binary(*op, left, right, where);
   }
 }
 
@@ -91,7 +99,7 @@ const Expr* Parser::cast() {
   const Type* type = type_name(&sizes);
   expect(")");
   if (peek().is("{")) return postfix(after(sizes, compound_literal(type)));
-  const Expr* operand = typer_.value(cast());
+  const Expr* operand = cast();
   if (const Expr* whole = union_of(operand, type, where)) return whole;
   return after(sizes, typer_.cast(operand, type, where));
 }
@@ -99,8 +107,10 @@ const Expr* Parser::cast() {
 // GNU C casts a value to a union that has a member of its type.
 const Expr* Parser::union_of(const Expr* value, const Type* type, Location where) {
   if (!type->is_union()) return nullptr;
+  value = typer_.value(value);
   for (const Member& member : type->tag->members) {
     if (member.bits || !compatible_unqualified(*member.type, *value->type)) continue;
+    diagnostics_.extension(where, "a cast to a union");
     Expr literal = *typer_.temporary(type, where);
     literal.entity->initialiser = {{member, value}};
     literal.kind = Kind::compound_literal;
@@ -143,10 +153,11 @@ const Expr* Parser::size_query() {
     type = operand->type;
     sizes.push_back(operand);
   }
-  typer_.require_sized(*type, keyword.location,
-                       fmt::format("'{}' cannot be applied to", keyword.text));
+  if (keyword.is("sizeof") || !type->is_void())
+    typer_.require_sized(*type, keyword.location,
+                         fmt::format("'{}' cannot be applied to", keyword.text));
   if (!keyword.is("sizeof"))
-    return typer_.constant(basic(TypeKind::unsigned_), 1, keyword.location);
+    return typer_.constant(basic(TypeKind::unsigned_), type->alignment(), keyword.location);
   const Expr* size = typer_.size_of(*type, keyword.location);
   return type->variable_size ? after(sizes, size) : size;
 }
@@ -191,6 +202,7 @@ const Expr* Parser::compound_literal(const Type* type) {
   const Location where = here();
   Entity& object = unit_.entities.emplace_back(Entity{.type = type,
                                                       .location = where,
+                                                      .alignment = type->alignment(),
                                                       .is_automatic = function_.entity != nullptr,
                                                       .is_defined = true});
   const uint32_t deepest_outside = std::exchange(typer_.deepest, 0);
@@ -254,6 +266,11 @@ const Expr* Parser::name_use(const Token& name) {
   if (!library_functions_.contains(name.text)) {
     diagnostics_.warning(Warning::implicit_function_declaration, where,
                          "implicit declaration of function '{}'", name.text);
+    if (const Entity* declared = library_.find(name.text)) {
+      diagnostics_.note(declared->location, "the library declares it here");
+    } else {
+      suggest(name.text, scopes_.all_names(), diagnostics_);
+    }
   }
   const Expr* known = library_function(name.text, where);
   return known ? known : typer_.reference(declare_implicitly(name), where);

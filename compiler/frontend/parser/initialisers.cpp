@@ -58,6 +58,7 @@ class InitialiserReader {
   // list: [[designation] initialiser ("," [designation] initialiser)* [","]] "}"
   uint32_t list(Part whole) {
     const Nested level = parser_.nest();
+    if (parser_.peek().is("}")) diagnostics_.extension(parser_.here(), "an empty initialiser");
     reset(whole);
     Path path{{whole}};
     uint32_t count = 0;
@@ -165,6 +166,7 @@ class InitialiserReader {
   Repeat index_designator(Cursor& cursor) {
     const Type& type = *cursor.whole.type;
     const uint32_t first = index_into(type);
+    if (parser_.peek().is("...")) diagnostics_.extension(parser_.here(), "a range");
     cursor.index = parser_.accept("...") ? index_into(type) : first;
     if (cursor.index < first) diagnostics_.fail(parser_.here(), "this range is empty");
     parser_.expect("]");

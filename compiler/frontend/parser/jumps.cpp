@@ -47,6 +47,7 @@ static uint64_t address_of(LabelId label) { return label.index + 1; }
 // label-address: used-label
 const Expr* Parser::label_address(Location where) {
   if (!function_.entity) diagnostics_.fail(where, "a label's address must be inside a function");
+  diagnostics_.extension(where, "the address of a label");
   const LabelId label = used_label();
   if (address_of(label) > UINT16_MAX) {
     diagnostics_.fail(where, "too many labels: the limit is {}", UINT16_MAX);

@@ -1,6 +1,8 @@
 // The translation unit as a whole, and recovery from errors.
 #include "compiler/frontend/parser/parser.h"
 
+#include "compiler/frontend/source/spelling.h"
+
 namespace xcc::c {
 
 // translation-unit: (declaration | ";")*
@@ -35,10 +37,15 @@ static std::string_view header_declaring(std::string_view name) {
 
 // Each name is reported once in a function.
 void Parser::unknown_name(const Token& name, const std::string& problem) {
+  if (name.is("thread_local")) diagnostics_.fail(name.location, "threads are not supported");
   if (function_.undeclared.insert(name.text).second) {
     diagnostics_.error(name.location, "{}", problem);
     const std::string_view header = header_declaring(name.text);
-    if (!header.empty()) diagnostics_.note(fmt::format("it comes from <{}>", header));
+    if (!header.empty()) {
+      diagnostics_.note(fmt::format("it comes from <{}>", header));
+    } else {
+      suggest(name.text, scopes_.all_names(), diagnostics_);
+    }
   }
   throw Abandoned{};
 }
@@ -94,6 +101,11 @@ void Parser::warn_of_unused(size_t first_local) {
   }
   for (size_t i = first_local; i < unit_.entities.size(); ++i) {
     const Entity& local = unit_.entities[i];
+    if (local.is_automatic && local.is_defined && local.type->is_scalar() &&
+        local.first_read.file && !local.initialiser && !local.may_be_set) {
+      diagnostics_.warning(Warning::uninitialized, local.first_read,
+                           "'{}' is read, but is never given a value", local.name);
+    }
     if (local.is_used || !local.is_defined || local.linkage != Linkage::none ||
         local.name.empty()) {
       continue;

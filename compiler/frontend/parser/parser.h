@@ -19,6 +19,7 @@ struct Attributes {
   bool may_be_unused = false;
   bool is_packed = false;
   uint32_t integer_size = 0;  // from `mode`
+  uint32_t alignment = 1;
   const Expr* cleanup = nullptr;
   const Token* alias = nullptr;
 };
@@ -134,20 +135,21 @@ class Parser : TokenReader {
   bool modifier(Specifiers& specifiers, Qualifiers& qualifiers, bool allows_storage);
   const Type* named_type();
   const Type* typeof_specifier();
-  Qualifiers qualifiers();
+  Qualifiers qualifiers(Attributes& found);
 
   // attributes.cpp
   void attributes(Attributes& found);
   void attribute(Attributes& found);
   bool attribute_with_operand(std::string_view name, Attributes& found);
-  void alignment_specifier();
+  void alignment_specifier(Attributes& found);
+  void closing_attributes(Attributes& found);
   const Type* with_mode(const Type* type, const Declarator& declarator);
   void resolve_aliases();
 
   // tags.cpp
   const Type* tag_specifier();
   Tag& declare_tag(std::string_view keyword, const Token* name, bool is_here);
-  void record_body(Tag& tag);
+  void record_body(Tag& tag, Attributes& found);
   void member_declaration(class RecordLayout& layout);
   unsigned bit_field_width(const Declarator& field);
   const Type* underlying_type();

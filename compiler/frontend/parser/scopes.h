@@ -44,6 +44,13 @@ class Scopes {
     Tag* const* found = find(&Scope::tags, name);
     return found ? *found : nullptr;
   }
+  std::vector<std::string_view> all_names() const {
+    std::vector<std::string_view> names;
+    for (const Scope& scope : stack_) {
+      for (const auto& entry : scope.names) names.push_back(entry.first);
+    }
+    return names;
+  }
   const LabelId* find_label(std::string_view name) const { return find(&Scope::labels, name); }
 
  private:

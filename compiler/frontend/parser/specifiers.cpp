@@ -134,7 +134,7 @@ bool Parser::modifier(Specifiers& specifiers, Qualifiers& qualifiers, bool allow
   } else if (word == "__attribute__" || is_unsupported(word)) {
     attributes(specifiers.attributes);
   } else if (accept("_Alignas")) {
-    alignment_specifier();
+    alignment_specifier(specifiers.attributes);
   } else {
     return accept("__extension__");
   }
@@ -163,11 +163,10 @@ const Type* Parser::typeof_specifier() {
 }
 
 // qualifiers: ("const" | "volatile" | "restrict" | attributes)*
-Qualifiers Parser::qualifiers() {
-  Qualifiers found = 0;
-  for (Attributes ignored;; found |= qualifier_named(next().text)) {
-    attributes(ignored);
-    if (qualifier_named(peek().text) == 0) return found;
+Qualifiers Parser::qualifiers(Attributes& found) {
+  for (Qualifiers all = 0;; all |= qualifier_named(next().text)) {
+    attributes(found);
+    if (qualifier_named(peek().text) == 0) return all;
   }
 }
 

@@ -1,5 +1,8 @@
 // Statements and labels.
+#include <algorithm>
+
 #include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/typing/suspicions.h"
 
 namespace xcc::c {
 
@@ -26,6 +29,8 @@ Stmt* Parser::block() {
 void Parser::block_item(Stmts& out) {
   if (starts_label()) {
     out.push_back(label());
+    if (peek().is("}") || (!starts_label() && starts_declaration()))
+      diagnostics_.extension(here(), "a label without a statement");
   } else if (accept("__label__")) {
     local_labels();
   } else if (starts_declaration()) {
@@ -76,6 +81,8 @@ const Stmt* Parser::expression_statement(std::string_view closer) {
   if (accept(closer)) return add({Kind::block, where});
   const Stmt* result = add({Kind::expression, where, typer_.value(expression())});
   expect(closer);
+  // The last statement of a statement expression is its value.
+  if (!peek().is("}") || !peek(1).is(")")) check_discarded(*result->value, diagnostics_);
   return result;
 }
 
@@ -110,6 +117,7 @@ LabelId Parser::case_label(const Token& keyword) {
   }
   const Type* type = owner.value->type;
   const uint64_t low = typer_.convert(integer_constant(), type)->value;
+  if (peek().is("...")) diagnostics_.extension(here(), "a range");
   const uint64_t high = accept("...") ? typer_.convert(integer_constant(), type)->value : low;
   // Flipping the sign bit puts signed values in order.
   const uint64_t bias = uint64_t{type->is_signed()} << (type->width() - 1);
@@ -150,6 +158,10 @@ const Stmt* Parser::if_statement(Location where) {
   Stmt* first = add({Kind::if_, where});
   for (Stmt* link = first;;) {
     link->value = bracketed_condition();
+    if (peek().is(";") && !peek(1).is("else") &&
+        here().offset == previous().location.just_after().offset) {
+      diagnostics_.warning(Warning::empty_body, here(), "this ';' is the whole body of the 'if'");
+    }
     link->children.push_back(statement());
     if (!accept("else")) return first;
     if (!peek().is("if")) {
@@ -202,6 +214,12 @@ const Stmt* Parser::for_statement(Location where) {
   }
   if (starts_declaration()) {
     declaration(group->children);
+    const auto is_function = [](const auto& name) {
+      return name.second.entity && name.second.entity->type->is_function() &&
+             name.second.entity->type->has_prototype;
+    };
+    if (std::ranges::any_of(scopes_.innermost().names, is_function))
+      diagnostics_.error(where, "a 'for' cannot declare a function");
   } else {
     group->children.push_back(expression_statement(";"));
   }
@@ -251,10 +269,12 @@ const Stmt* Parser::return_statement(Location where) {
   const Expr* value = peek().is(";") ? nullptr : typer_.value(expression());
   if (value && !wanted->is_void()) {
     value = typer_.assigned(value, wanted, "return");
+    check_returned(*value, diagnostics_);
   } else if (value && !value->type->is_void()) {
     diagnostics_.error(value->location, "void function '{}' cannot return a value", function.name);
   } else if (!value && !wanted->is_void()) {
-    diagnostics_.warning(Warning::return_type, where, "'{}' should return a value", function.name);
+    diagnostics_.warning(Warning::return_mismatch, where, "'{}' should return a value",
+                         function.name);
   }
   expect(";");
   return jump({Kind::return_, where, value});
@@ -267,6 +287,7 @@ const Expr* Parser::statement_expression(Location where) {
   }
   const Scopes::Open scope(scopes_);
   const Overridden region(function_.region, function_.region);
+  diagnostics_.extension(where, "a statement expression");
   open_region("a statement expression");
   const uint32_t deepest_outside = std::exchange(typer_.deepest, 0);
   next();

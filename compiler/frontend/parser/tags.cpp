@@ -31,7 +31,7 @@ const Type* Parser::tag_specifier() {
   if (keyword == "enum") {
     enum_body(tag, tag.is_complete ? tag.type : nullptr, found);
   } else {
-    record_body(tag);
+    record_body(tag, found);
   }
   tag.is_complete = true;
   return tag.type;
@@ -63,14 +63,16 @@ Tag& Parser::declare_tag(std::string_view keyword, const Token* name, bool is_he
 }
 
 // record-body: (member-declaration | static-assertion | ";")* "}"
-void Parser::record_body(Tag& tag) {
+void Parser::record_body(Tag& tag, Attributes& found) {
   RecordLayout layout(tag, diagnostics_);
   while (!peek().is("}") && !at_end()) {
     const size_t start = position_;
     try {
       if (peek().is("_Static_assert")) {
         static_assertion();
-      } else if (!accept(";")) {
+      } else if (accept(";")) {
+        diagnostics_.extension(previous().location, "an extra ';'");
+      } else {
         member_declaration(layout);
       }
     } catch (const Abandoned&) {
@@ -78,6 +80,10 @@ void Parser::record_body(Tag& tag) {
     }
   }
   expect("}");
+  if (tag.members.empty())
+    diagnostics_.extension(previous().location, "a struct or union without members");
+  closing_attributes(found);
+  layout.finish(found.alignment, tag.location);
 }
 
 // member-declaration: specifiers [member ("," member)*] ";"
@@ -167,7 +173,7 @@ void Parser::enum_body(Tag& tag, const Type* underlying, Attributes& found) {
   } while (accept(",") && !peek().is("}"));
   expect("}");
   if (underlying) return;
-  if (!peek(1).is("[")) attributes(found);
+  closing_attributes(found);
   const uint32_t size = std::max(found.integer_size, found.is_packed ? 1U : 0U);
   const Type* type = type_holding(lowest, highest, false, size == 0 ? 2 : size);
   tag.type = types_.add({.kind = type->kind, .tag = &tag});

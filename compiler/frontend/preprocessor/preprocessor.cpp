@@ -284,6 +284,7 @@ class Preprocessor {
 
   void embed(Directive& directive) {
     const Header file = named_file(directive);
+    if (options_.on_read) options_.on_read(file.path, file.text);
     embedded_ = embedded_tokens(file.text, directive.closed(directive.operands),
                                 directive.name.location, macros_, diagnostics_);
     count_tokens(embedded_.size(), directive.name.location);

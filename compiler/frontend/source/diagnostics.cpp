@@ -64,7 +64,8 @@ static std::string macro_notes(Location where) {
   return notes;
 }
 
-Diagnostics::Diagnostics(const FrontendOptions& options) : options_(options) {
+Diagnostics::Diagnostics(const FrontendOptions& options)
+    : options_(options), warnings_(options.standard_version == 0) {
   for (const std::string& flag : options.warning_flags) warnings_.apply(flag);
 }
 
@@ -85,8 +86,9 @@ Diagnostics& Diagnostics::add_error(Location where, std::string_view text) {
 
 Diagnostics& Diagnostics::add_warning(Warning kind, Location where, std::string_view text) {
   last_was_shown_ = false;
-  const bool is_arithmetic =
-      kind == Warning::overflow || kind == Warning::shift_count || kind == Warning::div_by_zero;
+  const bool is_arithmetic = kind == Warning::overflow || kind == Warning::shift_count ||
+                             kind == Warning::div_by_zero || kind == Warning::array_bounds ||
+                             kind == Warning::type_limits;
   if (options_.is_silent || !warnings_.is_enabled(kind)) return *this;
   if (is_arithmetic && unevaluated > 0) return *this;
   if (warnings_.is_error(kind)) {
@@ -94,6 +96,11 @@ Diagnostics& Diagnostics::add_warning(Warning kind, Location where, std::string_
   }
   add("warning", where, fmt::format("{} [-W{}]", text, name_of(kind)));
   return *this;
+}
+
+void Diagnostics::extension(Location where, std::string_view what) {
+  const bool is_ours = where.file->path().starts_with('<');
+  if (!is_ours) warning(Warning::pedantic, where, "C17 does not allow {}", what);
 }
 
 void Diagnostics::note(std::string_view text) {

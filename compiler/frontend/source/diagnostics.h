@@ -39,6 +39,9 @@ class Diagnostics {
     error(where, text, std::forward<Args>(args)...).stop();
   }
 
+  // For -Wpedantic. It says nothing of xcc's own headers and macros.
+  void extension(Location where, std::string_view what);
+
   // These add to the last message.
   void note(std::string_view text);
   void note(Location where, std::string_view text);

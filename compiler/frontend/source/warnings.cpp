@@ -3,35 +3,53 @@
 namespace xcc::c {
 namespace {
 
+// What C17 says of the code.
+enum Standing : uint8_t {
+  valid,
+  tolerated,  // invalid, and an error with -Werror=pedantic
+  refused,    // invalid, and an error unless that is turned off
+};
+
 struct Row {
   std::string_view name;
   std::string_view group;  // the flag that turns it on; none if it starts on
+  Standing standing = valid;
 };
 
 constexpr auto kWarnings = std::to_array<Row>({
+    {"array-bounds"},
     {"attributes"},
     {"cpp"},
-    {"discarded-qualifiers"},
+    {"discarded-qualifiers", "", tolerated},
     {"div-by-zero"},
-    {"excess-initializers"},
-    {"extra-tokens"},
-    {"implicit-function-declaration"},
-    {"implicit-int"},
-    {"incompatible-pointer-types"},
-    {"int-conversion"},
-    {"macro-redefined"},
-    {"missing-declarations"},
+    {"empty-body"},
+    {"excess-initializers", "", tolerated},
+    {"extra-tokens", "", tolerated},
+    {"format"},
+    {"implicit-function-declaration", "", tolerated},
+    {"implicit-int", "", tolerated},
+    {"incompatible-pointer-types", "", refused},
+    {"int-conversion", "", refused},
+    {"macro-redefined", "", tolerated},
+    {"missing-declarations", "", tolerated},
     {"multichar"},
     {"overflow"},
     {"parentheses", "all"},
-    {"pointer-sign", "all"},
+    {"pedantic", "pedantic"},
+    {"pointer-sign", "all", tolerated},
+    {"return-local-addr"},
+    {"return-mismatch", "", tolerated},
     {"return-type"},
     {"shift-count"},
-    {"unknown-escape"},
+    {"string-compare"},
+    {"type-limits"},
+    {"uninitialized", "all"},
+    {"unknown-escape", "", tolerated},
     {"unknown-pragmas"},
     {"unused-function", "all"},
     {"unused-label", "all"},
     {"unused-parameter", "extra"},
+    {"unused-value"},
     {"unused-variable", "all"},
 });
 static_assert(kWarnings.size() == kWarningCount);
@@ -46,8 +64,11 @@ bool strip(std::string_view& text, std::string_view prefix) {
 
 std::string_view name_of(Warning warning) { return kWarnings[static_cast<size_t>(warning)].name; }
 
-WarningSettings::WarningSettings() {
-  for (size_t i = 0; i < kWarningCount; ++i) enabled_[i] = kWarnings[i].group.empty();
+WarningSettings::WarningSettings(bool is_c89) {
+  for (size_t i = 0; i < kWarningCount; ++i) {
+    enabled_[i] = kWarnings[i].group.empty();
+    errors_[i] = kWarnings[i].standing == refused && !is_c89;
+  }
 }
 
 bool WarningSettings::apply(std::string_view flag) {
@@ -60,7 +81,8 @@ bool WarningSettings::apply(std::string_view flag) {
   const bool sets_error = strip(flag, "error=");
   bool is_known = false;
   for (size_t i = 0; i < kWarningCount && !flag.empty(); ++i) {
-    if (flag != kWarnings[i].name && flag != kWarnings[i].group) continue;
+    const bool is_pedantic = flag == "pedantic" && is_on && kWarnings[i].standing != valid;
+    if (flag != kWarnings[i].name && flag != kWarnings[i].group && !is_pedantic) continue;
     is_known = true;
     if (sets_error) errors_[i] = is_on;
     if (is_on || !sets_error) enabled_[i] = is_on;

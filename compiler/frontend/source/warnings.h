@@ -8,12 +8,15 @@
 namespace xcc::c {
 
 enum class Warning : uint8_t {
+  array_bounds,
   attributes,
   cpp,
   discarded_qualifiers,
   div_by_zero,
+  empty_body,
   excess_initializers,
   extra_tokens,
+  format,
   implicit_function_declaration,
   implicit_int,
   incompatible_pointer_types,
@@ -23,14 +26,21 @@ enum class Warning : uint8_t {
   multichar,
   overflow,
   parentheses,
+  pedantic,
   pointer_sign,
+  return_local_addr,
+  return_mismatch,
   return_type,
   shift_count,
+  string_compare,
+  type_limits,
+  uninitialized,
   unknown_escape,
   unknown_pragmas,
   unused_function,
   unused_label,
   unused_parameter,
+  unused_value,
   unused_variable,
 };
 inline constexpr size_t kWarningCount = static_cast<size_t>(Warning::unused_variable) + 1;
@@ -39,7 +49,8 @@ std::string_view name_of(Warning warning);
 
 class WarningSettings {
  public:
-  WarningSettings();
+  // For C89, nothing starts as an error.
+  explicit WarningSettings(bool is_c89 = false);
 
   // Takes what follows -W, such as "all" or "no-overflow". False if that means nothing.
   bool apply(std::string_view flag);

@@ -1,5 +1,6 @@
 // Implicit conversions and casts.
 #include "compiler/frontend/typing/floats.h"
+#include "compiler/frontend/typing/suspicions.h"
 #include "compiler/frontend/typing/typer.h"
 #include "semantics/domain/bits.h"
 
@@ -13,12 +14,20 @@ bool is_null_pointer(const Expr& expr) {
          (expr.type->target->is_void() && expr.type->target->qualifiers == 0);
 }
 
+void Typer::note_read(const Expr& lvalue) const {
+  if (lvalue.entity && !lvalue.entity->first_read.file && diagnostics_.unevaluated == 0) {
+    lvalue.entity->first_read = lvalue.location;
+  }
+}
+
 const Expr* Typer::value(const Expr* expr) {
   const Type* type = expr->type;
   if (type->is_array()) return pointer_to(expr, types_.pointer_to(type->target));
   if (type->is_function()) return pointer_to(expr, types_.pointer_to(type));
   if (!expr->is_lvalue() && !expr->is(Kind::member)) return expr;
   if (!type->is_void()) require_sized(*type, expr->location, "value of");
+  check_bounds(*expr, diagnostics_);
+  note_read(*expr);
   return make({.kind = Kind::load,
                .type = types_.unqualified(type),
                .location = expr->location,
@@ -59,12 +68,14 @@ static bool mixes_pointer_and_float(const Type& a, const Type& b) {
 }
 
 const Expr* Typer::cast(const Expr* expr, const Type* type, Location where) {
+  const Raised ignored(diagnostics_.unevaluated, type->is_void() && expr->is(Kind::entity));
   expr = value(expr);
   const Type& from = *expr->type;
   const bool is_valid = type->is_scalar()
                             ? from.is_scalar() && !mixes_pointer_and_float(from, *type)
                             : type->is_void() || compatible_unqualified(from, *type);
   if (!is_valid) diagnostics_.fail(where, "cannot cast '{}' to '{}'", from.name(), type->name());
+  if (type->is_record()) diagnostics_.extension(where, "a cast to a struct or union");
   return convert(expr, type);
 }
 
@@ -80,12 +91,11 @@ void Typer::check_pointer_conversion(const Expr& from, const Type& to, std::stri
   const Type &source = *from.type->target, &target = *to.target;
   const bool differ =
       !source.is_void() && !target.is_void() && !compatible_unqualified(source, target);
-  const bool are_alike =
-      source.is_integer() && target.is_integer() && source.size() == target.size();
-  if (differ && !are_alike) {
+  if (differ && !alike(source, target)) {
     warn(Warning::incompatible_pointer_types, "an incompatible pointer type");
-  } else if ((source.qualifiers & ~target.qualifiers) != 0) {
-    warn(Warning::discarded_qualifiers, "which discards a qualifier");
+  } else if ((source.qualifiers & ~target.qualifiers) != 0 || (differ && source.is_pointer())) {
+    warn(Warning::discarded_qualifiers,
+         differ && source.is_pointer() ? "whose inner types differ" : "which discards a qualifier");
   } else if (differ) {
     warn(Warning::pointer_sign, "which points to another integer type of that size");
   }

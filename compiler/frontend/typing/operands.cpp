@@ -2,7 +2,9 @@
 #include "compiler/frontend/lexer/numbers.h"
 #include "compiler/frontend/lexer/strings.h"
 #include "compiler/frontend/source/limits.h"
+#include "compiler/frontend/source/spelling.h"
 #include "compiler/frontend/typing/floats.h"
+#include "compiler/frontend/typing/suspicions.h"
 #include "compiler/frontend/typing/typer.h"
 
 namespace xcc::c {
@@ -116,6 +118,7 @@ const Expr* Typer::address_of(const Expr* lvalue, Location where) {
     diagnostics_.fail(where, "cannot take the address of register variable '{}'",
                       lvalue->entity->name);
   }
+  if (lvalue->entity) lvalue->entity->may_be_set = true;
   return pointer_to(lvalue, types_.pointer_to(lvalue->type));
 }
 
@@ -143,7 +146,11 @@ size_t Typer::member_index(const Type& record, const Token& name) {
   require_sized(record, name.location, "access to a member of");
   const auto found = record.tag->member_index.find(name.text);
   if (found == record.tag->member_index.end()) {
-    diagnostics_.fail(name.location, "'{}' has no member named '{}'", record.name(), name.text);
+    diagnostics_.error(name.location, "'{}' has no member named '{}'", record.name(), name.text);
+    std::vector<std::string_view> names;
+    for (const auto& entry : record.tag->member_index) names.push_back(entry.first);
+    suggest(name.text, names, diagnostics_);
+    throw Abandoned{};
   }
   return found->second;
 }
@@ -215,11 +222,13 @@ const Expr* Typer::call(const Expr* callee, std::vector<const Expr*> arguments, 
   if (!function.target->is_void()) require_sized(*function.target, where, "result of");
   for (size_t i = 0; i < given; ++i) arguments[i] = argument(arguments[i], function, i);
   arguments.insert(arguments.begin(), callee);
-  return make({.kind = Kind::call,
-               .type = function.target,
-               .location = where,
-               .operands = std::move(arguments),
-               .has_call = true});
+  const Expr* call = make({.kind = Kind::call,
+                           .type = function.target,
+                           .location = where,
+                           .operands = std::move(arguments),
+                           .has_call = true});
+  check_format(*call, diagnostics_);
+  return call;
 }
 
 }  // namespace xcc::c

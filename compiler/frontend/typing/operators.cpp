@@ -3,6 +3,7 @@
 
 #include "compiler/frontend/lexer/numbers.h"
 #include "compiler/frontend/typing/floats.h"
+#include "compiler/frontend/typing/suspicions.h"
 #include "compiler/frontend/typing/typer.h"
 
 namespace xcc::c {
@@ -68,6 +69,7 @@ const Expr* Typer::binary(const BinaryOperator& op, const Expr* left, const Expr
   const Type &a = *left->type, &b = *right->type;
   const Op code = op.signed_op;
   const bool compares = ir::is_comparison(code);
+  if (code == Op::eq || code == Op::ne) check_equality(*left, *right, where, diagnostics_);
   if (a.is_integer() && b.is_integer() && ir::is_shift(code)) return shift(op, left, right, where);
   if ((a.is_integer() && b.is_integer()) ||
       (a.is_arithmetic() && b.is_arithmetic() && (compares || code <= Op::sdiv))) {
@@ -82,6 +84,10 @@ const Expr* Typer::binary(const BinaryOperator& op, const Expr* left, const Expr
     return pointer_difference(left, right, where);
   }
   if (const Type* type = compares ? common_pointer_type(*left, *right, where) : nullptr) {
+    if (code != Op::eq && code != Op::ne &&
+        !(a.is_pointer() && b.is_pointer() && compatible_unqualified(*a.target, *b.target))) {
+      diagnostics_.extension(where, "ordering a pointer and another type");
+    }
     if (op.swaps_operands) std::swap(left, right);
     return operation(op.unsigned_op, int_type(), convert(left, type), convert(right, type), where,
                      op.swaps_operands);
@@ -130,12 +136,17 @@ const Expr* Typer::logical(bool is_and, const Expr* left, const Expr* right, Loc
   return convert(convert(decider, basic(TypeKind::bool_)), int_type());
 }
 
+void Typer::require_steps(const Type& element, Location where) {
+  if (element.is_void()) return diagnostics_.extension(where, "arithmetic on a pointer to void");
+  require_sized(element, where, "arithmetic on a pointer to");
+}
+
 const Expr* Typer::pointer_sum(const Expr* left, const Expr* right, bool subtracts,
                                Location where) {
   const bool is_reversed = right->type->is_pointer();
   const Expr* pointer = is_reversed ? right : left;
   const Type& element = *pointer->type->target;
-  if (!element.is_void()) require_sized(element, where, "arithmetic on a pointer to");
+  require_steps(element, where);
   const Type* size_type = basic(TypeKind::unsigned_);
   const Expr* distance = convert(is_reversed ? left : right, size_type);
   if (element.size() != 1) {
@@ -149,7 +160,7 @@ const Expr* Typer::pointer_sum(const Expr* left, const Expr* right, bool subtrac
 
 const Expr* Typer::pointer_difference(const Expr* left, const Expr* right, Location where) {
   const Type& element = *left->type->target;
-  if (!element.is_void()) require_sized(element, where, "arithmetic on a pointer to");
+  require_steps(element, where);
   const uint32_t size = element.size();
   if (size == 0 && !element.variable_size) {
     diagnostics_.fail(where, "cannot subtract pointers to '{}': it is empty", element.name());
@@ -185,9 +196,9 @@ const Type* Typer::common_pointer_type(const Expr& left, const Expr& right, Loca
   if (compatible_unqualified(*a->target, *b->target)) {
     target = types_.composite(a->target, b->target);
   } else if (!a->target->is_void() && !b->target->is_void()) {
-    diagnostics_.warning(Warning::incompatible_pointer_types, where,
-                         "this mixes the incompatible pointer types '{}' and '{}'", a->name(),
-                         b->name());
+    diagnostics_.warning(
+        alike(*a, *b) ? Warning::pointer_sign : Warning::incompatible_pointer_types, where,
+        "this mixes the incompatible pointer types '{}' and '{}'", a->name(), b->name());
   }
   return types_.pointer_to(types_.qualified(target, a->target->qualifiers | b->target->qualifiers));
 }
@@ -203,6 +214,7 @@ const Expr* Typer::conditional(const Expr* test, const Expr* yes, const Expr* no
   if (!type) {
     diagnostics_.fail(where, "the arms of '?:' do not match: '{}' and '{}'", a.name(), b.name());
   }
+  if (a.is_void() != b.is_void()) diagnostics_.extension(where, "a '?:' with only one void arm");
   if (test->is(Kind::constant)) return convert(test->value != 0 ? yes : no, type);
   return make({Kind::conditional, type, where, {test, convert(yes, type), convert(no, type)}});
 }
@@ -225,6 +237,7 @@ void Typer::require_modifiable(const Expr& target, Location where) {
     diagnostics_.fail(where, "cannot assign to the array type '{}'", type.name());
   }
   require_sized(type, where, "cannot assign to");
+  check_bounds(target, diagnostics_);
   if (!type.holds(kConst)) return;
   if (target.is(Kind::entity)) {
     diagnostics_.error(where, "cannot assign to '{}': it is const", target.entity->name)
@@ -236,6 +249,7 @@ void Typer::require_modifiable(const Expr& target, Location where) {
 
 const Expr* Typer::assign(const Expr* target, const Expr* source, Location where) {
   require_modifiable(*target, where);
+  if (target->entity) target->entity->may_be_set = true;
   const Type* type = types_.unqualified(target->type);
   return make({.kind = Kind::assign,
                .type = type,
@@ -248,6 +262,7 @@ const Expr* Typer::update(const BinaryOperator& op, const Expr* target, const Ex
                           Location where, bool is_postfix) {
   require_modifiable(*target, where);
   const Type* type = types_.unqualified(target->type);
+  note_read(*target);
   const Expr* old =
       make({.kind = Kind::old_value, .type = type, .location = where, .bits = target->bits});
   return make({.kind = Kind::update,

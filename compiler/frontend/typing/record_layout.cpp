@@ -6,20 +6,30 @@
 
 namespace xcc::c {
 
-// Gives the position of the first bit.
-uint32_t RecordLayout::reserve(uint32_t bits, bool starts_byte, Location where) {
+static uint32_t rounded_up(uint32_t number, uint32_t step) {
+  return (number + step - 1) / step * step;
+}
+
+// Gives the position of the first bit, which is a multiple of `step`.
+uint32_t RecordLayout::reserve(uint32_t bits, uint32_t step, Location where) {
   if (has_flexible_array_) diagnostics_.fail(where, "no member can follow a flexible array");
-  const uint32_t first = tag_.type->is_union() ? 0
-                         : starts_byte         ? (next_bit_ + 7) / 8 * 8
-                                               : next_bit_;
-  const uint32_t size = (first + bits + 7) / 8;
+  const uint32_t first = tag_.type->is_union() ? 0 : rounded_up(next_bit_, step);
+  next_bit_ = first + bits;
+  grow((next_bit_ + 7) / 8, where);
+  return first;
+}
+
+void RecordLayout::grow(uint32_t size, Location where) {
   if (size > kMaxObjectSize) {
     diagnostics_.fail(where, "'{}' is too large: the limit is {} bytes", tag_.type->name(),
                       kMaxObjectSize);
   }
-  next_bit_ = first + bits;
   tag_.size = std::max(tag_.size, size);
-  return first;
+}
+
+void RecordLayout::finish(uint32_t alignment, Location where) {
+  tag_.alignment = std::max(tag_.alignment, alignment);
+  grow(rounded_up(tag_.size, tag_.alignment), where);
 }
 
 void RecordLayout::record(const Member& member, Location where) {
@@ -54,13 +64,14 @@ void RecordLayout::add(std::string_view name, const Type* type, Location where) 
   if (tag_.depth > kMaxTypeComplexity) {
     diagnostics_.fatal(where, "type is too complex: the limit is {} parts", kMaxTypeComplexity);
   }
-  record({{type, reserve(type->width(), true, where) / 8}, name}, where);
+  record({{type, reserve(type->width(), 8 * type->alignment(), where) / 8}, name}, where);
+  tag_.alignment = std::max(tag_.alignment, type->alignment());
   has_flexible_array_ = is_flexible;
 }
 
 void RecordLayout::add_bit_field(std::string_view name, const Type* type, unsigned width,
                                  Location where) {
-  const uint32_t first = reserve(width, width == 0, where);
+  const uint32_t first = reserve(width, width == 0 ? 8 : 1, where);
   const BitRange bits{static_cast<uint8_t>(first % 8), static_cast<uint8_t>(width)};
   if (!name.empty()) record({{type, first / 8, bits}, name}, where);
 }

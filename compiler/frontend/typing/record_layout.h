@@ -1,5 +1,5 @@
-// Places the members of a struct or union. There is no padding, and bit-fields are packed from the
-// lowest bit up, across byte borders.
+// Places the members of a struct or union. Only an alignment that is asked for makes padding.
+// Bit-fields are packed from the lowest bit up, across byte borders.
 #pragma once
 
 #include "compiler/frontend/ast/type.h"
@@ -13,9 +13,11 @@ class RecordLayout {
 
   void add(std::string_view name, const Type* type, Location where);
   void add_bit_field(std::string_view name, const Type* type, unsigned width, Location where);
+  void finish(uint32_t alignment, Location where);
 
  private:
-  uint32_t reserve(uint32_t bits, bool starts_byte, Location where);
+  uint32_t reserve(uint32_t bits, uint32_t step, Location where);
+  void grow(uint32_t size, Location where);
   void record(const Member& member, Location where);
 
   Tag& tag_;

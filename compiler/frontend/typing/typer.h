@@ -61,6 +61,7 @@ class Typer {
   const Expr* pointer_to(const Expr* lvalue, const Type* type);
   const Expr* argument(const Expr* expr, const Type& function, size_t index);
 
+  void note_read(const Expr& lvalue) const;
   const Type* common_type(const Expr* left, const Expr* right);
   void check_pointer_conversion(const Expr& from, const Type& to, std::string_view use);
 
@@ -70,6 +71,7 @@ class Typer {
                          Location where);
   const Expr* shift(const BinaryOperator& op, const Expr* left, const Expr* right, Location where);
   const Expr* logical(bool is_and, const Expr* left, const Expr* right, Location where);
+  void require_steps(const Type& element, Location where);
   const Expr* pointer_sum(const Expr* left, const Expr* right, bool subtracts, Location where);
   const Expr* pointer_difference(const Expr* left, const Expr* right, Location where);
   const Type* common_pointer_type(const Expr& left, const Expr& right, Location where);

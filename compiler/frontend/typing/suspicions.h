@@ -1,0 +1,18 @@
+// Warnings of code that is valid, but is seldom what its writer meant.
+#pragma once
+
+#include "compiler/frontend/ast/ast.h"
+#include "compiler/frontend/source/diagnostics.h"
+
+namespace xcc::c {
+
+// A call of the printf family whose arguments do not fit its format.
+void check_format(const Expr& call, Diagnostics& diagnostics);
+// `==` or `!=` with a string's address, or with a number that a byte cannot hold.
+void check_equality(const Expr& left, const Expr& right, Location where, Diagnostics& diagnostics);
+// An access by a constant index past the end of an array variable.
+void check_bounds(const Expr& lvalue, Diagnostics& diagnostics);
+void check_returned(const Expr& value, Diagnostics& diagnostics);
+void check_discarded(const Expr& value, Diagnostics& diagnostics);
+
+}  // namespace xcc::c
