@@ -25,7 +25,7 @@ static std::optional<std::string> find_file(const std::string& name,
   for (const std::string& folder : folders) {
     std::error_code ignored;
     if (const fs::path path = fs::path(folder) / name; fs::is_regular_file(path, ignored))
-      return path;
+      return path.string();
   }
   return std::nullopt;
 }

@@ -61,9 +61,9 @@ class ArchiveReader {
 
   size_t number(std::string_view digits) const {
     size_t value = 0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, problem] = std::from_chars(digits.data(), end, value);
-    require(stop == end && problem == std::errc{});
+    const auto [stop, problem] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    require(stop == digits.data() + digits.size() && problem == std::errc{});
     return value;
   }
 

@@ -38,9 +38,10 @@ Token number(const std::string& text) {
     digits.remove_suffix(1);
   }
   uint32_t value = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, problem] = std::from_chars(digits.data(), end, value, base);
-  if (stop == end && problem == std::errc{}) return {Kind::number, text, value};
+  const auto [stop, problem] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  if (stop == digits.data() + digits.size() && problem == std::errc{})
+    return {Kind::number, text, value};
   return {Kind::bad, fmt::format("'{}' is not a number of up to 32 bits", text)};
 }
 

@@ -10,7 +10,7 @@ namespace xcc {
 
 std::string read_file(const std::string& path);
 
-// As read_file, without a byte-order mark and with CRLF turned into LF.
+// As read_file, without a byte-order mark and with CRLF and CR turned into LF.
 std::string read_text_file(const std::string& path);
 
 // Replaces a file in one step, so that a failure leaves an older one whole. "-" is standard output.
