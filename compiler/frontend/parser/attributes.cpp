@@ -119,7 +119,13 @@ const Type* Parser::with_mode(const Type* type, const Declarator& declarator) {
 }
 
 void Parser::resolve_aliases() {
-  for (const auto& entry : aliases_) entry.first->is_defined = false;
+  for (const auto& [entity, name] : aliases_) {
+    if (entity->body || entity->initialiser) {
+      diagnostics_.error(name->location, "'{}' cannot be both an alias and a definition",
+                         entity->name);
+    }
+    entity->is_defined = false;
+  }
   for (const auto& [entity, name] : aliases_) {
     const auto target = linked_.find(name->text.substr(1, name->text.size() - 2));
     if (target == linked_.end() || !target->second->is_defined ||

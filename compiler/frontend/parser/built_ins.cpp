@@ -1,4 +1,5 @@
 // The names that need no declaration. runtime/predefined.h has those that can be macros.
+#include <algorithm>
 #include <bit>
 
 #include "compiler/frontend/lexer/strings.h"
@@ -141,12 +142,21 @@ const Expr* Parser::library_call(std::string_view name, Exprs arguments, Locatio
   return typer_.call(library_function(name, where), std::move(arguments), where);
 }
 
+// Linking resizes integer arguments that do not fit, but it cannot turn floats back.
+static bool can_stand_for(const Entity& own, const Type& library) {
+  const bool has_floats =
+      library.target->is_floating() || std::ranges::any_of(library.parameters, &Type::is_floating);
+  return own.type->is_function() &&
+         (!own.is_defined || !has_floats || compatible(*own.type, library));
+}
+
 void Parser::check_library_names() {
   for (const auto& [name, function] : library_functions_) {
     const auto own = linked_.find(name);
-    if (own == linked_.end() || own->second->type->is_function()) continue;
-    diagnostics_.fatal(function->location, "this calls '{}', which the file declares as an object",
-                       name);
+    if (own == linked_.end() || can_stand_for(*own->second, *function->type)) continue;
+    diagnostics_
+        .error(function->location, "this calls the library's '{}', but the file has another", name)
+        .note(own->second->location, "declare it before the call");
   }
 }
 
