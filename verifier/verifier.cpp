@@ -30,6 +30,7 @@ struct Verifier::State {
   // `body` is given fresh terms. A Failure that it throws means that the step is not proved.
   template <class Body>
   Result attempt(const SymbolTable& symbols, Body body) {
+    prover.begin_step();
     Terms terms;
     std::vector<Rewriting> rewritings;
     if (prover.settings().solver_only) {

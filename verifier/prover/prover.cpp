@@ -7,6 +7,7 @@
 #include "semantics/support/error.h"
 #include "verifier/prover/simplify.h"
 #include "verifier/prover/slice.h"
+#include "verifier/state/failure.h"
 #include "verifier/terms/linear.h"
 
 namespace xcc::verifier {
@@ -39,6 +40,12 @@ std::optional<bool> Facts::decide(Terms& terms, Term condition) const {
   }
   return std::nullopt;
 }
+
+// A step's work is counted in the nodes of its queries. Those that reach Z3 cost more, the more so
+// the larger they are.
+static constexpr int64_t kWorkPerStep = 5'000'000, kWorkOfGivingUp = 200'000, kNodesPerWork = 25;
+
+void Prover::begin_step() { work_left_ = settings_.solver_only ? INT64_MAX : kWorkPerStep; }
 
 // One goal on its way through ever larger slices.
 class Prover::Goal {
@@ -112,6 +119,7 @@ class Prover::Goal {
     return recall(query, &Statistics::solver, [&] {
       if (const auto solution = try_some_inputs(query))
         return Answer{Answer::Kind::possible, *solution};
+      p_.work_left_ -= std::ssize(query.nodes) * std::ssize(query.nodes) / kNodesPerWork;
       const Answer quick = p_.solver_.glance(query);
       return quick.kind != Answer::Kind::unknown ? quick
                                                  : Solver::solve(query, p_.settings_.budget);
@@ -128,6 +136,9 @@ class Prover::Goal {
         tier_ = tier;
     }
     const Answer& answer = entry->second;
+    p_.work_left_ -=
+        std::ssize(query.nodes) + (answer.kind == Answer::Kind::unknown ? kWorkOfGivingUp : 0);
+    if (p_.work_left_ < 0) throw Failure{"the step's budget ran out"};
     if (answer.kind == Answer::Kind::possible) {
       suspect.clear();
       for (size_t i = 0; i < query.variables.size(); ++i) {
@@ -152,6 +163,14 @@ bool Prover::prove_equal(Terms& terms, const Facts& facts, Term a, Term b, Effor
       throw InternalError("Z3 finds two equal sums to differ");
     ++statistics_.normaliser;
     return true;
+  }
+  // Words that are loaded byte by byte are far easier compared that way.
+  const Node left = terms[a], right = terms[b];
+  if (left.kind == Node::Kind::concat && right.kind == Node::Kind::concat &&
+      terms[left.args[0]].kind == Node::Kind::lookup &&
+      terms[right.args[0]].kind == Node::Kind::lookup) {
+    return prove_equal(terms, facts, left.args[0], right.args[0], effort) &&
+           prove_equal(terms, facts, left.args[1], right.args[1], effort);
   }
   Goal goal(*this, terms, a, b);
   const bool is_proved = goal.prove(facts, effort);

@@ -1,6 +1,7 @@
 // Decides goals in tiers, cheapest first: the normaliser, sums, the cache, evaluation, and Z3.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <unordered_map>
 
@@ -42,6 +43,9 @@ class Prover {
  public:
   explicit Prover(Settings settings) : settings_(settings) {}
 
+  // When the step has used up its work, a goal throws Failure.
+  void begin_step();
+
   // True only if a = b whenever the facts hold.
   bool prove_equal(Terms& terms, const Facts& facts, Term a, Term b, Effort effort);
   // True only if the facts contradict each other.
@@ -62,6 +66,7 @@ class Prover {
   Solver solver_;
   std::unordered_map<std::string, Answer> answers_;  // by the shape of the query
   Suspect suspect_;
+  int64_t work_left_ = INT64_MAX;
 };
 
 }  // namespace xcc::verifier

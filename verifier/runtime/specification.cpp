@@ -41,8 +41,8 @@ Effect effect_of(Terms& terms, const Job& job, std::span<const Term> input_bytes
     for (const Term byte : bytes.subspan(1)) value = terms.concat(value, byte);
     return job.is_signed ? terms.sign_extend(value, job.width) : resize(terms, value, job.width);
   };
-  const Term operands[] = {operand(input_bytes.first(job.left / 8)),
-                           operand(input_bytes.last(job.right / 8))};
+  const std::vector operands{operand(input_bytes.first(job.left / 8)),
+                             operand(input_bytes.last(job.right / 8))};
   const ir::Meaning<Terms> meaning(terms);
   Effect effect{terms.truth(true)};
   for (const Op op : job.results) {

@@ -106,6 +106,9 @@ class CutWriter {
     const ExprId own = type.is_pointer ? witness_.apply(Op::to_int, kI16, {place}) : place;
     std::vector<ExprId> parts;
     for (const Var var : lowered_.bytes[id]) parts.push_back(byte(var));
+    if (const auto wanted = lowered_.wanted_bytes.find(id); wanted != lowered_.wanted_bytes.end()) {
+      for (size_t i = wanted->second; i < parts.size(); ++i) parts[i] = {};
+    }
     if (std::ranges::none_of(parts, [](ExprId part) { return static_cast<bool>(part); })) return {};
     if (type == ir::kI1) {
       cut_.conditions.push_back(

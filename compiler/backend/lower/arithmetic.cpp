@@ -92,6 +92,7 @@ Bytes Lowering::lower_arithmetic(ValueId id) {
   for (const Var byte : extended(right, routine.right.size(), job.is_signed)) {
     arguments.push_back(byte);
   }
+  out_.wanted_bytes[id] = wanted;
   return extended(call(routine.routine, contract, arguments, false), size, false);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "compiler/backend/graph.h"
 #include "compiler/backend/linkage.h"
 
@@ -15,6 +17,8 @@ struct Lowered {
   Bytes frame;  // the address of this activation's frame on the software stack
   // Empty for a constant, and for an i1 that is computed afresh at each use.
   IdVector<ir::ValueId, Bytes> bytes;
+  // For the result of a routine, how many of its bytes are wanted. The rest only fill it up.
+  std::map<ir::ValueId, size_t> wanted_bytes;
 };
 
 // The function's callees must have their contracts.
