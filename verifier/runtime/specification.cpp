@@ -41,8 +41,9 @@ Effect effect_of(Terms& terms, const Job& job, std::span<const Term> input_bytes
     for (const Term byte : bytes.subspan(1)) value = terms.concat(value, byte);
     return job.is_signed ? terms.sign_extend(value, job.width) : resize(terms, value, job.width);
   };
-  const std::vector operands{operand(input_bytes.first(job.left / 8)),
-                             operand(input_bytes.last(job.right / 8))};
+  // Room for the most that any operation takes, or GCC sees a read past the end.
+  const std::array<Term, 3> operands{operand(input_bytes.first(job.left / 8)),
+                                     operand(input_bytes.last(job.right / 8))};
   const ir::Meaning<Terms> meaning(terms);
   Effect effect{terms.truth(true)};
   for (const Op op : job.results) {
