@@ -56,8 +56,10 @@ def is_tidy(unit: Unit, inputs: list[Path], version: str) -> bool:
     stamp = CACHE / hashlib.sha256("\n".join([version, *flags, *digests]).encode()).hexdigest()
     if stamp.exists():
         return True
-    # The flags are GCC's, and name warnings that Clang does not have.
-    command = [TIDY, "--quiet", "--extra-arg=-Wno-unknown-warning-option", "-p", BUILD, unit["file"]]
+    # The flags are GCC's, and name warnings that Clang does not have. And libstdc++ 12's own
+    # stable_sort calls a deprecated function, which -Werror would not let .clang-tidy pass over.
+    extra = ["-Wno-unknown-warning-option", "-Wno-error=deprecated-declarations"]
+    command = [TIDY, "--quiet", *(f"--extra-arg={flag}" for flag in extra), "-p", BUILD, unit["file"]]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode != 0:
         print(run.stdout + run.stderr, flush=True)

@@ -15,6 +15,7 @@ class Simplifier {
   Query run() {
     for (const Term assertion : query_.assertions) note_definition(query_.nodes[assertion]);
     std::vector<Term> assertions;
+    assertions.reserve(query_.assertions.size());
     for (const Term assertion : query_.assertions) assertions.push_back(copy(assertion));
     Query simple(terms_, bearing_on_first(assertions), [](Term) { return true; });
     for (const Term variable : simple.variables)

@@ -37,6 +37,7 @@ const Program& Relation::program_of(Side side) const {
 ir::Type Relation::find_type(ExprId id) const {
   const Expr& expr = witness_.exprs[id];
   std::vector<ir::Type> operands;
+  operands.reserve(expr.operands.size());
   for (const ExprId operand : expr.operands)
     operands.push_back(operand < id ? types_[operand] : ir::kVoid);
   const ir::Inst& inst = expr.operation;

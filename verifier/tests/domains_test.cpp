@@ -76,6 +76,7 @@ void compare(const Form& form, Inputs& inputs) {
   const ir::Meaning<Terms> symbolic(inputs.terms);
   std::vector<Bits> values;
   std::vector<Term> terms;
+  terms.reserve(form.operands.size());
   for (const ir::Type type : form.operands)
     terms.push_back(inputs.term_for(values.emplace_back(inputs.bits(ir::domain_width(type)))));
   const Bits object = inputs.bits(ir::domain_width(ir::kPtr));
