@@ -237,8 +237,7 @@ TEST(Diagnostics, PedanticErrorsRefuseWhatC17Does) {
 
 TEST(Diagnostics, SoundCodeDrawsNone) {
   for (const char* source : {
-           "double sqrt(double); static double half(double x) { return x / 2; } int n = sizeof "
-           "1.0;",
+           "double sqrt(double); static double h(double x) { return x / 2; } int n = sizeof 1.0;",
            "int x = sizeof(int) > 2 ? 1 << 20 : 1 << 15; char c = -1; int m = 0xFFFF;",
            "#include <stdlib.h>\nint f(int x) { if (x) return 1; abort(); }",
            "int a[2], *end = &a[2]; void f(long x) { __builtin_printf(\"%%%-*ld%f\", 1, x, 1.f); }",

@@ -62,14 +62,14 @@ struct Linked {
 
 // The link was proved before the change, and is refused for this reason after it.
 template <class Change>
-void expect_refused(Linked linked, std::string_view reason, Change change) {
+void expect_refused(Linked linked, std::string_view reason, const Change& change) {
   SCOPED_TRACE(reason);
   EXPECT_EQ(linked.verdict(), "proved");
   change(linked);
   EXPECT_PRED_FORMAT2(testing::IsSubstring, std::string(reason), linked.verdict());
 }
 
-auto patching(std::vector<uint8_t> old_bytes, std::vector<uint8_t> new_bytes) {
+auto patching(const std::vector<uint8_t>& old_bytes, const std::vector<uint8_t>& new_bytes) {
   return [=](Linked& linked) { linked.patch(old_bytes, new_bytes); };
 }
 

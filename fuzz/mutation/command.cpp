@@ -34,6 +34,7 @@ static void save(const std::vector<Hole>& holes, const std::string& folder) {
 
 ExitStatus run_command(const MutationCommand& command, std::ostream& out, std::ostream& log) {
   std::vector<Subject> subjects;
+  subjects.reserve(command.paths.size());
   for (const std::string& path : command.paths)
     subjects.push_back({path, link_modules({compile_c(path)})});
   if (command.csmith_seeds) add_csmith_programs(*command.csmith_seeds, subjects);

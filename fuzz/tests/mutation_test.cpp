@@ -14,6 +14,7 @@ namespace {
 
 MutationReport mutate(const MutationPlan& plan, const std::vector<std::string>& names) {
   std::vector<Subject> subjects;
+  subjects.reserve(names.size());
   for (const std::string& name : names)
     subjects.push_back({name, link_modules({compile_c("fixtures/programs/" + name + ".c")})});
   std::ostringstream log;

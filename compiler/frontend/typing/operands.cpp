@@ -148,6 +148,7 @@ size_t Typer::member_index(const Type& record, const Token& name) {
   if (found == record.tag->member_index.end()) {
     diagnostics_.error(name.location, "'{}' has no member named '{}'", record.name(), name.text);
     std::vector<std::string_view> names;
+    names.reserve(record.tag->member_index.size());
     for (const auto& entry : record.tag->member_index) names.push_back(entry.first);
     suggest(name.text, names, diagnostics_);
     throw Abandoned{};
