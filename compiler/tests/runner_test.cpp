@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "compiler/frontend/frontend.h"
+#include "compiler/pipeline/build.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 
@@ -34,6 +36,51 @@ TEST(Runner, ProvesMachineCodeAgainstTheFunctionThatItReplaces) {
   Runner runner({.validation = Validation::on});
   runner.run({"give-first", Level::O0, give_first, ""}, program);
   EXPECT_EQ(runner.report().verdict, Verdict::refuted);
+}
+
+// Right, but a loop with no cut cannot be proved.
+std::optional<Rewrite<ir::Function>> keep_without_witness(const ir::Function& fn,
+                                                          PassContext& /*context*/) {
+  Rewrite<ir::Function> same{fn, {}};
+  same.function.never_inline = true;
+  return same;
+}
+
+ir::Module endless_loop() {
+  return ir::parse("ir 1\nfunc @f() {\njump l\nl:\njump l\n}\n", "test.ir");
+}
+
+TEST(Runner, RollsBackAnOptimisationThatIsNotProved) {
+  ir::Module module = endless_loop();
+  Runner runner({.validation = Validation::on});
+  runner.run({"no-witness", Level::O1, keep_without_witness, ""}, module);
+  EXPECT_EQ(runner.report().verdict, Verdict::proved);
+  EXPECT_EQ(runner.report().rolled_back.size(), 1U);
+  EXPECT_FALSE(module.functions.at(kFirst).never_inline);
+}
+
+TEST(Runner, FailsOnARequiredStepThatIsNotProved) {
+  ir::Module module = endless_loop();
+  Runner runner({.validation = Validation::on});
+  runner.run({"no-witness", Level::O0, keep_without_witness, ""}, module);
+  EXPECT_EQ(runner.report().verdict, Verdict::not_proved);
+}
+
+TEST(Runner, DoesNotConfirmAStepThatFailsInTheBackground) {
+  ir::Module module = endless_loop();
+  Runner runner({.validation = Validation::on, .proof_threads = 2});
+  runner.run({"no-witness", Level::O1, keep_without_witness, ""}, module);
+  EXPECT_FALSE(runner.confirm());
+}
+
+TEST(Runner, GivesTheSameBuildWithAnyNumberOfThreads) {
+  const ir::Module module = link_modules({compile_c("fixtures/bench/pong.c")});
+  const Target target = builtin_target("atari");
+  const Build alone = build(module, target, {.validation = Validation::on});
+  const Build threaded = build(module, target, {.validation = Validation::on, .proof_threads = 3});
+  EXPECT_EQ(threaded.report.verdict, Verdict::proved);
+  EXPECT_EQ(threaded.report.steps.size(), alone.report.steps.size());
+  EXPECT_EQ(threaded.file, alone.file);
 }
 
 }  // namespace
