@@ -89,13 +89,19 @@ class Sum {
   std::map<Atom, uint64_t> atoms_;
 };
 
+// `term`, less `minus` if that is given, opened as far as it goes.
+Sum expanded(Terms& terms, bool opens_slices, Term term, Term minus = {}) {
+  Sum sum(terms, terms.width(term), opens_slices);
+  sum.add(term, 1);
+  if (minus) sum.add(minus, ~uint64_t{0});
+  sum.expand();
+  return sum;
+}
+
 }  // namespace
 
 bool are_equal_as_sums(Terms& terms, Term a, Term b) {
-  Sum difference(terms, terms.width(a), true);
-  difference.add(a, 1);
-  difference.add(b, ~uint64_t{0});
-  difference.expand();
+  const Sum difference = expanded(terms, true, a, b);
   return difference.constant() == 0 && difference.atoms().empty();
 }
 
@@ -106,20 +112,14 @@ static Term add_multiple(Terms& terms, Term sum, Term atom, uint64_t factor) {
 }
 
 static size_t count_summands(Terms& terms, Term sum) {
-  Sum parts(terms, terms.width(sum), false);
-  parts.add(sum, 1);
-  parts.expand();
-  return parts.atoms().size();
+  return expanded(terms, false, sum).atoms().size();
 }
 
 Term equal_after_cancelling(Terms& terms, Term a, Term b) {
   // Pieces are easier compared one by one than as a sum.
   if (terms[a].kind == Kind::concat && terms[b].kind == Kind::concat) return terms.equal(a, b);
   const unsigned width = terms.width(a);
-  Sum difference(terms, width, false);
-  difference.add(a, 1);
-  difference.add(b, ~uint64_t{0});
-  difference.expand();
+  const Sum difference = expanded(terms, false, a, b);
   // Otherwise the sides keep their shape, which they may share with other assertions.
   if (difference.atoms().size() >= count_summands(terms, a) + count_summands(terms, b))
     return terms.equal(a, b);
@@ -143,20 +143,18 @@ Term equal_after_cancelling(Terms& terms, Term a, Term b) {
   return terms.equal(sides[0], sides[1]);
 }
 
+// Opening slices pays only if they cancel, as the bytes of a sum do.
+static Sum simplest_expansion(Terms& terms, Term sum) {
+  Sum opened = expanded(terms, true, sum);
+  const auto is_whole = [](const auto& atom) { return atom.first.second == 0; };
+  if (std::ranges::all_of(opened.atoms(), is_whole)) return opened;
+  Sum closed = expanded(terms, false, sum);
+  return opened.atoms().size() < closed.atoms().size() ? std::move(opened) : std::move(closed);
+}
+
 Displaced split_off_constant(Terms& terms, Term sum) {
   const unsigned width = terms.width(sum);
-  const auto expanded = [&](bool opens_slices) {
-    Sum parts(terms, width, opens_slices);
-    parts.add(sum, 1);
-    parts.expand();
-    return parts;
-  };
-  // Opening slices pays only if they cancel, as the bytes of a sum do.
-  const Sum opened = expanded(true);
-  const bool is_whole =
-      std::ranges::all_of(opened.atoms(), [](const auto& atom) { return atom.first.second == 0; });
-  const Sum closed = expanded(is_whole);
-  const Sum& parts = opened.atoms().size() < closed.atoms().size() ? opened : closed;
+  const Sum parts = simplest_expansion(terms, sum);
   Term rest = terms.constant(width, 0);
   for (const auto& [atom, factor] : parts.atoms()) {
     const auto [term, shift] = atom;
