@@ -142,6 +142,8 @@ struct Block {
   std::vector<ValueId> parameters;
   std::vector<ValueId> insts;
   Terminator terminator;
+  // Set on the header of a loop that must be unrolled, to the line that asks for it.
+  std::optional<SourceLine> must_unroll;
   bool operator==(const Block&) const = default;
 };
 
@@ -151,6 +153,13 @@ inline constexpr BlockId kEntry{0};
 // Passes keep ids stable. A value that no block lists, and a block that the entry does not reach,
 // are not part of the function; `compact` drops them.
 struct Function {
+  enum class Kind : uint8_t {
+    ordinary,
+    interrupt,  // saves what it uses, and ends in RTI
+    vbi,        // a handler of the Atari's vertical blank
+    naked,      // only assembly, with no code added before or after
+  };
+
   SymbolId symbol;
   Type result;
   std::vector<SymbolId> locals;
@@ -158,6 +167,8 @@ struct Function {
   IdVector<BlockId, Block> blocks;
   bool is_library = false;  // from xcc's own C library, which is optimised at every level
   bool never_inline = false;
+  bool always_inline = false;
+  Kind kind = Kind::ordinary;
 
   const Inst& operator[](ValueId id) const { return values[id]; }
   Inst& operator[](ValueId id) { return values[id]; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -84,6 +85,11 @@ struct Symbol {
   SourceLine line;
   uint32_t alignment = 1;  // of a global: its address is a multiple of this
   Assembled assembled;
+  std::optional<uint16_t> fixed_address;  // from `__at`
+  std::string section;                    // from `__section`; empty for the usual place
+  bool prefers_zero_page = false;         // a wish, where `in_zero_page` is a demand
+  uint32_t unit = 0;                      // which of the linked modules defined it
+  std::string description;                // a variable's source name and type, for debuggers
 
   bool operator==(const Symbol&) const = default;
 };
