@@ -69,12 +69,11 @@ void add_macro(const Use& use) {
 }
 
 void set_level(const Use& use) {
-  static const std::map<std::string, Level> kLevels{{"0", Level::O0}, {"", Level::O1},
-                                                    {"g", Level::O1}, {"1", Level::O1},
-                                                    {"2", Level::O2}, {"3", Level::O3}};
-  if (use.value == "s") throw UsageError("-Os is not supported");
-  if (!kLevels.contains(use.value)) use.refuse("a level from 0 to 3");
-  use.command.options.level = kLevels.at(use.value);
+  static const std::map<std::string, Level> kByName{
+      {"0", Level::O0}, {"", Level::O1},  {"g", Level::O1}, {"1", Level::O1},
+      {"2", Level::O2}, {"3", Level::O3}, {"s", Level::Os}};
+  if (!kByName.contains(use.value)) use.refuse("a level from 0 to 3, or s");
+  use.command.options.level = kByName.at(use.value);
   use.command.has_level = true;
 }
 
@@ -114,9 +113,7 @@ void disable_pass(const Use& use) {
   use.command.options.disabled_passes.insert(use.value);
 }
 
-void set_unroll_cap(const Use& use) {
-  use.command.options.hot_unroll_cap = use.command.options.unroll_cap = use.number();
-}
+void set_unroll_cap(const Use& use) { use.command.options.unroll_cap = use.number(); }
 
 void want_dependencies(const Use& use) { use.command.dependencies.are_wanted = true; }
 
@@ -162,7 +159,7 @@ const Flag kFlags[] = {
      "", "print no warnings"},
     {"-q", Takes::nothing, [](const Use& use) { use.command.is_quiet = true; },
      "", "print no summary line"},
-    {"-O", Takes::suffix, set_level, "LEVEL", "optimise at level 0, 1, 2 or 3 (default); -O is -O1"},
+    {"-O", Takes::suffix, set_level, "LEVEL", "optimise at level 0, 1, 2 or 3 (default), or s for size; -O is -O1"},
     {"-Fli", Takes::value, [](const Use& use) { use.command.options.leaf_inline_cap = use.number(); },
      " N", "inline leaf functions of up to N instructions (default 100)"},
     {"-Flu", Takes::value, set_unroll_cap, " N", "unroll loops of up to N trips (default 5)"},

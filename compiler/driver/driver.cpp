@@ -164,9 +164,8 @@ class Run {
     if (built.report.verdict != Verdict::proved) return exit_status_of(built.report.verdict);
 
     if (built.is_optimised && !command_.is_quiet) {
-      fmt::print(stderr, "xcc: optimised -O{} ({} → {} instructions)\n",
-                 static_cast<int>(options.level), count_unoptimised_instructions(module, target),
-                 built.image.instruction_count);
+      fmt::print(stderr, "xcc: optimised {} ({} → {} instructions)\n", name_of(options.level),
+                 count_unoptimised_instructions(module, target), built.image.instruction_count);
     }
     if (!command_.map.empty()) {
       const bool is_json = extension_of(command_.map) == ".json";

@@ -77,7 +77,7 @@ class Cleaner {
 
 }  // namespace
 
-Rewritten clean_labels(const Function& fn, const Program& program) {
+Rewritten clean_labels(const Function& fn, const Program& program, const Options& /*options*/) {
   return Cleaner(fn, program).run();
 }
 

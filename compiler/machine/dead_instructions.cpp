@@ -20,7 +20,8 @@ static bool is_dead(const Inst& inst, const Liveness& liveness, const Liveness::
   return !effects.writes_memory || (slot && !after.slots.contains(*slot));
 }
 
-Rewritten dead_instructions(const Function& fn, const Program& program) {
+Rewritten dead_instructions(const Function& fn, const Program& program,
+                            const Options& /*options*/) {
   Editor editor(fn, program);
   const Liveness& liveness = editor.liveness();
   for (const size_t block : editor.graph().postorder) {

@@ -11,7 +11,7 @@
 
 namespace xcc::mir {
 
-Rewritten invert_branches(const Function& fn, const Program& program) {
+Rewritten invert_branches(const Function& fn, const Program& program, const Options& /*options*/) {
   Editor editor(fn, program);
   for (size_t i = 0; i + 2 < fn.code.size(); ++i) {
     const Inst &branch = fn.code[i], &jump = fn.code[i + 1], &next = fn.code[i + 2];

@@ -5,14 +5,14 @@
 
 namespace xcc::mir {
 
-Rewritten peephole(const Function& fn, const Program& program);
-Rewritten track_registers(const Function& fn, const Program& program);
-Rewritten dead_instructions(const Function& fn, const Program& program);
-Rewritten sink_carries(const Function& fn, const Program& program);
-Rewritten place_arms(const Function& fn, const Program& program);
-Rewritten tail_calls(const Function& fn, const Program& program);
-Rewritten invert_branches(const Function& fn, const Program& program);
-Rewritten thread_branches(const Function& fn, const Program& program);
-Rewritten clean_labels(const Function& fn, const Program& program);
+Rewritten peephole(const Function& fn, const Program& program, const Options& options);
+Rewritten track_registers(const Function& fn, const Program& program, const Options& options);
+Rewritten dead_instructions(const Function& fn, const Program& program, const Options& options);
+Rewritten sink_carries(const Function& fn, const Program& program, const Options& options);
+Rewritten place_arms(const Function& fn, const Program& program, const Options& options);
+Rewritten tail_calls(const Function& fn, const Program& program, const Options& options);
+Rewritten invert_branches(const Function& fn, const Program& program, const Options& options);
+Rewritten thread_branches(const Function& fn, const Program& program, const Options& options);
+Rewritten clean_labels(const Function& fn, const Program& program, const Options& options);
 
 }  // namespace xcc::mir

@@ -117,7 +117,7 @@ std::vector<Inst> instantiate(const Rule& rule, const Inst& bound, Editor& edito
 
 }  // namespace
 
-Rewritten peephole(const Function& fn, const Program& program) {
+Rewritten peephole(const Function& fn, const Program& program, const Options& /*options*/) {
   static const std::vector<Rule> rules = make_rules();
   Editor editor(fn, program);
   for (size_t i = 0; i < fn.code.size(); ++i) {

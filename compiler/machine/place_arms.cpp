@@ -64,7 +64,7 @@ class ArmPlacer {
 
 }  // namespace
 
-Rewritten place_arms(const Function& fn, const Program& program) {
+Rewritten place_arms(const Function& fn, const Program& program, const Options& /*options*/) {
   return ArmPlacer(fn, program).run();
 }
 

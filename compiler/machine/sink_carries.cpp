@@ -22,7 +22,7 @@ static size_t first_carry_use(const Function& fn, const FlowGraph::Block& block)
   return i;
 }
 
-Rewritten sink_carries(const Function& fn, const Program& program) {
+Rewritten sink_carries(const Function& fn, const Program& program, const Options& /*options*/) {
   Editor editor(fn, program);
   const auto& blocks = editor.graph().blocks;
   const std::vector<size_t> entries = editor.graph().count_entries();

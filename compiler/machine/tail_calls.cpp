@@ -11,7 +11,7 @@
 
 namespace xcc::mir {
 
-Rewritten tail_calls(const Function& fn, const Program& program) {
+Rewritten tail_calls(const Function& fn, const Program& program, const Options& /*options*/) {
   Editor editor(fn, program);
   for (size_t i = 0; i < fn.code.size(); ++i) {
     Inst call = fn.code[i];

@@ -64,7 +64,7 @@ class Threader {
 
 }  // namespace
 
-Rewritten thread_branches(const Function& fn, const Program& program) {
+Rewritten thread_branches(const Function& fn, const Program& program, const Options& /*options*/) {
   Editor editor(fn, program);
   const Threader threader(fn, program, editor.graph());
   for (size_t i = 0; i < fn.code.size(); ++i) {

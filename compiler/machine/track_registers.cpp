@@ -130,7 +130,7 @@ class Tracker {
 
 }  // namespace
 
-Rewritten track_registers(const Function& fn, const Program& program) {
+Rewritten track_registers(const Function& fn, const Program& program, const Options& /*options*/) {
   return Tracker(fn, program).run();
 }
 

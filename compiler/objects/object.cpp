@@ -21,8 +21,7 @@ std::string_view take_line(std::string_view& text) {
 }
 
 std::string show_flags(const Object& object) {
-  return fmt::format("flags{}{}",
-                     object.level ? fmt::format(" -O{}", static_cast<int>(*object.level)) : "",
+  return fmt::format("flags{}{}", object.level ? fmt::format(" {}", name_of(*object.level)) : "",
                      object.wants_validation ? " --validate" : "");
 }
 
@@ -51,7 +50,7 @@ Object read_object(std::string_view file, const std::string& name) {
 
   const std::string_view flags = take_line(file);
   Object object{.wants_validation = flags.ends_with(" --validate")};
-  for (const Level level : {Level::O0, Level::O1, Level::O2, Level::O3}) {
+  for (const Level level : kLevels) {
     if (flags.starts_with(show_flags({.level = level}))) object.level = level;
   }
   if (flags != show_flags(object))

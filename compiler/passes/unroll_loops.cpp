@@ -65,7 +65,7 @@ class Unroller {
     for_each_candidate(true, [&](LoopId id, unsigned size, bool is_hot) {
       const Loop& loop = loops_[id];
       const unsigned factor = size * 4 <= kLargestRound ? 4 : 2;
-      if (size * factor > kLargestRound || factor > context_.options.hot_unroll_cap) return;
+      if (size * factor > kLargestRound || factor > context_.options.hot_trip_cap()) return;
       if (!runs_in_rounds(id, factor) ||
           !Growth::of(context_).take_room((factor - 1) * size, is_hot))
         return;
@@ -181,11 +181,11 @@ class Unroller {
 }  // namespace
 
 PassResult unroll_loops(const Function& fn, PassContext& context) {
-  return Unroller(fn, context).unroll_fully(context.options.unroll_cap, false);
+  return Unroller(fn, context).unroll_fully(context.options.trip_cap(), false);
 }
 
 PassResult unroll_hot_loops(const Function& fn, PassContext& context) {
-  return Unroller(fn, context).unroll_fully(context.options.hot_unroll_cap, true);
+  return Unroller(fn, context).unroll_fully(context.options.hot_trip_cap(), true);
 }
 
 PassResult unroll_partly(const Function& fn, PassContext& context) {

@@ -36,7 +36,7 @@ Pass pass_named(std::string_view name) {
 std::string list_passes() {
   std::string text;
   for (const Pass& pass : all_passes())
-    text += fmt::format("{:<24} -O{}  {}\n", pass.name, static_cast<int>(pass.level), pass.summary);
+    text += fmt::format("{:<24} {}  {}\n", pass.name, name_of(pass.level), pass.summary);
   return text;
 }
 

@@ -34,6 +34,7 @@ Report Runner::report() const {
 bool Runner::is_on(const Pass& pass, bool is_library) const {
   if (has_failed()) return false;
   if (is_required(pass)) return true;
+  if (pass.grows_code && !options_.may_grow()) return false;
   const Level level = is_library ? std::max(options_.level, Level::O2) : options_.level;
   return pass.level <= level && !options_.disabled_passes.contains(std::string(pass.name)) &&
          steps_taken_ != options_.step_limit;
@@ -170,7 +171,7 @@ void Runner::run(const Pass& pass, mir::Program& program) {
   for (auto& entry : program.functions) {
     mir::Function& fn = entry.second;
     if (fn.is_runtime || !is_on(pass, fn.is_library)) continue;
-    auto rewrite = std::get<MachinePass>(pass.run)(fn, program);
+    auto rewrite = std::get<MachinePass>(pass.run)(fn, program, options_);
     if (rewrite) rewrite->function.symbol = entry.first;
     const auto check = [&] {
       if (!before) before = snapshot(program);

@@ -40,8 +40,6 @@ RC_GTEST_PROP(Backend, RandomProgramsRunAsInTheInterpreter, ()) {
   }
 }
 
-constexpr Level kLevels[] = {Level::O0, Level::O1, Level::O2, Level::O3};
-
 Image image_of(const std::string& text, Level level) {
   std::vector<ir::Module> units;
   units.push_back(compile_c_text(text, "test.c"));

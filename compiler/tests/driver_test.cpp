@@ -77,9 +77,9 @@ TEST_F(Driver, AFailedRunLeavesTheOlderOutput) {
 
 TEST_F(Driver, WrongUsageIsRefused) {
   EXPECT_EQ(xcc({}), kWrongUsage);
-  for (const char* argument : {"--odd", "--validated", "-O4", "-Os", "-MP", "-l", "-o", "-Fli",
-                               "-Flu-1", "-D1", "-std=c++17", "-fno-odd", "--print-after=odd",
-                               "--target=odd", "--map=", "-o./main.c", "notes.txt"}) {
+  for (const char* argument :
+       {"--odd", "--validated", "-O4", "-MP", "-l", "-o", "-Fli", "-Flu-1", "-D1", "-std=c++17",
+        "-fno-odd", "--print-after=odd", "--target=odd", "--map=", "-o./main.c", "notes.txt"}) {
     EXPECT_EQ(xcc({"main.c", argument}), kWrongUsage) << argument;
   }
   EXPECT_FALSE(fs::exists("a.xex"));
@@ -100,7 +100,7 @@ TEST(CommandLine, FlagsReachTheOptions) {
   const Command command = parse_command_line(arguments);
   EXPECT_EQ(command.options.level, Level::O1);
   EXPECT_EQ(command.options.leaf_inline_cap, 7);
-  EXPECT_EQ(command.options.unroll_cap + command.options.hot_unroll_cap, 0);
+  EXPECT_EQ(command.options.trip_cap() + command.options.hot_trip_cap(), 0);
   EXPECT_EQ(command.options.validation, Validation::z3);
   EXPECT_TRUE(command.options.disabled_passes.contains("peephole"));
   EXPECT_EQ(command.options.step_limit, 3);

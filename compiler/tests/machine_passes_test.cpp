@@ -120,7 +120,7 @@ TEST(MachinePasses, KeepTheMeaningOfRandomCode) {
     const auto expected = behaviour(program, target);
     for (const Pass& pass : machine_passes()) {
       mir::Function& fn = program.functions.at(program.entry);
-      const auto rewrite = std::get<MachinePass>(pass.run)(fn, program);
+      const auto rewrite = std::get<MachinePass>(pass.run)(fn, program, {});
       if (!rewrite) continue;
       const verifier::Result result = checker.check(program, rewrite->function, rewrite->witness);
       if (result.verdict != verifier::Verdict::proved)

@@ -134,7 +134,7 @@ template <class Alter>
 Result check_altered(const mir::Program& program, const Pass& pass, SymbolId function,
                      Alter alter) {
   const auto rewrite =
-      std::get<MachinePass>(pass.run)(program.functions.at(function), program).value();
+      std::get<MachinePass>(pass.run)(program.functions.at(function), program, {}).value();
   mir::Program after = program;
   after.functions[function] = rewrite.function;
   const mir::Function altered = mir::parse(alter(print(after)), "altered").functions.at(function);

@@ -28,7 +28,8 @@ TEST(Runner, ProvesAResultAgainstTheFunctionThatItReplaces) {
 }
 
 TEST(Runner, ProvesMachineCodeAgainstTheFunctionThatItReplaces) {
-  const MachinePass give_first = [](const mir::Function&, const mir::Program& program) {
+  const MachinePass give_first = [](const mir::Function&, const mir::Program& program,
+                                    const Options&) {
     return std::optional(Rewrite{program.functions.at(kFirst), {}});
   };
   mir::Program program = mir::parse(

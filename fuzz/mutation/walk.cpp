@@ -55,7 +55,7 @@ class Walk {
   void run(const Pass& pass, const Origin& origin, mir::Program& program) const {
     for (auto& [symbol, fn] : program.functions) {
       if (fn.is_runtime || !runs_at(pass, options_.level, fn.is_library)) continue;
-      auto rewrite = std::get<MachinePass>(pass.run)(fn, program);
+      auto rewrite = std::get<MachinePass>(pass.run)(fn, program, options_);
       if (!rewrite) continue;
       if (fn.code.size() <= kLargestFunction)
         listener_(pass.name, program.symbols[symbol].name,

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "semantics/cpu/opcodes.h"
-#include "semantics/ir/symbol.h"
+#include "semantics/ir/ir.h"
 
 namespace xcc::mir {
 
@@ -88,6 +88,9 @@ struct Function {
   bool is_recursive = false;  // a call that it makes can overwrite its frame
   bool is_runtime = false;    // written in assembly and shipped with xcc; no pass touches it
   bool is_library = false;    // as in the IR
+  ir::Function::Kind kind = ir::Function::Kind::ordinary;
+  // Code that other functions had in common. It has no contract: a call of it means its code.
+  bool is_outlined = false;
 
   // A recursive function starts by trapping if S is below the floor, or if its frame does not fit.
   uint32_t stack_floor = 0;
