@@ -15,7 +15,6 @@ namespace xcc {
 struct Target;
 
 namespace witness {
-struct Outlining;
 struct Reshaping;
 }  // namespace witness
 
@@ -59,12 +58,13 @@ using MachinePass = std::optional<Rewrite<mir::Function>> (*)(const mir::Functio
                                                               const mir::Program&, const Options&);
 using SymbolPass = std::vector<witness::SymbolChange> (*)(const ir::Module&);
 using ModulePass = witness::Reshaping (*)(const ir::Module&, const Options&);
-using OutliningPass = witness::Outlining (*)(const mir::Program&);
+// The linker does it once addresses are known, and the check of the image proves it.
+struct LinkerPass {};
 
 struct Pass {
   std::string_view name;
   Level level;  // the lowest at which it runs
-  std::variant<FunctionPass, MachinePass, SymbolPass, ModulePass, OutliningPass> run;
+  std::variant<FunctionPass, MachinePass, SymbolPass, ModulePass, LinkerPass> run;
   std::string_view summary;
   // It spends bytes to save cycles, so it is left out at -Os and when memory is short.
   bool grows_code = false;

@@ -89,8 +89,6 @@ struct Function {
   bool is_runtime = false;    // written in assembly and shipped with xcc; no pass touches it
   bool is_library = false;    // as in the IR
   ir::Function::Kind kind = ir::Function::Kind::ordinary;
-  // Code that other functions had in common. It has no contract: a call of it means its code.
-  bool is_outlined = false;
 
   // A recursive function starts by trapping if S is below the floor, or if its frame does not fit.
   uint32_t stack_floor = 0;
