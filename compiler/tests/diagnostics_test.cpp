@@ -171,6 +171,10 @@ TEST(Diagnostics, FaultyProgramsAreRefused) {
 TEST(Diagnostics, EachWarningHasANameThatSilencesOrPromotesIt) {
   const Case cases[] = {
       {"int a[2]; void f(void) { a[2] = 0; }", "array-bounds"},
+      {"struct {} s;", "empty-struct"},
+      {"void* f(void* p) { return p + 1; }", "pointer-arith"},
+      {"unsigned char* p = \"a\";", "pointer-sign"},
+      {"void f(void) { abort(); }", "implicit-function-declaration"},
       {"void f(int x) { if (x); }", "empty-body"},
       {"void f(long x) { __builtin_printf(\"%d\", x); }", "format"},
       {"void f(int x) { __builtin_printf(\"%*s\", x); }", "format"},
@@ -207,7 +211,8 @@ TEST(Diagnostics, EachWarningHasANameThatSilencesOrPromotesIt) {
       {"void f(void) { int x; }", "unused-variable"},
   };
   for (const auto& [source, name] : cases) {
-    EXPECT_CONTAINS(messages_of(source, {"all", "extra"}), "[-W" + name + "]") << source;
+    EXPECT_CONTAINS(messages_of(source, {"all", "extra", "no-error"}), "[-W" + name + "]")
+        << source;
     EXPECT_EQ(messages_of(source, {"all", "extra", "no-" + name}), "") << source;
     EXPECT_THROW(compile_c_text(source, "t.c", {.warning_flags = {"error=" + name}}), InputError)
         << source;
@@ -224,11 +229,39 @@ TEST(Diagnostics, MixedUpPointersAreErrorsUnlessAllowed) {
   }
 }
 
+TEST(Diagnostics, InvalidCodeIsAnErrorUnlessItIsOld) {
+  const Case cases[] = {
+      {"int a[1] = {1, 2};", "excess-initializers"},
+      {"char a[1] = \"ab\";", "excess-initializers"},
+      {"struct s { int x;; };", "extra-semi"},
+      {"void f(void) { g(); }", "implicit-function-declaration"},
+      {"static x;", "implicit-int"},
+      {"struct s { int x; int; };", "missing-declarations"},
+      {"int f(int* p) { return p > 0; }", "pointer-order"},
+      {"signed char* p = \"a\";", "pointer-sign"},
+      {"int f(int* p, unsigned* q) { return p == q; }", "pointer-sign"},
+      {"struct s { int x; } f(struct s v) { return (struct s)v; }", "record-cast"},
+      {"int f(void) { return; }", "return-mismatch"},
+      {"char c = '\\q';", "unknown-escape"},
+      {"void f(int x) { x ? f(0) : x++; }", "void-conditional"},
+  };
+  for (const auto& [source, name] : cases) {
+    const auto before = [&](const char* text) { return messages_of(std::string(source) + text); };
+    const std::string error = "[-Werror=" + name + "]", warning = "[-W" + name + "]";
+    EXPECT_CONTAINS(before("int old(); typedef int T; void h(T) __attribute__((cold));"), error);
+    EXPECT_CONTAINS(before("void old() {}"), warning);
+    EXPECT_CONTAINS(before("void old(a, b) long a, b; {}"), warning);
+    EXPECT_CONTAINS(messages_of(source, {"no-error=" + name}), warning);
+    EXPECT_NO_THROW(compile_c_text(source, "t.c", {.is_silent = true}));
+    EXPECT_NO_THROW(compile_c_text(source, "t.c", {.standard_version = 0}));
+  }
+}
+
 TEST(Diagnostics, PedanticErrorsRefuseWhatC17Does) {
   for (const char* source :
-       {"int a[0];", "int a[1] = {};", "struct {} s;", "f(void);", "int a[1] = {1, 2};",
-        "void* f(void* p) { return p + 1; }", "int f(int* p) { return p > 0; }",
-        "void f(void) { out: }", "int f(void) { return ({ 1; }); }"}) {
+       {"int a[0];", "int a[1] = {};", "struct {} s;", "f() {}", "void f(void) { abort(); }",
+        "void* f(void* p) { return p + 1; }", "unsigned char* p = \"a\";", "void f(void) { out: }",
+        "int f(void) { return ({ 1; }); }"}) {
     EXPECT_NO_THROW(compile_c_text(source, "t.c")) << source;
     EXPECT_CONTAINS(messages_of(source, {"error=pedantic"}), "error: ") << source;
   }

@@ -78,6 +78,11 @@ static std::string show_declaration(const SymbolTable& symbols, SymbolId id) {
                         show_symbol(symbols, item.target, item.addend));
   }
   if (symbol.alignment != 1) text += fmt::format(" align {}", symbol.alignment);
+  if (symbol.requests.is_weak) text += " weak";
+  if (symbol.requests.constructor != 0)
+    text += fmt::format(" constructor {}", symbol.requests.constructor);
+  if (symbol.requests.destructor != 0)
+    text += fmt::format(" destructor {}", symbol.requests.destructor);
   if (symbol.assembled) text += show_assembled(symbol.assembled);
   return text + show_line(symbol.line) + "\n";
 }
@@ -159,6 +164,7 @@ void DeclarationParser::declaration() {
 
 // 'size' number | 'data' '[' bytes ']' | part offset symbol [addend] | flag
 // | 'assembled' role | 'align' number | ('instruction' | 'bytes') offset line
+// | 'weak' | ('constructor' | 'destructor') priority
 void DeclarationParser::attribute(Symbol& declared) {
   const Token& word = in_.expect(Kind::word, "an attribute");
   if (word.text == "size") {
@@ -172,6 +178,11 @@ void DeclarationParser::attribute(Symbol& declared) {
     const auto role = keyword<Assembled::Role>(in_.expect(Kind::word, "a role"), kRoleNames);
     if (!role) in_.fail(word, "expected code, constants, data or label");
     declared.assembled.role = *role;
+  } else if (word.text == "weak") {
+    declared.requests.is_weak = true;
+  } else if (word.text == "constructor" || word.text == "destructor") {
+    (word.text == "constructor" ? declared.requests.constructor : declared.requests.destructor) =
+        in_.number(16);
   } else if (word.text == "align") {
     declared.alignment = in_.number(16);
   } else if (word.text == "instruction" || word.text == "bytes") {

@@ -62,6 +62,14 @@ struct Assembled {
   bool operator==(const Assembled&) const = default;
 };
 
+// What a unit asks of linking, which obeys it and leaves none of it in the program.
+struct LinkRequests {
+  bool is_weak = false;  // the definition gives way to another
+  // The priorities of a function that runs before `main` and after it, or 0 if it does not.
+  uint16_t constructor = 0, destructor = 0;
+  bool operator==(const LinkRequests&) const = default;
+};
+
 struct Symbol {
   enum class Kind : uint8_t {
     global,
@@ -90,6 +98,7 @@ struct Symbol {
   bool prefers_zero_page = false;         // a wish, where `in_zero_page` is a demand
   uint32_t unit = 0;                      // which of the linked modules defined it
   std::string description;                // a variable's source name and type, for debuggers
+  LinkRequests requests;
 
   bool operator==(const Symbol&) const = default;
 };

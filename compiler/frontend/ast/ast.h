@@ -127,6 +127,7 @@ struct Entity {
   Location first_read;
   const Expr* room = nullptr;     // points to a variable-length array
   const Entity* alias = nullptr;  // the definition for which this is another name
+  LinkRequests requests;
 
   bool is_inline = false;
   bool is_only_inline = true;  // every declaration says inline, and none extern

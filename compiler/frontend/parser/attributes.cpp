@@ -70,9 +70,12 @@ void Parser::attribute(Attributes& found) {
     found.may_be_unused = true;
   } else if (name == "packed") {
     found.is_packed = true;
-  } else if (is_among(name,
-                      {"constructor", "destructor", "interrupt", "naked", "scalar_storage_order",
-                       "section", "transparent_union", "vector_size"})) {
+  } else if (name == "weak") {
+    found.requests.is_weak = true;
+  } else if (is_among(name, {"constructor", "destructor"})) {
+    (name == "constructor" ? found.requests.constructor : found.requests.destructor) = priority();
+  } else if (is_among(name, {"ifunc", "interrupt", "naked", "scalar_storage_order", "section",
+                             "transparent_union", "vector_size", "weakref"})) {
     diagnostics_.error(token.location, "attribute '{}' is not supported", name);
   } else if (!is_hint(name)) {
     diagnostics_.warning(Warning::attributes, token.location, "ignoring attribute '{}'", name);
@@ -103,6 +106,34 @@ bool Parser::attribute_with_operand(std::string_view name, Attributes& found) {
   }
   expect(")");
   return true;
+}
+
+// priority: ["(" constant-expression ")"]
+uint16_t Parser::priority() {
+  if (!accept("(")) return UINT16_MAX;
+  const Expr* value = integer_constant();
+  if (value->is_negative() || value->value == 0 || value->value > UINT16_MAX) {
+    diagnostics_.fail(value->location, "a priority must be from 1 to {}", UINT16_MAX);
+  }
+  expect(")");
+  return value->value;
+}
+
+void Parser::take_requests(Entity& entity, const Declarator& declarator) {
+  const LinkRequests& asked = declarator.attributes.requests;
+  if (asked.is_weak && entity.linkage != Linkage::external) {
+    diagnostics_.error(declarator.location, "'{}' is not external, so it cannot be weak",
+                       entity.name);
+  }
+  const bool is_run = asked.constructor != 0 || asked.destructor != 0;
+  if (is_run && !(entity.type->is_function() && entity.type->parameters.empty())) {
+    diagnostics_.error(declarator.location,
+                       "a constructor or destructor must be a function without parameters");
+  }
+  entity.is_used |= is_run;
+  entity.requests.is_weak |= asked.is_weak;
+  if (asked.constructor != 0) entity.requests.constructor = asked.constructor;
+  if (asked.destructor != 0) entity.requests.destructor = asked.destructor;
 }
 
 const Type* Parser::with_mode(const Type* type, const Declarator& declarator) {

@@ -138,6 +138,7 @@ Entity& Parser::declare(const Specifiers& specifiers, const Declarator& declarat
   entity.never_inline |= declarator.attributes.never_inline;
   entity.never_returns |= declarator.attributes.never_returns;
   entity.is_inline |= specifiers.is_inline;
+  take_requests(entity, declarator);
   entity.alignment = std::max(entity.alignment, declarator.type->alignment());
   if (entity.alignment > 1 && (is_function || entity.type->variable_size)) {
     diagnostics_.error(declarator.location, "aligning a {} is not supported",
@@ -229,7 +230,7 @@ const Stmt* Parser::function_body(const Exprs& sizes) {
   const Stmt* body = block();
   resolve_jumps();
   whole->children = function_.prologue;
-  if (function_.dispatch) whole->children.push_back(dispatcher());
+  if (function_.computed_target) whole->children.push_back(dispatcher());
   whole->children.push_back(body);
   if (const Expr* cleanup = function_.regions[0].cleanup) whole->cleanups = {cleanup};
   return whole;

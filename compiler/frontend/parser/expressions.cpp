@@ -264,9 +264,11 @@ const Expr* Parser::name_use(const Token& name) {
   if (const Expr* value = built_in(name)) return value;
   if (!is_called) unknown_name(name, fmt::format("'{}' is undeclared", name.text));
   if (!library_functions_.contains(name.text)) {
-    diagnostics_.warning(Warning::implicit_function_declaration, where,
-                         "implicit declaration of function '{}'", name.text);
-    if (const Entity* declared = library_.find(name.text)) {
+    const Entity* declared = library_.find(name.text);
+    diagnostics_.warning(
+        declared ? Warning::implicit_library_declaration : Warning::implicit_function_declaration,
+        where, "implicit declaration of function '{}'", name.text);
+    if (declared) {
       diagnostics_.note(declared->location, "the library declares it here");
     } else {
       suggest(name.text, scopes_.all_names(), diagnostics_);

@@ -64,32 +64,60 @@ const Stmt* Parser::computed_goto(Location where) {
   }
   expect(";");
   const Type* number = basic(TypeKind::unsigned_);
-  if (!function_.dispatch) {
-    function_.dispatch = new_label();
-    function_.computed_target = typer_.temporary(number, where);
-  }
+  if (!function_.computed_target) function_.computed_target = typer_.temporary(number, where);
   const Expr* choice =
       typer_.assign(function_.computed_target, typer_.convert(target, number), where);
-  const Stmt* leave = add({.kind = Kind::goto_, .location = where, .label = function_.dispatch});
+  const Stmt* leave =
+      add({.kind = Kind::goto_, .location = where, .label = dispatch_label(function_.region)});
   return add({.location = where, .children = {evaluate(choice), leave}});
 }
 
-// if (0) { dispatch: switch (target) { ... } unreachable(); }
+// The nearest region, from this one outwards, that has something to do when it is left.
+size_t Parser::cleaned_region(size_t region) const {
+  while (region != 0 && !function_.regions[region].cleanup)
+    region = function_.regions[region].enclosing;
+  return region;
+}
+
+LabelId Parser::dispatch_label(size_t region) {
+  LabelId& label = function_.regions[cleaned_region(region)].dispatch;
+  if (!label) label = new_label();
+  return label;
+}
+
+// For each region with a cleanup, and for the function, which ends in unreachable() instead:
+//     if (0) { dispatch: switch (target) { its own labels } cleanup; goto the enclosing dispatch; }
 const Stmt* Parser::dispatcher() {
   const Location where = function_.computed_target->location;
-  Stmt* table = add(
-      {Kind::switch_, where, typer_.value(function_.computed_target), {add({.location = where})}});
-  table->label = table->break_label = new_label();
+  std::vector<std::vector<Case>> cases(function_.regions.size());
   for (const LabelId id : function_.labels.ids()) {
-    if (function_.labels[id].is_addressed)
-      table->cases.push_back({address_of(id), address_of(id), id});
+    const Label& label = function_.labels[id];
+    if (label.is_addressed)
+      cases[cleaned_region(label.region)].push_back({address_of(id), address_of(id), id});
   }
-  const Stmt* start = add({.kind = Kind::label, .location = where, .label = function_.dispatch});
-  const Stmt* end = evaluate(typer_.make({Expr::Kind::unreachable, basic(TypeKind::void_), where}));
+  Stmts steps;
+  for (size_t i = function_.regions.size(); i-- > 0;) {
+    const Region& region = function_.regions[i];
+    if (!region.dispatch) continue;
+    Stmt* table = add({Kind::switch_,
+                       where,
+                       typer_.value(function_.computed_target),
+                       {add({.location = where})}});
+    table->label = table->break_label = new_label();
+    table->cases = std::move(cases[i]);
+    steps.push_back(add({.kind = Kind::label, .location = where, .label = region.dispatch}));
+    steps.push_back(table);
+    if (i == 0) break;
+    steps.push_back(add({.kind = Kind::goto_,
+                         .location = where,
+                         .label = dispatch_label(region.enclosing),
+                         .cleanups = {region.cleanup}}));
+  }
+  steps.push_back(evaluate(typer_.make({Expr::Kind::unreachable, basic(TypeKind::void_), where})));
   return add({Kind::if_,
               where,
               typer_.constant(basic(TypeKind::int_), 0, where),
-              {add({.location = where, .children = {start, table, end}})}});
+              {add({.location = where, .children = steps})}});
 }
 
 const Stmt* Parser::jump(Stmt stmt) {

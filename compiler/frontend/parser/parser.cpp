@@ -5,8 +5,31 @@
 
 namespace xcc::c {
 
+// Whether this begins `name() {`, `name(a, b) {` or `name(a, b) int a;`.
+static bool starts_old_definition(std::span<const Token> tokens) {
+  if (!tokens[0].is(Token::Kind::identifier) || !tokens[1].is("(")) return false;
+  size_t end = 2;
+  while (tokens[end].is(Token::Kind::identifier) && tokens[end + 1].is(",")) end += 2;
+  if (tokens[end].is(Token::Kind::identifier)) ++end;
+  if (!tokens[end].is(")")) return false;
+  const Token& after = tokens[end + 1];
+  return after.is("{") || (end > 2 && after.is_word() && !after.text.starts_with("__"));
+}
+
+// Old-style code shows itself by defining a function without a prototype.
+static bool is_old_style(std::span<const Token> tokens) {
+  int depth = 0;
+  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
+    if (tokens[i].is("{")) ++depth;
+    if (tokens[i].is("}")) --depth;
+    if (depth == 0 && starts_old_definition(tokens.subspan(i))) return true;
+  }
+  return false;
+}
+
 // translation-unit: (declaration | ";")*
 void Parser::translation_unit() {
+  if (is_old_style(tokens_)) diagnostics_.allow_old_style();
   declare_built_ins();
   while (!at_end()) {
     const size_t start = position_;

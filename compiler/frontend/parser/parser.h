@@ -22,6 +22,7 @@ struct Attributes {
   uint32_t alignment = 1;
   const Expr* cleanup = nullptr;
   const Token* alias = nullptr;
+  LinkRequests requests;
 };
 
 struct Specifiers {
@@ -99,6 +100,7 @@ class Parser : TokenReader {
     std::string_view description;
     const Expr* cleanup = nullptr;  // runs on every way out
     size_t depth = 0;
+    LabelId dispatch;  // where a computed goto from it leads
   };
   // A goto or a return.
   struct Jump {
@@ -113,9 +115,8 @@ class Parser : TokenReader {
     std::vector<Jump> jumps;
     std::vector<Region> regions{{}};
     size_t region = 0;
-    // Every computed goto sets this variable and goes to one switch on it.
+    // Every computed goto sets this variable and goes to a switch on it.
     const Expr* computed_target = nullptr;
-    LabelId dispatch;
     std::set<std::string_view> undeclared;
   };
 
@@ -141,6 +142,8 @@ class Parser : TokenReader {
   void attributes(Attributes& found);
   void attribute(Attributes& found);
   bool attribute_with_operand(std::string_view name, Attributes& found);
+  uint16_t priority();
+  void take_requests(Entity& entity, const Declarator& declarator);
   void alignment_specifier(Attributes& found);
   void closing_attributes(Attributes& found);
   const Type* with_mode(const Type* type, const Declarator& declarator);
@@ -233,6 +236,8 @@ class Parser : TokenReader {
   void local_labels();
   const Expr* label_address(Location where);
   const Stmt* computed_goto(Location where);
+  size_t cleaned_region(size_t region) const;
+  LabelId dispatch_label(size_t region);
   const Stmt* dispatcher();
   const Stmt* jump(Stmt stmt);
   void open_region(std::string_view description, const Expr* cleanup = nullptr);

@@ -71,7 +71,7 @@ void Parser::record_body(Tag& tag, Attributes& found) {
       if (peek().is("_Static_assert")) {
         static_assertion();
       } else if (accept(";")) {
-        diagnostics_.extension(previous().location, "an extra ';'");
+        diagnostics_.warning(Warning::extra_semi, previous().location, "this ';' ends no member");
       } else {
         member_declaration(layout);
       }
@@ -80,8 +80,10 @@ void Parser::record_body(Tag& tag, Attributes& found) {
     }
   }
   expect("}");
-  if (tag.members.empty())
-    diagnostics_.extension(previous().location, "a struct or union without members");
+  if (tag.members.empty()) {
+    diagnostics_.warning(Warning::empty_struct, previous().location,
+                         "a struct or union without members is an extension");
+  }
   closing_attributes(found);
   layout.finish(found.alignment, tag.location);
 }

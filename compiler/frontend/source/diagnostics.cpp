@@ -64,10 +64,16 @@ static std::string macro_notes(Location where) {
   return notes;
 }
 
-Diagnostics::Diagnostics(const FrontendOptions& options)
-    : options_(options), warnings_(options.standard_version == 0) {
-  for (const std::string& flag : options.warning_flags) warnings_.apply(flag);
+static WarningSettings settings_for(const FrontendOptions& options, Age age) {
+  WarningSettings settings(options.standard_version == 0 ? Age::c89 : age);
+  for (const std::string& flag : options.warning_flags) settings.apply(flag);
+  return settings;
 }
+
+Diagnostics::Diagnostics(const FrontendOptions& options)
+    : options_(options), warnings_(settings_for(options, Age::modern)) {}
+
+void Diagnostics::allow_old_style() { warnings_ = settings_for(options_, Age::old_style); }
 
 void Diagnostics::add(std::string_view severity, Location where, std::string_view text) {
   const Location place = where.outermost();

@@ -39,6 +39,9 @@ class Diagnostics {
     error(where, text, std::forward<Args>(args)...).stop();
   }
 
+  // From here on, what older compilers let through is not an error unless a flag says so.
+  void allow_old_style();
+
   // For -Wpedantic. It says nothing of xcc's own headers and macros.
   void extension(Location where, std::string_view what);
 

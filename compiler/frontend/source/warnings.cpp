@@ -3,11 +3,12 @@
 namespace xcc::c {
 namespace {
 
-// What C17 says of the code.
+// What C17 says of the code. Under -Werror=pedantic, all that is invalid is an error.
 enum Standing : uint8_t {
   valid,
-  tolerated,  // invalid, and an error with -Werror=pedantic
-  refused,    // invalid, and an error unless that is turned off
+  tolerated,  // invalid
+  outdated,   // invalid, and starts as an error in modern code
+  refused,    // invalid, and starts as an error in old-style code too
 };
 
 struct Row {
@@ -16,41 +17,50 @@ struct Row {
   Standing standing = valid;
 };
 
+// Where a name has two rows, the tolerated one is for its harmless case.
 constexpr auto kWarnings = std::to_array<Row>({
     {"array-bounds"},
     {"attributes"},
+    {"pointer-sign", "all", tolerated},
     {"cpp"},
     {"discarded-qualifiers", "", tolerated},
     {"div-by-zero"},
     {"empty-body"},
-    {"excess-initializers", "", tolerated},
+    {"empty-struct", "", tolerated},
+    {"excess-initializers", "", outdated},
+    {"extra-semi", "", outdated},
     {"extra-tokens", "", tolerated},
     {"format"},
+    {"implicit-function-declaration", "", outdated},
+    {"implicit-int", "", outdated},
     {"implicit-function-declaration", "", tolerated},
-    {"implicit-int", "", tolerated},
     {"incompatible-pointer-types", "", refused},
     {"int-conversion", "", refused},
     {"macro-redefined", "", tolerated},
-    {"missing-declarations", "", tolerated},
+    {"missing-declarations", "", outdated},
     {"multichar"},
     {"overflow"},
     {"parentheses", "all"},
     {"pedantic", "pedantic"},
-    {"pointer-sign", "all", tolerated},
+    {"pointer-arith", "", tolerated},
+    {"pointer-order", "", outdated},
+    {"pointer-sign", "", outdated},
+    {"record-cast", "", outdated},
     {"return-local-addr"},
-    {"return-mismatch", "", tolerated},
+    {"return-mismatch", "", outdated},
     {"return-type"},
     {"shift-count"},
     {"string-compare"},
     {"type-limits"},
     {"uninitialized", "all"},
-    {"unknown-escape", "", tolerated},
+    {"unknown-escape", "", outdated},
     {"unknown-pragmas"},
     {"unused-function", "all"},
     {"unused-label", "all"},
     {"unused-parameter", "extra"},
     {"unused-value"},
     {"unused-variable", "all"},
+    {"void-conditional", "", outdated},
 });
 static_assert(kWarnings.size() == kWarningCount);
 
@@ -64,10 +74,11 @@ bool strip(std::string_view& text, std::string_view prefix) {
 
 std::string_view name_of(Warning warning) { return kWarnings[static_cast<size_t>(warning)].name; }
 
-WarningSettings::WarningSettings(bool is_c89) {
+WarningSettings::WarningSettings(Age age) {
   for (size_t i = 0; i < kWarningCount; ++i) {
     enabled_[i] = kWarnings[i].group.empty();
-    errors_[i] = kWarnings[i].standing == refused && !is_c89;
+    errors_[i] = (kWarnings[i].standing == refused && age != Age::c89) ||
+                 (kWarnings[i].standing == outdated && age == Age::modern);
   }
 }
 

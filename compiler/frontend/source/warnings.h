@@ -10,15 +10,19 @@ namespace xcc::c {
 enum class Warning : uint8_t {
   array_bounds,
   attributes,
+  char_sign,
   cpp,
   discarded_qualifiers,
   div_by_zero,
   empty_body,
+  empty_struct,
   excess_initializers,
+  extra_semi,
   extra_tokens,
   format,
   implicit_function_declaration,
   implicit_int,
+  implicit_library_declaration,
   incompatible_pointer_types,
   int_conversion,
   macro_redefined,
@@ -27,7 +31,10 @@ enum class Warning : uint8_t {
   overflow,
   parentheses,
   pedantic,
+  pointer_arith,
+  pointer_order,
   pointer_sign,
+  record_cast,
   return_local_addr,
   return_mismatch,
   return_type,
@@ -42,15 +49,18 @@ enum class Warning : uint8_t {
   unused_parameter,
   unused_value,
   unused_variable,
+  void_conditional,
 };
-inline constexpr size_t kWarningCount = static_cast<size_t>(Warning::unused_variable) + 1;
+inline constexpr size_t kWarningCount = static_cast<size_t>(Warning::void_conditional) + 1;
 
 std::string_view name_of(Warning warning);
 
+// The older the code, the fewer warnings start as errors.
+enum class Age : uint8_t { modern, old_style, c89 };
+
 class WarningSettings {
  public:
-  // For C89, nothing starts as an error.
-  explicit WarningSettings(bool is_c89 = false);
+  explicit WarningSettings(Age age = Age::modern);
 
   // Takes what follows -W, such as "all" or "no-overflow". False if that means nothing.
   bool apply(std::string_view flag);

@@ -75,8 +75,16 @@ const Expr* Typer::cast(const Expr* expr, const Type* type, Location where) {
                             ? from.is_scalar() && !mixes_pointer_and_float(from, *type)
                             : type->is_void() || compatible_unqualified(from, *type);
   if (!is_valid) diagnostics_.fail(where, "cannot cast '{}' to '{}'", from.name(), type->name());
-  if (type->is_record()) diagnostics_.extension(where, "a cast to a struct or union");
+  if (type->is_record()) {
+    diagnostics_.warning(Warning::record_cast, where, "a cast to '{}', which is not a scalar",
+                         type->name());
+  }
   return convert(expr, type);
+}
+
+Warning warning_of_alike(const Type& a, const Type& b) {
+  const bool are_bytes = a.is_integer() && a.size() == 1 && !a.is_bool() && !b.is_bool();
+  return are_bytes && a.is_signed() == b.is_signed() ? Warning::char_sign : Warning::pointer_sign;
 }
 
 void Typer::check_pointer_conversion(const Expr& from, const Type& to, std::string_view use) {
@@ -97,7 +105,7 @@ void Typer::check_pointer_conversion(const Expr& from, const Type& to, std::stri
     warn(Warning::discarded_qualifiers,
          differ && source.is_pointer() ? "whose inner types differ" : "which discards a qualifier");
   } else if (differ) {
-    warn(Warning::pointer_sign, "which points to another integer type of that size");
+    warn(warning_of_alike(source, target), "which points to another integer type of that size");
   }
 }
 

@@ -86,7 +86,8 @@ const Expr* Typer::binary(const BinaryOperator& op, const Expr* left, const Expr
   if (const Type* type = compares ? common_pointer_type(*left, *right, where) : nullptr) {
     if (code != Op::eq && code != Op::ne &&
         !(a.is_pointer() && b.is_pointer() && compatible_unqualified(*a.target, *b.target))) {
-      diagnostics_.extension(where, "ordering a pointer and another type");
+      diagnostics_.warning(Warning::pointer_order, where, "'{}' and '{}' have no order", a.name(),
+                           b.name());
     }
     if (op.swaps_operands) std::swap(left, right);
     return operation(op.unsigned_op, int_type(), convert(left, type), convert(right, type), where,
@@ -137,8 +138,9 @@ const Expr* Typer::logical(bool is_and, const Expr* left, const Expr* right, Loc
 }
 
 void Typer::require_steps(const Type& element, Location where) {
-  if (element.is_void()) return diagnostics_.extension(where, "arithmetic on a pointer to void");
-  require_sized(element, where, "arithmetic on a pointer to");
+  if (!element.is_void()) return require_sized(element, where, "arithmetic on a pointer to");
+  diagnostics_.warning(Warning::pointer_arith, where,
+                       "arithmetic on a pointer to void is an extension");
 }
 
 const Expr* Typer::pointer_sum(const Expr* left, const Expr* right, bool subtracts,
@@ -196,9 +198,10 @@ const Type* Typer::common_pointer_type(const Expr& left, const Expr& right, Loca
   if (compatible_unqualified(*a->target, *b->target)) {
     target = types_.composite(a->target, b->target);
   } else if (!a->target->is_void() && !b->target->is_void()) {
-    diagnostics_.warning(
-        alike(*a, *b) ? Warning::pointer_sign : Warning::incompatible_pointer_types, where,
-        "this mixes the incompatible pointer types '{}' and '{}'", a->name(), b->name());
+    diagnostics_.warning(alike(*a, *b) ? warning_of_alike(*a->target, *b->target)
+                                       : Warning::incompatible_pointer_types,
+                         where, "this mixes the incompatible pointer types '{}' and '{}'",
+                         a->name(), b->name());
   }
   return types_.pointer_to(types_.qualified(target, a->target->qualifiers | b->target->qualifiers));
 }
@@ -214,7 +217,9 @@ const Expr* Typer::conditional(const Expr* test, const Expr* yes, const Expr* no
   if (!type) {
     diagnostics_.fail(where, "the arms of '?:' do not match: '{}' and '{}'", a.name(), b.name());
   }
-  if (a.is_void() != b.is_void()) diagnostics_.extension(where, "a '?:' with only one void arm");
+  if (a.is_void() != b.is_void()) {
+    diagnostics_.warning(Warning::void_conditional, where, "only one arm of this '?:' is void");
+  }
   if (test->is(Kind::constant)) return convert(test->value != 0 ? yes : no, type);
   return make({Kind::conditional, type, where, {test, convert(yes, type), convert(no, type)}});
 }

@@ -84,5 +84,7 @@ class Typer {
 };
 
 bool is_null_pointer(const Expr& expr);
+// For mixing pointers to two types that are `alike`. `char` and `unsigned char` mix harmlessly.
+Warning warning_of_alike(const Type& a, const Type& b);
 
 }  // namespace xcc::c
