@@ -50,6 +50,7 @@ struct Verifier::State {
   }
 
   Result decide(const Sides& sides, const witness::Witness& witness) {
+    sides.world.opened_tables = {witness.opened_tables.begin(), witness.opened_tables.end()};
     try {
       prove_simulation(sides, witness, prover);
       return {};

@@ -77,6 +77,9 @@ struct Witness {
   // or the pointer of one of these accesses, the checker tries to prove it equal to the expression
   // (over the target's values), and if so goes on with that.
   std::map<ir::ValueId, ExprId> value_hints, pointer_hints;
+  // Constants whose contents the proof needs at offsets that vary. Others are left unknown there,
+  // which keeps goals small.
+  std::vector<SymbolId> opened_tables;
 
   ExprId value(Side side, ir::ValueId id) {
     return exprs.add({.kind = Expr::Kind::variable, .side = side, .variable = id.index});

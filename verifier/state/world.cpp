@@ -104,20 +104,25 @@ bool World::is_read_only(View view) const {
 Cell World::initial_cell(SymbolId object, uint32_t offset) {
   const Symbol& symbol = symbols[object];
   for (const Relocation& relocation : symbol.relocations) {
-    if (offset - relocation.offset >= 2) continue;
+    if (offset - relocation.offset >= relocation.size()) continue;
     const Term pointer = meaning.advance_by(pointer_to(relocation.target), relocation.addend);
-    return {terms.extract(pointer, 8 * (offset - relocation.offset), 8),
-            has_tags ? meaning.tag_of(pointer) : meaning.wild()};
+    const unsigned byte =
+        relocation.part == Relocation::Part::high ? 1 : offset - relocation.offset;
+    const bool keeps_tag = has_tags && relocation.part == Relocation::Part::word;
+    return {terms.extract(pointer, 8 * byte, 8),
+            keeps_tag ? meaning.tag_of(pointer) : meaning.wild()};
   }
   return {terms.constant(8, offset < symbol.data.size() ? symbol.data[offset] : 0), meaning.wild()};
 }
 
-// The small tables that selection makes stand for arithmetic, so their contents must be known.
 Cell World::table_entry(SymbolId table, Term index) {
   // A tree over the bits of the index, which is shallow. Outside the table it gives any entry.
   std::vector<Term> entries;
-  for (uint32_t offset = 0; offset == 0 || offset < symbols[table].size; ++offset)
-    entries.push_back(initial_cell(table, offset).data);
+  for (uint32_t offset = 0; offset == 0 || offset < symbols[table].size; ++offset) {
+    const Cell cell = initial_cell(table, offset);
+    if (cell.tag != meaning.wild()) throw Failure{"a table that is opened holds a pointer"};
+    entries.push_back(cell.data);
+  }
   for (unsigned bit = 0; entries.size() > 1; ++bit) {
     for (size_t i = 0; i < entries.size(); i += 2) {
       entries[i / 2] = terms.select(terms.extract(index, bit, 1),
@@ -137,7 +142,10 @@ Cell World::contents(const Place& place, uint32_t generation, const Cell* old) {
     const Symbol& symbol = symbols[object];
     if (offset && *offset < symbol.size && is_read_only(place.view) && symbol.is_defined)
       return initial_cell(object, *offset);
-    if (is_read_only(place.view) && !is_shared(place.view)) return table_entry(object, place.index);
+    // The tables that selection makes stand for arithmetic, so their contents must be known.
+    const bool is_open =
+        !is_shared(place.view) || (opened_tables.contains(object) && symbol.is_defined);
+    if (is_read_only(place.view) && is_open) return table_entry(object, place.index);
   }
   const uint64_t array = uint64_t{generation} << 32 | place.view;
   const Term key = old != nullptr ? terms.concat(place.index, old->data) : place.index;
