@@ -46,8 +46,10 @@ Image link(const mir::Program& program, const Target& target) {
 
 std::string write_image(const Image& image, const Target& target) {
   switch (target.format) {
-    case Target::Format::xex:
+    case Format::xex:
       return write_xex(image);
+    default:
+      break;
   }
   throw InternalError("unknown file format");
 }

@@ -43,7 +43,7 @@ class TargetReader {
     const toml::table root = parse(text);
     check_keys(root, kTargetKeys);
     target_.name = string(member(root, "name"));
-    target_.format = static_cast<Target::Format>(choice(member(root, "format"), kFormatNames));
+    target_.format = static_cast<Format>(choice(member(root, "format"), kFormatNames));
     const toml::node& vector = member(root, "exit_vector");
     target_.exit_vector = number(vector, 0xFFFF);
     if (target_.exit_vector % 256 == 255)

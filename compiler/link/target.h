@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,10 +22,11 @@ enum class Section : uint8_t {
 inline constexpr unsigned kSectionCount = 6;
 
 struct Target : MemoryMap {
-  enum class Format : uint8_t { xex };
   std::string name;
-  Format format = Format::xex;
   std::array<size_t, kSectionCount> sections{};  // the position of each one's region
+  std::optional<uint16_t> console_port;          // takes the characters that the program prints
+  std::string nmi_handler, irq_handler;          // the functions that a ROM's vectors lead to
+  bool mirrors_vertically = false;               // how an NES cartridge wires its name tables
 
   const Region& region_of(Section section) const {
     return regions[sections[static_cast<size_t>(section)]];

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "semantics/image/memory_map.h"
 #include "semantics/ir/symbol.h"
 
 namespace xcc {
@@ -24,11 +25,25 @@ struct Placement {
   Symbol::Kind kind = Symbol::Kind::global;
   uint16_t address = 0;
   uint32_t size = 0;
+  bool is_cached = false;  // a constant that lies in fast memory only because there was room
+  bool is_fixed = false;   // the source gives its address
+  std::string section;     // if the source names one
+  SourceLine line;
+};
+
+// The source of the instruction at `address`. The line is 0 if it has none.
+struct LineEntry {
+  uint16_t address = 0;
+  uint16_t size = 0;
+  SourceLine line;
 };
 
 struct Image {
   std::vector<Segment> segments;
   uint16_t start = 0;
+  Format format = Format::xex;
+  std::vector<uint8_t> chr;  // the NES's pattern tables
+  bool mirrors_vertically = false;
 
   // The rest is not in the file.
   std::vector<Placement> placements;
@@ -38,6 +53,9 @@ struct Image {
       stack_bytes;  // the hardware stack's worst case, unless there is recursion
   // The witness of layout and encoding: where each entry of each function's `code` begins.
   std::map<SymbolId, std::vector<uint16_t>> code_addresses;
+  std::vector<LineEntry> lines;    // one for each instruction, in rising order
+  std::vector<std::string> files;  // that the lines refer to
+  std::vector<Region> regions;     // the target's
 };
 
 // The Atari's executable format.
