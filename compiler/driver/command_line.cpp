@@ -113,7 +113,14 @@ void disable_pass(const Use& use) {
   use.command.options.disabled_passes.insert(use.value);
 }
 
-void set_unroll_cap(const Use& use) { use.command.options.unroll_cap = use.number(); }
+void set_const_caching(const Use& use) {
+  static const std::map<std::string, ConstCaching> kModes{
+      {"on", ConstCaching::on}, {"off", ConstCaching::off}, {"auto", ConstCaching::automatic}};
+  if (!kModes.contains(use.value)) use.refuse("on, off or auto");
+  use.command.options.const_caching = kModes.at(use.value);
+}
+
+void set_debug_info(const Use& use) { use.command.options.has_debug_info = use.value != "0"; }
 
 void want_dependencies(const Use& use) { use.command.dependencies.are_wanted = true; }
 
@@ -162,7 +169,11 @@ const Flag kFlags[] = {
     {"-O", Takes::suffix, set_level, "LEVEL", "optimise at level 0, 1, 2 or 3 (default), or s for size; -O is -O1"},
     {"-Fli", Takes::value, [](const Use& use) { use.command.options.leaf_inline_cap = use.number(); },
      " N", "inline leaf functions of up to N instructions (default 100)"},
-    {"-Flu", Takes::value, set_unroll_cap, " N", "unroll loops of up to N trips (default 5)"},
+    {"-Flu", Takes::value, [](const Use& use) { use.command.options.unroll_cap = use.number(); },
+     " N", "unroll loops of up to N trips (default 5 from -O2, and else 0)"},
+    {"-fcacheconst=", Takes::suffix, set_const_caching, "MODE", "keep const objects in spare fast memory: on, off or auto"},
+    {"-flocal", Takes::nothing, [](const Use& use) { use.command.options.is_local = true; },
+     "", "optimise within each source file only"},
     {"--target", Takes::value, set<&Command::target>, "=NAME", "the machine (default atari)"},
     {"--layout", Takes::value, set<&Command::layout>, "=FILE", "read the memory layout from a TOML file"},
     {"--map", Takes::value, set<&Command::map>, "=FILE", "write what lies where; JSON if FILE ends in .json"},
@@ -183,12 +194,12 @@ const Flag kFlags[] = {
 
     {"-MMD", Takes::nothing, want_dependencies}, {"-MM", Takes::nothing, ask_for<Action::dependencies>},
     {"-MQ", Takes::value, add_rule_target}, {"-isystem", Takes::value, add_include_path},
-    {"-g", Takes::suffix, accept}, {"-pipe", Takes::nothing, accept}, {"-static", Takes::nothing, accept},
+    {"-g", Takes::suffix, set_debug_info}, {"-pipe", Takes::nothing, accept}, {"-static", Takes::nothing, accept},
     {"-flto", Takes::nothing, accept}, {"-fwrapv", Takes::nothing, accept},
     {"-funsigned-char", Takes::nothing, accept}, {"-fomit-frame-pointer", Takes::nothing, accept},
     {"-ffunction-sections", Takes::nothing, accept}, {"-fdata-sections", Takes::nothing, accept},
 
-    {"-flocal"}, {"-fcacheconst", Takes::suffix}, {"--load-pass", Takes::suffix},
+    {"--load-pass", Takes::suffix},
 };
 // clang-format on
 
@@ -237,10 +248,8 @@ void check_together(Command& command, const std::set<std::string_view>& given) {
       throw UsageError(fmt::format("{} needs -MD, -MMD, -M or -MM", flag));
     }
   }
-  for (const std::string_view cap : {"-Fli", "-Flu"}) {
-    if (given.contains(cap) && command.options.level < Level::O2) {
-      command.warnings.push_back(fmt::format("{} has no effect below -O2", cap));
-    }
+  if (command.options.leaf_inline_cap && command.options.level < Level::O2) {
+    command.warnings.emplace_back("-Fli has no effect below -O2");
   }
 }
 

@@ -142,7 +142,7 @@ bool is_leaf(const Function& fn) {
 }  // namespace
 
 PassResult inline_leaves(const Function& fn, PassContext& context) {
-  const unsigned cap = context.options.leaf_inline_cap;
+  const unsigned cap = context.options.leaf_cap();
   return inline_calls(fn, context, [&](const Inst& call, const Function& callee, double runs) {
     if (!is_leaf(callee)) return false;
     const unsigned size = estimated_size(callee), saved = estimated_size(fn, call);
@@ -161,7 +161,7 @@ PassResult specialise_calls(const Function& fn, PassContext& context) {
         std::ranges::any_of(call.operands, [&](ValueId id) { return fn[id].op == Op::address; });
     if (!passes_address || runs < kHotRuns || has_assembly(callee)) return false;
     const unsigned size = estimated_size(callee);
-    return size <= kSpecialisingFactor * context.options.leaf_inline_cap &&
+    return size <= kSpecialisingFactor * context.options.leaf_cap() &&
            Growth::of(context).take_room(size, true);
   });
 }

@@ -52,8 +52,8 @@ struct StepView {
 // How to optimise a linked module.
 struct Options {
   Level level = Level::O3;
-  unsigned leaf_inline_cap = 100;      // in 6502 instructions
-  std::optional<unsigned> unroll_cap;  // in trips; unset unless -Flu is given
+  std::optional<unsigned> leaf_inline_cap;  // in 6502 instructions; unset unless -Fli is given
+  std::optional<unsigned> unroll_cap;       // in trips; unset unless -Flu is given
   // How much of their usual room the passes that trade size for speed may take. It is turned down
   // for a program that does not fit.
   unsigned growth_percent = 100;
@@ -75,6 +75,7 @@ struct Options {
   bool is_for_size() const { return level == Level::Os; }
   // Whether passes may add code or tables to save cycles.
   bool may_grow() const { return !is_for_size() && growth_percent > 0; }
+  unsigned leaf_cap() const { return leaf_inline_cap.value_or(100); }
   // The most trips that are unrolled in any loop, and in a hot loop at -O3.
   unsigned trip_cap() const { return unroll_cap.value_or(level >= Level::O2 ? 5 : 0); }
   unsigned hot_trip_cap() const { return unroll_cap.value_or(16); }

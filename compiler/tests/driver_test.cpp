@@ -106,8 +106,7 @@ TEST(CommandLine, FlagsReachTheOptions) {
   EXPECT_EQ(command.options.step_limit, 3);
   EXPECT_EQ(command.frontend.standard_version, 199901);
   EXPECT_EQ(command.warnings,
-            (Arguments{"unknown warning option '-Wodd'", "-Fli has no effect below -O2",
-                       "-Flu has no effect below -O2"}));
+            (Arguments{"unknown warning option '-Wodd'", "-Fli has no effect below -O2"}));
 }
 
 }  // namespace
