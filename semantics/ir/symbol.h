@@ -99,7 +99,10 @@ struct Symbol {
   uint32_t unit = 0;                      // which of the linked modules defined it
   std::string description;                // a variable's source name and type, for debuggers
   LinkRequests requests;
+  bool is_declared_const = false;  // by the source; passes find other constants
 
+  // The source says where it lies, so it is linked and kept whole even if nothing names it.
+  bool is_placed() const { return fixed_address || !section.empty(); }
   bool operator==(const Symbol&) const = default;
 };
 
