@@ -28,6 +28,8 @@ constexpr auto kSymbolFlags = std::to_array<SymbolFlag>({
     {"constant", &Symbol::is_constant, true},
     {"exposed", &Symbol::is_exposed, true},
     {"zero_page", &Symbol::in_zero_page, true},
+    {"prefers_zero_page", &Symbol::prefers_zero_page, true},
+    {"declared_const", &Symbol::is_declared_const, true},
 });
 
 }  // namespace
@@ -78,6 +80,10 @@ static std::string show_declaration(const SymbolTable& symbols, SymbolId id) {
                         show_symbol(symbols, item.target, item.addend));
   }
   if (symbol.alignment != 1) text += fmt::format(" align {}", symbol.alignment);
+  if (symbol.fixed_address) text += " at " + show_number(*symbol.fixed_address);
+  if (!symbol.section.empty()) text += " section " + quote(symbol.section);
+  if (symbol.unit != 0) text += fmt::format(" unit {}", symbol.unit);
+  if (!symbol.description.empty()) text += " described " + quote(symbol.description);
   if (symbol.requests.is_weak) text += " weak";
   if (symbol.requests.constructor != 0)
     text += fmt::format(" constructor {}", symbol.requests.constructor);
@@ -165,6 +171,7 @@ void DeclarationParser::declaration() {
 // 'size' number | 'data' '[' bytes ']' | part offset symbol [addend] | flag
 // | 'assembled' role | 'align' number | ('instruction' | 'bytes') offset line
 // | 'weak' | ('constructor' | 'destructor') priority
+// | ('at' | 'unit') number | ('section' | 'described') string
 void DeclarationParser::attribute(Symbol& declared) {
   const Token& word = in_.expect(Kind::word, "an attribute");
   if (word.text == "size") {
@@ -183,6 +190,12 @@ void DeclarationParser::attribute(Symbol& declared) {
   } else if (word.text == "constructor" || word.text == "destructor") {
     (word.text == "constructor" ? declared.requests.constructor : declared.requests.destructor) =
         in_.number(16);
+  } else if (word.text == "at") {
+    declared.fixed_address = in_.number(16);
+  } else if (word.text == "unit") {
+    declared.unit = in_.number(32);
+  } else if (word.text == "section" || word.text == "described") {
+    (word.text == "section" ? declared.section : declared.description) = string();
   } else if (word.text == "align") {
     declared.alignment = in_.number(16);
   } else if (word.text == "instruction" || word.text == "bytes") {

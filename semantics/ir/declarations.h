@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,6 +13,10 @@
 #include "semantics/ir/symbol.h"
 
 namespace xcc::ir {
+
+// In the order of Function::Kind.
+inline constexpr auto kFunctionKindNames =
+    std::to_array<std::string_view>({"ordinary", "interrupt", "vbi", "naked"});
 
 template <class Range, class Show>
 std::string join(const Range& items, Show show) {

@@ -100,6 +100,11 @@ class Parser : DeclarationParser {
     if (in_.accept("locals")) list("(", ")", [&] { fn_.locals.push_back(symbol()); });
     fn_.is_library = in_.accept("library");
     fn_.never_inline = in_.accept("never_inline");
+    fn_.always_inline = in_.accept("always_inline");
+    if (const auto kind = keyword<Function::Kind>(in_.peek(), kFunctionKindNames)) {
+      fn_.kind = *kind;
+      in_.expect(Kind::word, "a kind of function");
+    }
     in_.expect("{");
     in_.end_line();
     block_body(kEntry);
@@ -132,13 +137,14 @@ class Parser : DeclarationParser {
     });
   }
 
-  // name [parameters] ':'
+  // name [parameters] ':' ['unroll' source-line]
   BlockId label() {
     const Token& name = in_.expect(Kind::word, "a label or '}'");
     const BlockId block = block_named(name);
     blocks_.define(in_, name);
     if (in_.at("(")) parameters(block);
     in_.expect(":");
+    if (in_.accept("unroll")) fn_[block].must_unroll = source_line();
     in_.end_line();
     return block;
   }

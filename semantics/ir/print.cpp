@@ -66,6 +66,12 @@ struct FunctionPrinter {
            ")";
   }
 
+  std::string label(BlockId id) const {
+    const Block& block = fn[id];
+    return fmt::format("b{}{}:{}\n", id.index, block.parameters.empty() ? "" : parameters(id),
+                       block.must_unroll ? " unroll" + show_line(*block.must_unroll) : "");
+  }
+
   std::string function() const {
     std::string text = "func " + show_symbol(module.symbols, fn.symbol) + parameters(kEntry);
     if (fn.result != kVoid) text += " -> " + print(fn.result);
@@ -75,11 +81,12 @@ struct FunctionPrinter {
     }
     if (fn.is_library) text += " library";
     if (fn.never_inline) text += " never_inline";
+    if (fn.always_inline) text += " always_inline";
+    if (fn.kind != Function::Kind::ordinary)
+      text += fmt::format(" {}", kFunctionKindNames[static_cast<size_t>(fn.kind)]);
     text += " {\n";
     for (const BlockId id : reverse_postorder(fn)) {
-      if (id != kEntry) {
-        text += fmt::format("b{}{}:\n", id.index, fn[id].parameters.empty() ? "" : parameters(id));
-      }
+      if (id != kEntry) text += label(id);
       for (const ValueId value : fn[id].insts) text += instruction(value);
       text += terminator(fn[id].terminator);
     }
