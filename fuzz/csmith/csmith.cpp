@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "fuzz/support/workspace.h"
 #include "semantics/support/files.h"
+#include "semantics/support/workspace.h"
 
 namespace xcc::fuzz {
 

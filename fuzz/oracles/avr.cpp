@@ -1,7 +1,7 @@
 #include "fuzz/oracles/avr.h"
 
-#include "fuzz/support/workspace.h"
 #include "semantics/support/files.h"
+#include "semantics/support/workspace.h"
 
 namespace xcc::fuzz {
 

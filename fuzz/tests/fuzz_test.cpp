@@ -8,8 +8,8 @@
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/csmith/csmith.h"
 #include "fuzz/oracles/machine_run.h"
-#include "fuzz/support/workspace.h"
 #include "semantics/support/files.h"
+#include "semantics/support/workspace.h"
 
 namespace xcc::fuzz {
 namespace {

@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "fuzz/support/child.h"
-#include "fuzz/support/workspace.h"
 #include "semantics/support/files.h"
+#include "semantics/support/workspace.h"
 
 namespace xcc::fuzz {
 namespace {

@@ -1,26 +1,38 @@
-#include "fuzz/support/workspace.h"
+#include "semantics/support/workspace.h"
 
 #include <fmt/core.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 
 #include "semantics/support/error.h"
 
-namespace xcc::fuzz {
+namespace xcc {
 
-static std::string shell_quoted(const std::string& word) {
+std::string shell_quoted(const std::string& word) {
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return quoted + "'";
 }
 
+std::optional<std::string> find_tool(const std::string& name) {
+  const char* variable = std::getenv("PATH");
+  std::istringstream folders(variable == nullptr ? "" : variable);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const auto path = std::filesystem::absolute(std::filesystem::path(folder) / name);
+    if (access(path.c_str(), X_OK) == 0 && is_regular_file(path)) return path;
+  }
+  return std::nullopt;
+}
+
 Workspace::Workspace() {
   std::error_code error;
-  folder_ = std::filesystem::temp_directory_path(error) / "xcc-fuzz-XXXXXX";
+  folder_ = std::filesystem::temp_directory_path(error) / "xcc-XXXXXX";
   if (error || mkdtemp(folder_.data()) == nullptr)
     throw InputError("cannot make a temporary folder; check TMPDIR");
 }
@@ -46,4 +58,4 @@ Workspace::Result Workspace::run(const std::string& tool, const std::string& arg
   return {status == 0, output};
 }
 
-}  // namespace xcc::fuzz
+}  // namespace xcc

@@ -1,9 +1,16 @@
 // A temporary folder in which outside tools are run.
 #pragma once
 
+#include <optional>
 #include <string>
 
-namespace xcc::fuzz {
+namespace xcc {
+
+// As one word for the shell.
+std::string shell_quoted(const std::string& word);
+
+// The absolute path of a program on PATH.
+std::optional<std::string> find_tool(const std::string& name);
 
 class Workspace {
  public:
@@ -26,4 +33,4 @@ class Workspace {
   std::string folder_;
 };
 
-}  // namespace xcc::fuzz
+}  // namespace xcc
