@@ -9,6 +9,10 @@
 #include "semantics/witness/witness.h"
 #include "verifier/state/failure.h"
 
+namespace xcc::witness {
+struct Reshaping;
+}  // namespace xcc::witness
+
 namespace xcc::verifier {
 
 enum class Verdict : uint8_t { proved, refuted, not_proved };
@@ -57,6 +61,8 @@ class Verifier {
   Result check(const mir::Program& program, const mir::Function& after,
                const witness::Witness& witness);
   Result check(const ir::Module& module, const std::vector<witness::SymbolChange>& changes);
+  // The module must be the one that was studied.
+  Result check(const ir::Module& module, const witness::Reshaping& step);
 
   // The program's code for a function of the module that was studied, calling convention included.
   Result check_selection(const ir::Module& module, const mir::Program& program, SymbolId function,

@@ -47,13 +47,17 @@ static bool is_only_way_in(const Cfg& cfg, BlockId from, BlockId to) {
 void Ranges::find_bounds(BlockId block, const SymbolTable& symbols) {
   for (const ValueId id : fn_[block].insts) {
     const Inst& access = fn_[id];
+    if (access.op == Op::mul && access.imm != 0 && access.type == kI16 && access.imm < 0x8000 &&
+        bounds_[access.operands[0]].size() < kMostConstraints)
+      bounds_[access.operands[0]].push_back({block, 1, {-Wide{access.imm}, access.imm}});
     if (!is_access(access.op) || access.index() || fn_[access.pointer()].op != Op::ptr_add)
       continue;
     const Sum sum = sum_of(fn_, access.pointer());
     if (fn_[sum.root].op != Op::address || sum.terms.size() != 1) continue;
     const Symbol& object = symbols[fn_[sum.root].symbol];
     const auto [value, scale] = sum.terms[0];
-    if (!object.is_defined || object.size > 256 || scale > 0xFF ||
+    if (!object.is_defined || scale > 0xFF ||
+        object.size > std::min<uint64_t>(256 * scale, 0x2000) ||
         bounds_[value].size() >= kMostConstraints)
       continue;
     const Wide start = as_signed(fn_[sum.root].imm + sum.constant + access.imm, 16);

@@ -210,7 +210,9 @@ class Machine {
       return call(in[0].value, {in.begin() + 1, in.end()}, inst.type);
     if (inst.op == Op::inline_asm) return call_outside(Event::Kind::assembly, inst.imm, in, kVoid);
     if (meaning_.is_defined(inst, in).value == 0)
-      fail(is_division(inst.op) ? "a division by zero" : "a shift by the width or more");
+      fail(is_division(inst.op) ? "a division by zero"
+           : inst.op == Op::mul ? "an index outside any object"
+                                : "a shift by the width or more");
     return evaluate(inst, in);
   }
 

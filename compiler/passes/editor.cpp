@@ -9,11 +9,11 @@ namespace xcc {
 
 using namespace ir;
 
-Editor::Editor(const Function& source, const PassContext& context)
+Editor::Editor(const Function& source, const Options& options)
     : source_(source),
       cfg_(source),
       fn_(source),
-      needs_witness_(context.options.validation != Validation::off) {}
+      needs_witness_(options.validation != Validation::off) {}
 
 void Editor::move_to_end(BlockId block) {
   block_ = block;

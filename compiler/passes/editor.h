@@ -19,7 +19,9 @@ using PassResult = std::optional<Rewrite<ir::Function>>;
 
 class Editor {
  public:
-  Editor(const ir::Function& source, const PassContext& context);
+  Editor(const ir::Function& source, const Options& options);
+  Editor(const ir::Function& source, const PassContext& context)
+      : Editor(source, context.options) {}
 
   const ir::Function& source() const { return source_; }
   // The shape of the source.

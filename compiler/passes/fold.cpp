@@ -45,6 +45,7 @@ ValueId fold_given(Function& fn, ValueId value, const std::map<ValueId, ValueId>
 }
 
 bool is_always_defined(const Function& fn, const Inst& inst) {
+  if (inst.op == Op::mul) return inst.imm == 0;
   if (!is_division(inst.op) && !is_shift(inst.op)) return is_pure(inst.op);
   const auto right = fn.known(inst.operands[1]);
   return right && (is_division(inst.op) ? *right != 0 : *right < inst.type.width);

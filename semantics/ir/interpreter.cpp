@@ -137,8 +137,9 @@ class Interpreter {
     const bool is_initialised = gather(inst);
     if (meaning_.is_defined(inst, gathered(inst)).value == 0) {
       throw Halt{Execution::End::undefined,
-                 is_division(inst.op)
-                     ? "division by zero"
+                 is_division(inst.op) ? "division by zero"
+                 : inst.op == Op::mul
+                     ? "an index outside any object"
                      : fmt::format("shift of {} bits by {}", inst.type.width, operands_[1].value)};
     }
     const Bits result = evaluate(inst, gathered(inst));

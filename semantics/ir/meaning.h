@@ -19,6 +19,13 @@ constexpr unsigned domain_width(Type type) {
   return type.is_pointer ? kAddressBits + kTagBits : type.width;
 }
 
+// A multiplication with an `imm` scales an index, and is undefined if that lies further from 0. The
+// limit lets an index reach 60 KB either way, which is more than an object can have. Where the size
+// is a power of two none is needed, since an offset that wraps still falls on an element's border.
+constexpr uint16_t index_limit(uint32_t element_size) {
+  return (element_size & (element_size - 1)) == 0 ? 0 : 0xF000 / element_size;
+}
+
 template <BitDomain D>
 class Meaning {
   using V = typename D::Value;
@@ -62,6 +69,10 @@ class Meaning {
     if (is_division(inst.op)) return invert(d_, d_.apply(P::eq, in[1], like(in[1], 0)));
     if (is_shift(inst.op) && inst.type.width <= low_mask(d_.width(in[1]))) {
       return d_.apply(P::ult, in[1], like(in[1], inst.type.width));
+    }
+    if (inst.op == Op::mul && inst.imm != 0) {
+      const V shifted = d_.apply(P::add, in[0], like(in[0], inst.imm));
+      return d_.apply(P::ult, shifted, like(in[0], 2 * inst.imm + 1));
     }
     return d_.constant(1, 1);
   }

@@ -181,7 +181,7 @@ class Parser : DeclarationParser {
     return fn_.constant(implied, in_.number(implied.width));
   }
 
-  // operation ['volatile'] [type] operands ['into' symbol] ['offset' number]
+  // operation ['volatile'] [type] operands ['into' symbol] [('offset' | 'limit') number]
   Inst instruction(bool gives_value) {
     const Token& word = in_.expect(Kind::word, "an instruction or a terminator");
     const auto op = op_named(word.text);
@@ -200,7 +200,7 @@ class Parser : DeclarationParser {
       do add_operand();
       while (in_.accept(","));
       if (in_.accept("into")) inst.symbol = symbol();
-      if (in_.accept("offset")) inst.imm = in_.number(16);
+      if (in_.accept(*op == Op::mul ? "limit" : "offset")) inst.imm = in_.number(16);
     }
     inst.line = source_line();
     return inst;

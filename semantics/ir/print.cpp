@@ -39,7 +39,8 @@ struct FunctionPrinter {
     const std::string list = join(inst.operands, [&](ValueId v) { return operand(v, implied); });
     text += has_brackets ? "(" + list + ")" : " " + list;
     if (!has_brackets && inst.symbol) text += " into " + show_symbol(module.symbols, inst.symbol);
-    if (!has_brackets && inst.imm != 0) text += " offset " + show_number(inst.imm);
+    if (!has_brackets && inst.imm != 0)
+      text += (inst.op == Op::mul ? " limit " : " offset ") + show_number(inst.imm);
     return "  " + text + show_line(inst.line) + "\n";
   }
 
