@@ -21,9 +21,9 @@ TEST(ReportPage, CountsStepsByFunctionAndByPass) {
   report.steps.push_back({"encoding"});
   const std::string page = write_report_page(report);
   EXPECT_CONTAINS(page, "This build is proved");
-  EXPECT_CONTAINS(page, "<summary><code>main</code> <span class=\"proved\">3000 proved");
-  EXPECT_CONTAINS(page, "<summary><code>simplify</code> <span class=\"proved\">3000 proved");
-  EXPECT_CONTAINS(page, "<li>the whole program <span class=\"proved\">1 proved");
+  EXPECT_CONTAINS(page, "<summary><code>main</code> <span class=\"good\">3000 proved");
+  EXPECT_CONTAINS(page, "<summary><code>simplify</code> <span class=\"good\">3000 proved");
+  EXPECT_CONTAINS(page, "<li>the whole program <span class=\"good\">1 proved");
   EXPECT_LT(page.size(), 5000);
 }
 
