@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace xcc {
 
@@ -26,7 +27,10 @@ class Workspace {
 
   std::string path_of(const std::string& name) const { return folder_ + "/" + name; }
 
-  // Runs a tool there, for at most a minute. Throws InputError if it is not installed.
+  // Runs a tool there, with no shell. Once the time is up, it ends with all that it has started.
+  // Throws InputError if it is not installed.
+  Result run(std::vector<std::string> command, unsigned seconds = 60) const;
+  // Through the shell, for at most a minute.
   Result run(const std::string& tool, const std::string& arguments) const;
 
  private:
