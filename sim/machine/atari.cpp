@@ -35,6 +35,8 @@ void Atari::continue_loading() {
   while (loaded_segments_ < image_.segments.size()) {
     const Segment& segment = image_.segments[loaded_segments_++];
     std::ranges::copy(segment.bytes, machine_.memory.begin() + segment.address);
+    if (segment.address < kClockEnd && segment.address + segment.bytes.size() > kClock)
+      next_frame_ = UINT64_MAX;
     if (covers(segment, kInitAddress + 1))
       return call(machine_.word_at(kInitAddress), kLoaderEntry);
   }
@@ -55,8 +57,16 @@ bool Atari::is_unset(uint16_t address, unsigned size) const {
   return true;
 }
 
+void Atari::advance_clock() {
+  for (; machine_.cycles >= next_frame_; next_frame_ += kFrameCycles) {
+    for (uint16_t at = kClockEnd - 1; at >= kClock && ++machine_.memory[at] == 0;) --at;
+  }
+  next_event_ = std::min(next_frame_, settings_.max_cycles);
+}
+
 bool Atari::intervene() {
   using enum Outcome::End;
+  advance_clock();
   const uint16_t pc = machine_.cpu.pc;
   const bool is_in_rom = pc >= kFirstRomAddress && is_unset(pc, 3);
   if (machine_.cpu.is_jammed) {
@@ -138,6 +148,7 @@ bool Atari::get_text(uint16_t block, bool is_record) {
 // A write is the last cycle of its instruction, but for the dummy one before a modified byte.
 void Atari::write_port(Access access) {
   if (access.is_dummy) return;
+  if (access.address >= kClock && access.address < kClockEnd) next_frame_ = UINT64_MAX;
   if (access.address == kOutputPort) put(access.value);
   if (access.address == kExitPort) finish(Outcome::End::exited, access.value);
   if (access.address == kTimerPort) {

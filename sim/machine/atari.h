@@ -49,7 +49,7 @@ class Atari {
   template <std::derived_from<Observer> O>
   Outcome run(O& observer) {
     RamBus bus(machine_, [&](Access access) {
-      if (access.is_write && access.address >= kOutputPort) write_port(access);
+      if (access.is_write && is_watched(access.address)) write_port(access);
       observer.after_cycle(access);
     });
     cpu::Processor processor(machine_.cpu, bus);
@@ -65,15 +65,25 @@ class Atari {
   static constexpr uint16_t kFirstRomAddress = 0xD800;
   static constexpr uint8_t kBrk = 0x00;
 
+  // RTCLOK: three bytes, highest first, that count NTSC frames.
+  static constexpr uint16_t kClock = 0x12, kClockEnd = 0x15;
+  static constexpr uint64_t kFrameCycles = uint64_t{114} * 262;
+
+  // One comparison covers the ports and, by wrapping round, the clock.
+  static bool is_watched(uint16_t address) {
+    return static_cast<uint16_t>(address - kClockEnd) >= kOutputPort - kClockEnd;
+  }
+
   bool needs_attention() const {
     const uint16_t pc = machine_.cpu.pc;
     return pc >= kFirstRomAddress || machine_.memory[pc] == kBrk || machine_.cpu.is_jammed ||
-           machine_.cycles >= settings_.max_cycles;
+           machine_.cycles >= next_event_;
   }
 
   // Gives false if the processor should just go on.
   bool intervene();
   bool is_unset(uint16_t address, unsigned size) const;
+  void advance_clock();
   void continue_loading();
   void call(uint16_t routine, uint16_t return_to);
   void serve_cio();
@@ -88,6 +98,8 @@ class Atari {
   Settings settings_;
   Machine machine_;
   size_t loaded_segments_ = 0;
+  uint64_t next_frame_ = kFrameCycles;  // never, once the program has written over the clock
+  uint64_t next_event_ = 0;             // no later than that frame, or the cycle limit
   std::string output_;
   std::optional<uint64_t> timer_started_at_;
   uint64_t timed_cycles_ = 0;

@@ -24,8 +24,14 @@ class Characters {
   void add_conversions(std::string_view format) {
     constexpr std::string_view kModifiers = "-+ #*.0123456789hljztL";
     bool is_inside = false;
+    char previous = 0;
     for (const char character : format) {
       if (is_inside || character == '%') add(character);
+      // The library knows all of %lc, %ls and %l[ as an S.
+      if (is_inside && previous == 'l' &&
+          (character == 'c' || character == 's' || character == '['))
+        add('S');
+      previous = character;
       is_inside =
           is_inside ? kModifiers.find(character) != std::string_view::npos : character == '%';
     }
@@ -43,9 +49,13 @@ class Characters {
 struct Routine {
   std::string_view name;
   size_t format_position;
+  size_t character_size = 1;
 };
-constexpr Routine kPrinters[] = {{"printf", 0}, {"fprintf", 1}, {"sprintf", 1}, {"snprintf", 2}};
-constexpr Routine kScanners[] = {{"scanf", 0}, {"fscanf", 1}, {"sscanf", 1}};
+constexpr Routine kPrinters[] = {{"printf", 0},     {"fprintf", 1},    {"sprintf", 1},
+                                 {"snprintf", 2},   {"wprintf", 0, 2}, {"fwprintf", 1, 2},
+                                 {"swprintf", 2, 2}};
+constexpr Routine kScanners[] = {{"scanf", 0},     {"fscanf", 1},     {"sscanf", 1},
+                                 {"wscanf", 0, 2}, {"fwscanf", 1, 2}, {"swscanf", 1, 2}};
 
 class Survey {
  public:
@@ -75,13 +85,16 @@ class Survey {
     return found == family_.end() ? nullptr : &*found;
   }
 
-  std::optional<std::string> constant_text(const ir::Inst& pointer) const {
+  // Of wide text, only the low bytes count: the library fails on a format that has others.
+  std::optional<std::string> constant_text(const ir::Inst& pointer, size_t step) const {
     if (pointer.op != ir::Op::address) return std::nullopt;
     const Symbol& object = program_.symbols[pointer.symbol];
     if (!object.is_defined || !object.is_constant || !object.relocations.empty()) return {};
-    const auto first =
-        object.data.begin() + std::min<ptrdiff_t>(pointer.imm, std::ssize(object.data));
-    return std::string(first, std::find(first, object.data.end(), 0));
+    std::string text;
+    for (size_t at = pointer.imm; at < object.data.size() && object.data[at] != 0; at += step) {
+      text += static_cast<char>(object.data[at]);
+    }
+    return text;
   }
 
   // Variadic arguments lie in a local of the caller's, whose address comes last.
@@ -97,7 +110,8 @@ class Survey {
         use.op == ir::Op::call && use.operands.size() == routine.format_position + 2;
     if (!is_call) {
       found_.add_all_but("");
-    } else if (const auto format = constant_text(fn[use.operands[routine.format_position]])) {
+    } else if (const auto format = constant_text(fn[use.operands[routine.format_position]],
+                                                 routine.character_size)) {
       found_.add_conversions(*format);
     } else {
       const bool has_floats =

@@ -63,8 +63,11 @@ std::map<std::string, std::string_view> index_library() {
 void Library::fit_to(const ir::Module& program) {
   options_.macros = describe_formats(program);
   for (const Symbol& symbol : program.symbols) {
-    if (!symbol.is_defined && paths_.contains(symbol.name))
-      options_.macros.push_back({"__NEEDS_" + symbol.name});
+    if (symbol.requests.constructor != 0) options_.macros.push_back({"__HAS_CONSTRUCTORS"});
+    if (symbol.requests.destructor != 0) options_.macros.push_back({"__HAS_DESTRUCTORS"});
+    if (symbol.is_defined || !paths_.contains(symbol.name)) continue;
+    options_.macros.push_back({"__NEEDS_" + symbol.name});
+    options_.macros.push_back({"__NEEDS_UNIT_" + stem_of(paths_.at(symbol.name))});
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/linking/calls.h"
+#include "compiler/frontend/linking/constructors.h"
 #include "compiler/frontend/linking/labels.h"
 #include "compiler/frontend/linking/library.h"
 #include "compiler/frontend/linking/long_jumps.h"
@@ -26,6 +27,7 @@ class ModuleLinker {
     std::ranges::move(unit.asm_blocks, std::back_inserter(program_.asm_blocks));
     const auto move_line = [&](SourceLine& line) { line.file += line.line == 0 ? 0 : first_file; };
 
+    settle_weak_definitions(unit);
     const IdVector<SymbolId, SymbolId> ids = assign_ids(unit);
     for (const SymbolId id : unit.symbols.ids()) {
       if (!ids[id]) continue;
@@ -53,8 +55,10 @@ class ModuleLinker {
     for (SymbolId id(0); program_.symbols.contains(id); ++id.index) {
       if (!program_.symbols[id].is_defined) add_from_archive(program_.symbols[id].name);
     }
+    const std::vector<SymbolId> callers = c::gather_constructors(program_);
+    for (const SymbolId id : callers) externals_[program_.symbols[id].name] = id;
     library_.fit_to(program_);
-    choose_entry();
+    choose_entry(!callers.empty() || externals_.contains("atexit"));
     // The table grows as routines bring in others.
     for (size_t i = 0; i < program_.symbols.size(); ++i) resolve(SymbolId(i));
     if (!errors_.empty()) throw InputError(errors_);
@@ -62,10 +66,36 @@ class ModuleLinker {
     c::reconcile_calls(program_);
     c::lower_long_jumps(program_);
     make_names_unique();
+    for (Symbol& symbol : program_.symbols) symbol.requests = {};
     return std::move(program_);
   }
 
  private:
+  // Leaves only a declaration.
+  static void undefine(ir::Module& module, SymbolId id) {
+    Symbol& symbol = module.symbols[id];
+    symbol.is_defined = false;
+    symbol.relocations.clear();
+    if (const auto body = module.functions.extract(id)) {
+      for (const SymbolId local : body.mapped().locals)
+        module.symbols[local].kind = Symbol::Kind::removed;
+    }
+  }
+
+  // A weak definition gives way to a strong one, and to an earlier weak one.
+  void settle_weak_definitions(ir::Module& unit) {
+    for (const SymbolId id : unit.symbols.ids()) {
+      const Symbol& symbol = unit.symbols[id];
+      if (!symbol.is_defined || !symbol.is_external || !is_defined(symbol.name)) continue;
+      const SymbolId earlier = externals_.at(symbol.name);
+      if (symbol.requests.is_weak) {
+        undefine(unit, id);
+      } else if (program_.symbols[earlier].requests.is_weak) {
+        undefine(program_, earlier);
+      }
+    }
+  }
+
   // A declaration that no code or data names gets no id.
   IdVector<SymbolId, SymbolId> assign_ids(const ir::Module& unit) {
     IdVector<SymbolId, bool> is_named(unit.symbols.size());
@@ -149,6 +179,7 @@ class ModuleLinker {
     if (symbol.name.starts_with("__xcc_") || add_from_library(symbol.name)) return;
     errors_ += fmt::format("{}: error: undefined reference to '{}'{}\n", place(symbol.line),
                            symbol.name, where_from(symbol, origins_[id]));
+    if (symbol.requests.is_weak) errors_ += "xcc: note: a weak name still needs a definition\n";
     const bool is_hidden = symbol.name.starts_with(ca65::kHiddenPrefix);
     const std::string plain = symbol.name.substr(is_hidden ? ca65::kHiddenPrefix.size() : 0);
     if (is_defined(is_hidden ? plain : std::string(ca65::kHiddenPrefix) + plain)) {
@@ -156,8 +187,8 @@ class ModuleLinker {
     }
   }
 
-  // The library's __start calls any `main` but `int main(void)`, and then atexit's handlers.
-  void choose_entry() {
+  // The library's __start calls any `main` but `int main(void)`, and what runs around it.
+  void choose_entry(bool has_more_to_run) {
     const auto main = program_.functions.find(externals_["main"]);
     const bool is_compiled = main != program_.functions.end();
     program_.entry = externals_["main"];
@@ -166,7 +197,7 @@ class ModuleLinker {
     }
     const bool takes_nothing = !is_compiled || main->second[ir::kEntry].parameters.empty();
     const bool gives_status = is_compiled && main->second.result == ir::kI16;
-    if (gives_status && takes_nothing && !externals_.contains("atexit")) return;
+    if (gives_status && takes_nothing && !has_more_to_run) return;
     const std::string start = takes_nothing ? "__start" : "__start_with_arguments";
     add_from_library(start);
     program_.entry = externals_.at(start);

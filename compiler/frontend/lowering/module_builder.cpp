@@ -1,9 +1,27 @@
 #include "compiler/frontend/lowering/module_builder.h"
 
+#include <set>
+
 #include "compiler/frontend/lowering/function_builder.h"
 #include "semantics/ir/check.h"
 
 namespace xcc::c {
+
+// An inline definition serves its own unit, but a function has one address in the whole program.
+static void share_if_addressed(ir::Module& module, const std::set<SymbolId>& inline_definitions) {
+  const auto share = [&](SymbolId id) {
+    if (!inline_definitions.contains(id)) return;
+    module.symbols[id].is_external = module.symbols[id].requests.is_weak = true;
+  };
+  for (const Symbol& symbol : module.symbols) {
+    for (const Relocation& relocation : symbol.relocations) share(relocation.target);
+  }
+  for (const auto& entry : module.functions) {
+    for (const ir::Inst& inst : entry.second.values) {
+      if (inst.op == ir::Op::address) share(inst.symbol);
+    }
+  }
+}
 
 ir::Module ModuleBuilder::lower(const Unit& unit) && {
   for (const Entity& entity : unit.entities) {
@@ -12,16 +30,22 @@ ir::Module ModuleBuilder::lower(const Unit& unit) && {
     if (!first || entity.is_defined) first = &entity;
   }
   for (const Entity& entity : unit.entities) {
-    if (entity.is_defined && entity.is_external()) symbol_of(entity, entity.location);
+    const bool is_run = entity.requests.constructor != 0 || entity.requests.destructor != 0;
+    if (entity.is_defined && (entity.is_external() || is_run)) symbol_of(entity, entity.location);
   }
+  std::set<SymbolId> inline_definitions;
   for (; !waiting_.empty(); waiting_.pop_front()) {
     const Entity& entity = *waiting_.front();
+    if (entity.linkage == Linkage::external && !entity.is_external()) {
+      inline_definitions.insert(symbols_.at(&entity));
+    }
     try {
       define(entity, symbols_.at(&entity));
     } catch (const Abandoned&) {
       continue;  // The other definitions may have errors to report too.
     }
   }
+  share_if_addressed(module, inline_definitions);
   return std::move(module);
 }
 
@@ -59,7 +83,8 @@ SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
                    .is_constant = entity.is_string ||
                                   ((type.qualifiers & kConst) != 0 && !type.holds(kVolatile)),
                    .line = line_of(entity.is_defined ? entity.location : use),
-                   .alignment = entity.alignment});
+                   .alignment = entity.alignment,
+                   .requests = entity.requests});
 }
 
 SymbolId ModuleBuilder::library_routine(const std::string& name, SourceLine use) {

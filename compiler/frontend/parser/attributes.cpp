@@ -155,6 +155,8 @@ void Parser::resolve_aliases() {
       diagnostics_.error(name->location, "'{}' cannot be both an alias and a definition",
                          entity->name);
     }
+    if (entity->requests.is_weak)
+      diagnostics_.error(name->location, "a weak alias is not supported");
     entity->is_defined = false;
   }
   for (const auto& [entity, name] : aliases_) {

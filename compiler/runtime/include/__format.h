@@ -7,7 +7,7 @@
 /* What printf and scanf share. Linking tells which ASCII characters the conversions in the
  * program's formats can have, one bit each: the first 64 in __PRINT_MARKS and __SCAN_MARKS, and the
  * rest in __PRINT_LETTERS and __SCAN_LETTERS. These tests are constants, so code that the formats
- * cannot need is never emitted. */
+ * cannot need is never emitted. An S stands for any wide conversion. */
 #define FORMATS_HAVE(family, character) \
   (((character) < 64 ? family##_MARKS : family##_LETTERS) >> (character) % 64 & 1)
 #define FORMATS_HAVE_LETTER(family, lower) \

@@ -2,7 +2,7 @@
 #define __XCC___XCC_H
 
 /* What the library's own units share. Linking defines __NEEDS_name for each library name that the
- * program itself refers to. */
+ * program itself refers to, and __NEEDS_UNIT_name for the file that defines it. */
 
 /* Each target supplies these in assembly. */
 void __xcc_putchar(unsigned char character);
@@ -23,7 +23,17 @@ enum { SIGNAL_STATUS = 128 }; /* plus its number, as a shell reports it */
 void __write_text(const char *text);
 int __peek_console(void);
 int __read_console(void);
+/* What `exit` runs: atexit's handlers, then destructors. */
 void __run_exit_handlers(void);
+/* Linking writes these, if it defines __HAS_CONSTRUCTORS and __HAS_DESTRUCTORS. */
+void __run_constructors(void);
+void __run_destructors(void);
+#if defined __NEEDS_atexit || defined __HAS_DESTRUCTORS
+#define __HAS_EXIT_HANDLERS
+#endif
+
+/* Turns the string of bytes at the start of this room into a wide one. */
+void __widen(__WCHAR_TYPE__ *text, unsigned length);
 
 #define UNUSED __attribute__((unused))
 

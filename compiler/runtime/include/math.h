@@ -106,6 +106,12 @@ long long llrint(double x);
 long long llround(double x);
 double modf(double x, double *whole);
 double nextafter(double x, double y);
+double erf(double x);
+double erfc(double x);
+double lgamma(double x);
+double tgamma(double x);
+double fma(double x, double y, double z);
+double nexttoward(double x, long double y);
 
 float acosf(float x);
 float asinf(float x);
@@ -158,6 +164,12 @@ long long llrintf(float x);
 long long llroundf(float x);
 float modff(float x, float *whole);
 float nextafterf(float x, float y);
+float erff(float x);
+float erfcf(float x);
+float lgammaf(float x);
+float tgammaf(float x);
+float fmaf(float x, float y, float z);
+float nexttowardf(float x, long double y);
 
 long double acosl(long double x);
 long double asinl(long double x);
@@ -210,5 +222,11 @@ long long llrintl(long double x);
 long long llroundl(long double x);
 long double modfl(long double x, long double *whole);
 long double nextafterl(long double x, long double y);
+long double erfl(long double x);
+long double erfcl(long double x);
+long double lgammal(long double x);
+long double tgammal(long double x);
+long double fmal(long double x, long double y, long double z);
+long double nexttowardl(long double x, long double y);
 
 #endif

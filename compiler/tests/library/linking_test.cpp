@@ -56,6 +56,7 @@ TEST(Library, EachPartOfAFormatWorksAlone) {
                                                                  {R"("%c", 'a')", "a"},
                                                                  {R"("%s", "ab")", "ab"},
                                                                  {R"("%3c", 'a')", "  a"},
+                                                                 {R"("%ls", L"ab")", "ab"},
                                                                  {R"("%.1s", "ab")", "a"},
                                                                  {R"("%-3s|", "a")", "a  |"},
                                                                  {R"("%*i|", -3, 1)", "1  |"},
@@ -101,6 +102,58 @@ TEST(Library, OneNameOfAUnitCanBeReplaced) {
   const Build program =
       built(R"(strcat(text, "ab"); return text[3];)", "size_t strlen(const char *s) { return 2; }");
   EXPECT_EQ(sim::run_atari(program.image).status, 'b');
+}
+
+TEST(Library, AWeakDefinitionGivesWay) {
+  const auto unit = [](std::string_view mark, int n) {
+    return compile_c_text(
+        fmt::format("{0} const int v = {1}; {0} int f(void) {{ volatile int x = {1}; return x; }}",
+                    mark, n),
+        "unit.c");
+  };
+  const auto status = [](ir::Module first, ir::Module second) {
+    const ir::Module main = compile_c_text(
+        "extern const int v; int f(void); int main(void) { return v * 10 + f(); }", "main.c");
+    const ir::Module program = link_modules({std::move(first), main, std::move(second)});
+    const Build built = build(program, builtin_target("atari"), {.validation = Validation::on});
+    EXPECT_EQ(built.report.verdict, Verdict::proved);
+    return sim::run_atari(built.image).status;
+  };
+  constexpr std::string_view kWeak = "__attribute__((weak))";
+  EXPECT_EQ(status(unit(kWeak, 1), unit("", 2)), 22);
+  EXPECT_EQ(status(unit("", 1), unit(kWeak, 2)), 11);
+  EXPECT_EQ(status(unit(kWeak, 1), unit(kWeak, 2)), 11);
+}
+
+TEST(Library, AnInlineFunctionHasOneAddress) {
+  const std::string header = "inline int f(void) { return 1; }";
+  const ir::Module program = link_modules(
+      {compile_c_text(header + "extern int (*p)(void); int main(void) { return p == f; }", "a.c"),
+       compile_c_text(header + "extern int f(void); int (*p)(void) = f;", "b.c")});
+  EXPECT_EQ(sim::run_atari(build(program, builtin_target("atari"), {}).image).status, 1);
+}
+
+TEST(Library, ExitRunsDestructorsOnce) {
+  const Build program =
+      built("exit(1);", "[[gnu::destructor]] void f(void) { putchar('f'); exit(2); }");
+  const sim::Outcome outcome = sim::run_atari(program.image);
+  EXPECT_EQ(outcome.output, "f");
+  EXPECT_EQ(outcome.status, 2);
+}
+
+// The count's low byte carries on the way.
+TEST(Library, TheClockCountsFrames) {
+  const Build program = built("clock_t t = clock(); while (clock() - t < 2 * CLOCKS_PER_SEC) {}",
+                              "\n#include <time.h>\n");
+  EXPECT_NEAR(sim::run_atari(program.image, {.max_cycles = 9'000'000}).total_cycles, 2 * 1'792'080,
+              1000);
+}
+
+TEST(Library, AProgramThatWritesOverTheClockKeepsThoseBytes) {
+  const Build program =
+      built("*byte = 0xA5; for (number = 0; number < 9999; ++number) {} return *byte;",
+            "volatile char *byte = (char *)0x14;");
+  EXPECT_EQ(sim::run_atari(program.image).status, 0xA5);
 }
 
 TEST(Library, TheHeapTakesTheRamThatIsLeft) {

@@ -189,6 +189,10 @@ const std::vector<std::vector<Function>> kFunctionGroups = {
      UNARY(log1p, 2), UNARY(cbrt, 1), BINARY(pow, 1)},
     {UNARY(sinh, 3), UNARY(cosh, 2), UNARY(tanh, 3), UNARY(asinh, 3), UNARY(acosh, 3),
      UNARY(atanh, 3)},
+    {UNARY(erf, 2), UNARY(erfc, 8), EXACT(fma(x, y, x)), EXACT(fma(x, y, -x* y)),
+     EXACT(fmaf(x, y, 1)), EXACT(nexttowardf(x, y))},
+    {UNARY(tgamma, 4),
+     {"lgamma(fabs(x))", [](long double x, long double) { return std::lgamma(std::fabs(x)); }, 4}},
 };
 
 double random_argument(std::mt19937_64& random) {

@@ -30,6 +30,10 @@ float nearbyintf(float x) { return nearbyint(x); }
 float rintf(float x) { return rint(x); }
 float roundf(float x) { return round(x); }
 float truncf(float x) { return trunc(x); }
+float erff(float x) { return erf(x); }
+float erfcf(float x) { return erfc(x); }
+float lgammaf(float x) { return lgamma(x); }
+float tgammaf(float x) { return tgamma(x); }
 float atan2f(float x, float y) { return atan2(x, y); }
 float powf(float x, float y) { return pow(x, y); }
 float hypotf(float x, float y) { return hypot(x, y); }
@@ -70,6 +74,10 @@ float nextafterf(float x, float y) {
   if (x == y) return y;
   if (x == 0) return y > 0 ? 0x1p-149F : -0x1p-149F;
   return (Float){.bits = (Float){x}.bits + ((x < y) == (x > 0) ? 1 : -1)}.value;
+}
+
+float nexttowardf(float x, long double y) {
+  return nextafterf(x, x < y ? INFINITY : x > y ? -INFINITY : y);
 }
 
 int __classify_float(float x) {

@@ -51,4 +51,10 @@ long lroundl(long double x) { return lround(x); }
 long long llrintl(long double x) { return llrint(x); }
 long long llroundl(long double x) { return llround(x); }
 long double nextafterl(long double x, long double y) { return nextafter(x, y); }
+long double erfl(long double x) { return erf(x); }
+long double erfcl(long double x) { return erfc(x); }
+long double lgammal(long double x) { return lgamma(x); }
+long double tgammal(long double x) { return tgamma(x); }
+long double fmal(long double x, long double y, long double z) { return fma(x, y, z); }
+long double nexttowardl(long double x, long double y) { return nextafter(x, y); }
 long double modfl(long double x, long double *whole) { return modf(x, (double *)whole); }

@@ -93,6 +93,8 @@ double nextafter(double x, double y) {
   return with_bits(bits_of(x) + ((x < y) == is_negative(x) ? -1 : 1));
 }
 
+double nexttoward(double x, long double y) { return nextafter(x, y); }
+
 double fmax(double x, double y) { return x >= y || isnan(y) ? x : y; }
 double fmin(double x, double y) { return x <= y || isnan(y) ? x : y; }
 double fdim(double x, double y) { return x <= y ? 0 : x - y; }

@@ -1,17 +1,18 @@
 /* The printf family. An integer is worked on as bytes, so that every size shares one loop and none
  * needs a division. */
 #include <__print.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #if defined __NEEDS_sprintf || defined __NEEDS_snprintf || defined __NEEDS_vsprintf || \
-    defined __NEEDS_vsnprintf
+    defined __NEEDS_vsnprintf || defined __NEEDS_UNIT_wide_formats
 #define PRINTS_TO_STRINGS 1
 #else
 #define PRINTS_TO_STRINGS 0
 #endif
 #if defined __NEEDS_printf || defined __NEEDS_fprintf || defined __NEEDS_vprintf || \
-    defined __NEEDS_vfprintf
+    defined __NEEDS_vfprintf || defined __NEEDS_UNIT_wide_formats
 #define PRINTS_TO_CONSOLE 1
 #else
 #define PRINTS_TO_CONSOLE 0
@@ -20,12 +21,14 @@
 #define IS(conversion, letter) (PRINTS(letter) && (conversion) == (letter))
 #define PRINTS_SIZES \
   (PRINTS('h') || PRINTS('l') || PRINTS('j') || PRINTS('z') || PRINTS('t') || PRINTS('L'))
+#define IS_WIDE (PRINTS('S') && size == 4) /* %lc or %ls */
 #define SIZE (PRINTS_SIZES ? size : 2)
 
 static bool is_to_string;
 static char *string;
 static size_t room; /* with the terminator's */
 static int count;
+static bool has_failed;
 
 static const char *cursor;
 static va_list next;
@@ -119,6 +122,15 @@ static void print_text(const char *text) {
   }
 }
 
+/* A character above 255 has no byte. */
+static void print_wide(const wchar_t *text, int limit) {
+  int length = 0;
+  for (; length != limit && text[length]; ++length) has_failed |= text[length] > UINT8_MAX;
+  if (has_failed) return;
+  if (PRINTS_WIDTH) open_field(length);
+  while (length-- != 0) __print_character(*text++);
+}
+
 /* Divides the number's lowest `used` bytes, and gives the remainder. */
 static uint8_t divide(uint8_t used, uint8_t base) {
   uint8_t remainder = 0;
@@ -181,6 +193,10 @@ static void convert(char conversion) {
   if (IS(conversion, 'd') || IS(conversion, 'i') || IS(conversion, 'u') || IS(conversion, 'o') ||
       IS(conversion, 'x') || IS(conversion, 'X') || IS(conversion, 'p')) {
     print_integer(conversion);
+  } else if (IS_WIDE && IS(conversion, 's')) {
+    print_wide(va_arg(next, const wchar_t *), PRECISION);
+  } else if (IS_WIDE && IS(conversion, 'c') && *(const wchar_t *)next != 0) {
+    print_wide(&va_arg(next, wchar_t), 1);
   } else if (IS(conversion, 's')) {
     print_text(va_arg(next, const char *));
   } else if (IS(conversion, 'n')) {
@@ -210,6 +226,11 @@ static int print(const char *format, va_list arguments) {
     read_specification();
     if (*cursor == 0) break;
     convert(*cursor);
+    if (PRINTS('S') && has_failed) {
+      has_failed = false;
+      errno = EILSEQ;
+      return count = -1;
+    }
   }
   return count;
 }

@@ -44,6 +44,11 @@ static bool is_in_set(const char *set, char character) {
   return is_inverted;
 }
 
+static void store_character(char *to, size_t index, char character) {
+  if (FORMATS_HAVE(__SCAN, 'S') && size == 4) ((wchar_t *)to)[index] = character;
+  else to[index] = character;
+}
+
 static bool scan_text(char conversion) {
   const char *const set = cursor;
   if (IS(conversion, '[')) {
@@ -58,11 +63,11 @@ static bool scan_text(char conversion) {
     if (IS(conversion, 's') ? isspace(character)
                             : IS(conversion, '[') && !is_in_set(set, character))
       break;
-    if (to) to[length] = character;
+    if (to) store_character(to, length, character);
     __input_take();
   }
   if (IS(conversion, 'c')) return length == width;
-  if (to && length != 0) to[length] = 0;
+  if (to && length != 0) store_character(to, length, 0);
   return length != 0;
 }
 

@@ -24,10 +24,20 @@ static void run(Stack *stack) {
 int atexit(void (*handler)(void)) { return push(&on_exit, handler); }
 int at_quick_exit(void (*handler)(void)) { return push(&on_quick_exit, handler); }
 
-void __run_exit_handlers(void) { run(&on_exit); }
+void __run_exit_handlers(void) {
+#ifdef __NEEDS_atexit
+  run(&on_exit);
+#endif
+#ifdef __HAS_DESTRUCTORS
+  static _Bool have_begun; /* a destructor may call exit */
+  if (have_begun) return;
+  have_begun = 1;
+  __run_destructors();
+#endif
+}
 
 void exit(int status) {
-#ifdef __NEEDS_atexit
+#ifdef __HAS_EXIT_HANDLERS
   __run_exit_handlers();
 #endif
   __xcc_exit(status);

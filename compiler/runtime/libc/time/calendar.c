@@ -5,11 +5,14 @@
 enum { EPOCH_YEAR = 70, EPOCH_WEEKDAY = 4, FIRST_YEAR = 2, LAST_YEAR = 137 };
 #define DAY 86400L
 
-clock_t clock(void) { return -1; }
-
 time_t time(time_t *result) {
   if (result) *result = -1;
   return -1;
+}
+
+int timespec_get(struct timespec *result, int base) {
+  (void)result, (void)base;
+  return 0;
 }
 
 double difftime(time_t end, time_t start) { return (double)end - start; }
