@@ -1,6 +1,7 @@
 #include "semantics/ir/cfg.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace xcc::ir {
 
@@ -56,7 +57,8 @@ void Cfg::find_dominators() {
     for (const BlockId block : order_) {
       if (block == kEntry) continue;
       BlockId found;
-      for (const BlockId from : predecessors(block)) {
+      // Deepest first, so that the end of a long else-if chain is climbed only once.
+      for (const BlockId from : std::views::reverse(predecessors(block))) {
         if (from == kEntry || dominator(from)) found = found ? meet(found, from) : from;
       }
       changed |= std::exchange(nodes_[block].dominator, found) != found;

@@ -21,7 +21,7 @@ struct Row {
 constexpr auto kWarnings = std::to_array<Row>({
     {"array-bounds"},
     {"attributes"},
-    {"pointer-sign", "all", tolerated},
+    {"char-sign", "", outdated},
     {"cpp"},
     {"discarded-qualifiers", "", tolerated},
     {"div-by-zero"},
@@ -44,7 +44,7 @@ constexpr auto kWarnings = std::to_array<Row>({
     {"pedantic", "pedantic"},
     {"pointer-arith", "", tolerated},
     {"pointer-order", "", outdated},
-    {"pointer-sign", "", outdated},
+    {"pointer-sign", "all", tolerated},
     {"record-cast", "", outdated},
     {"return-local-addr"},
     {"return-mismatch", "", outdated},

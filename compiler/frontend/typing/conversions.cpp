@@ -83,8 +83,8 @@ const Expr* Typer::cast(const Expr* expr, const Type* type, Location where) {
 }
 
 Warning warning_of_alike(const Type& a, const Type& b) {
-  const bool are_bytes = a.is_integer() && a.size() == 1 && !a.is_bool() && !b.is_bool();
-  return are_bytes && a.is_signed() == b.is_signed() ? Warning::char_sign : Warning::pointer_sign;
+  const bool has_char = a.kind == TypeKind::char_ || b.kind == TypeKind::char_;
+  return has_char && (a.is_signed() || b.is_signed()) ? Warning::char_sign : Warning::pointer_sign;
 }
 
 void Typer::check_pointer_conversion(const Expr& from, const Type& to, std::string_view use) {

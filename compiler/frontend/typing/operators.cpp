@@ -217,7 +217,9 @@ const Expr* Typer::conditional(const Expr* test, const Expr* yes, const Expr* no
   if (!type) {
     diagnostics_.fail(where, "the arms of '?:' do not match: '{}' and '{}'", a.name(), b.name());
   }
-  if (a.is_void() != b.is_void()) {
+  if (a.is_void() != b.is_void() && (yes->is(Kind::statements) || no->is(Kind::statements))) {
+    diagnostics_.extension(where, "a '?:' with only one void arm");
+  } else if (a.is_void() != b.is_void()) {
     diagnostics_.warning(Warning::void_conditional, where, "only one arm of this '?:' is void");
   }
   if (test->is(Kind::constant)) return convert(test->value != 0 ? yes : no, type);

@@ -84,7 +84,7 @@ class Typer {
 };
 
 bool is_null_pointer(const Expr& expr);
-// For mixing pointers to two types that are `alike`. `char` and `unsigned char` mix harmlessly.
+// For mixing pointers to two types that are `alike`. To take `char` for signed is the worst.
 Warning warning_of_alike(const Type& a, const Type& b);
 
 }  // namespace xcc::c
