@@ -1,10 +1,13 @@
 #include "compiler/backend/backend.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "compiler/backend/emit/emit.h"
 #include "compiler/backend/emit/relation.h"
 #include "compiler/backend/prepare/prepare.h"
+#include "semantics/support/error.h"
 
 namespace xcc {
 namespace {
@@ -74,6 +77,7 @@ void select_function(const ir::Function& source, Linkage& linkage, bool is_plain
   Lowered lowered = lower(source, linkage);
   Graph& graph = lowered.graph;
   mir::Function& fn = lowered.function;
+  fn.kind = source.kind;
 
   pair_pointers(graph);
   order_nodes(graph, symbols);
@@ -112,6 +116,10 @@ Selection select_program(const ir::Module& module, const Target& target, const O
   Linkage linkage(module, target, selection.program);
   for (const SymbolId function : linkage.callees_first()) {
     const ir::Function& source = module.functions.at(function);
+    if (source.kind == ir::Function::Kind::interrupt || source.kind == ir::Function::Kind::vbi) {
+      throw InputError(fmt::format("'{}' is an interrupt handler, which xcc cannot compile yet",
+                                   module.symbols[function].name));
+    }
     const bool is_plain =
         plain.contains(function) || (options.level < Level::O2 && !source.is_library);
     select_function(source, linkage, is_plain, options.validation != Validation::off, selection);

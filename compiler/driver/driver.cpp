@@ -89,7 +89,8 @@ class Run {
             fmt::format("writing '{}' would overwrite another file of this command", output.path));
       }
       const std::string extension = extension_of(output.path);
-      if (command_.action <= Action::assembly && (extension == ".c" || extension == ".h")) {
+      if (command_.action <= Action::assembly &&
+          (extension == ".c" || extension == ".xc" || extension == ".h")) {
         throw UsageError(
             fmt::format("'{}' is the name of a source, not of an output", output.path));
       }

@@ -32,14 +32,14 @@ static std::optional<std::string> find_file(const std::string& name,
 
 InputKind kind_of_input(const std::string& input) {
   static const std::map<std::string, InputKind> kKinds{
-      {".c", InputKind::c},          {".i", InputKind::c},   {".s", InputKind::assembly},
-      {".asm", InputKind::assembly}, {".ir", InputKind::ir}, {".o", InputKind::object},
-      {".a", InputKind::archive}};
+      {".c", InputKind::c},        {".xc", InputKind::c},         {".i", InputKind::c},
+      {".s", InputKind::assembly}, {".asm", InputKind::assembly}, {".ir", InputKind::ir},
+      {".o", InputKind::object},   {".a", InputKind::archive}};
   if (input.starts_with("-l")) return InputKind::archive;
   const auto kind = kKinds.find(extension_of(input));
   if (kind != kKinds.end()) return kind->second;
   throw UsageError(
-      fmt::format("'{}' is not supported: an input must end in .c, .s, .ir, .o or .a", input));
+      fmt::format("'{}' is not supported: an input must end in .c, .xc, .s, .ir, .o or .a", input));
 }
 
 void for_each_input(std::span<const std::string> inputs,

@@ -21,7 +21,7 @@ ir::Module compile_c_text(std::string_view text, const std::string& name,
   c::Diagnostics diagnostics(options);
   std::vector<c::Token> tokens = c::preprocess(name, text, options, sources, diagnostics);
   c::mark_keywords(tokens);
-  c::Unit unit;
+  c::Unit unit{.is_xc = c::is_xc_source(name)};
   c::Prototypes library;
   c::Parser(std::move(tokens), unit, library, diagnostics).translation_unit();
   diagnostics.stop_on_errors();

@@ -9,7 +9,7 @@
 
 namespace xcc {
 
-// One translation unit.
+// One translation unit. A name that ends in `.xc` chooses the dialect.
 ir::Module compile_c(const std::string& path, const FrontendOptions& options = {});
 ir::Module compile_c_text(std::string_view text, const std::string& name,
                           const FrontendOptions& options = {});

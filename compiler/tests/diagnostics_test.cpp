@@ -160,7 +160,7 @@ TEST(Diagnostics, FaultyProgramsAreRefused) {
       {"thread_local int x;", "threads are not supported"},
       {"#include <stdatomic.h>", "<stdatomic.h> is not supported"},
       {"_Atomic int x;", "'_Atomic' is not supported"},
-      {"__attribute__((interrupt)) void f(void) {}", "'interrupt' is not supported"},
+      {"__attribute__((vector_size(4))) char v;", "'vector_size' is not supported"},
   };
   for (const auto& [source, message] : cases) {
     EXPECT_THROW(compile_c_text(source, "t.c"), InputError) << source;

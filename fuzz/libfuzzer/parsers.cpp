@@ -40,7 +40,7 @@ void ca65_file(std::string_view text) {
 }
 
 void asm_block(std::string_view text) {
-  std::vector<mir::Operand> addresses(mir::outside_names(text).size(), {SymbolId(0)});
+  std::vector<mir::Operand> addresses(mir::scan_assembly(text).names.size(), {SymbolId(0)});
   mir::assemble(text, addresses);
 }
 
@@ -52,6 +52,7 @@ void archive(std::string_view file) {
 Parser chosen_parser() {
   const std::map<std::string_view, Parser> parsers{
       {"c", [](std::string_view text) { read_again(compile_c_text(text, "input.c")); }},
+      {"xc", [](std::string_view text) { read_again(compile_c_text(text, "input.xc")); }},
       {"ca65", ca65_file},
       {"asm", asm_block},
       {"ir", [](std::string_view text) { read_again(ir::parse(text, "input.ir")); }},

@@ -21,7 +21,7 @@ std::set<fs::path> programs() {
   std::set<fs::path> paths;
   std::error_code ignored;
   for (const fs::path& path : fs::directory_iterator("fixtures/programs", ignored)) {
-    if (path.extension() == ".c") paths.insert(path);
+    if (path.extension() == ".c" || path.extension() == ".xc") paths.insert(path);
   }
   return paths;
 }

@@ -66,8 +66,9 @@ class Assembler {
       in_.fail(token, fmt::format("there is no label '{}' in this block", text));
     const auto [entry, is_new] = positions_.try_emplace(text, names.size());
     const size_t position = entry->second;
-    if (is_new) names.push_back({text, token.line, token.column});
-    names[position].is_bare_immediate |= is_bare_immediate;
+    const OutsideName use{text, token.line, token.column, is_bare_immediate};
+    if (is_new) names.push_back(use);
+    if (is_bare_immediate && !names[position].is_bare_immediate) names[position] = use;
     return resolve_(position, text);
   }
 
@@ -87,12 +88,18 @@ Assembler run(std::string_view text, const Resolve& resolve) {
 
 }  // namespace
 
-std::vector<OutsideName> outside_names(std::string_view text, const NumberOf& number_of) {
+AsmScan scan_assembly(std::string_view text, const NumberOf& number_of) {
   const auto stand_in = [&](size_t position, const std::string& name) {
     const auto number = number_of ? number_of(name) : std::nullopt;
     return number ? Operand{.offset = *number} : Operand{SymbolId(position)};
   };
-  return run(text, stand_in).names;
+  const Assembler read = run(text, stand_in);
+  AsmScan scan{read.names};
+  for (const Inst& inst : read.block.code) {
+    scan.written = scan.written | effects_of(inst).writes;
+    scan.calls_out |= (is_call(inst) && !inst.operand.label) || is(inst, Op::brk);
+  }
+  return scan;
 }
 
 AsmBlock assemble(std::string_view text, std::span<const Operand> addresses) {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "semantics/mir/mir.h"
+#include "semantics/mir/effects.h"
 #include "semantics/support/error.h"
 
 namespace xcc::mir {
@@ -21,6 +21,7 @@ struct AsmError : InputError {
 };
 
 // A name that a block uses and that is not one of its labels, and where it first does so.
+// A use as a bare immediate comes before any other.
 struct OutsideName {
   std::string name;
   unsigned line = 0, column = 0;
@@ -30,8 +31,14 @@ struct OutsideName {
 // The 16-bit value of a name that stands for a number, such as an enumerator.
 using NumberOf = std::function<std::optional<uint16_t>(const std::string& name)>;
 
-// Checks a block, and lists its outside names once each, in order of first use. Throws AsmError.
-std::vector<OutsideName> outside_names(std::string_view text, const NumberOf& number_of = {});
+struct AsmScan {
+  std::vector<OutsideName> names;  // once each, in order of first use
+  Registers written;               // by the block's own instructions
+  bool calls_out = false;          // it runs code that is not its own
+};
+
+// Checks a block. Throws AsmError.
+AsmScan scan_assembly(std::string_view text, const NumberOf& number_of = {});
 
 // addresses[k] is what outside name k stands for: a symbol plus an offset, or a number.
 AsmBlock assemble(std::string_view text, std::span<const Operand> addresses);

@@ -60,7 +60,7 @@ std::string assembled(const std::string& text) {
   Program program;
   const Operand address{program.symbols.add({.name = "v"})};
   try {
-    const std::vector addresses(outside_names(text).size(), address);
+    const std::vector addresses(scan_assembly(text).names.size(), address);
     return print(program, {.symbol = address.symbol, .code = assemble(text, addresses).code})
         .substr(12);
   } catch (const AsmError& error) {
@@ -94,13 +94,13 @@ TEST(Assembler, ReadsEachSpellingAndPlacesEachMistake) {
 
 TEST(Assembler, TakesNamesOfNumbers) {
   const std::string text = "lda #K+K";
-  EXPECT_EQ(outside_names(text, [](const std::string&) { return 5; }).size(), 1U);
+  EXPECT_EQ(scan_assembly(text, [](const std::string&) { return 5; }).names.size(), 1U);
   EXPECT_EQ(assemble(text, std::vector<Operand>{{.offset = 5}}).code.at(0).operand,
             Operand{.offset = 10});
 }
 
 TEST(Assembler, ListsOutsideNamesOnce) {
-  const auto names = outside_names("loop: lda #<&p\n sta q; lda #>q; sta p; jmp loop");
+  const auto names = scan_assembly("loop: lda #<&p\n sta q; lda #>q; sta p; jmp loop").names;
   ASSERT_EQ(names.size(), 2U);
   EXPECT_EQ(std::tuple(names[0].name, names[0].is_bare_immediate), std::tuple("p", false));
   EXPECT_EQ(std::tuple(names[1].name, names[1].line, names[1].column, names[1].is_bare_immediate),

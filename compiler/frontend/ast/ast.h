@@ -35,6 +35,14 @@ struct Expr {
     unreachable,
   };
 
+  // In the dialect, an integer constant that is made of literals alone has C's type only until it
+  // meets a fixed-width operand.
+  enum class Literal : uint8_t {
+    none,
+    number,
+    mask,  // made with `~`, so its leading ones are bits and not a sign
+  };
+
   Kind kind = Kind::constant;
   const Type* type = nullptr;
   Location location;
@@ -48,9 +56,11 @@ struct Expr {
   bool is_postfix = false;   // an update gives the old value
   bool has_call = false;
   uint32_t depth = 1;
+  Literal literal = Literal::none;
 
   const Expr& operator[](size_t index) const { return *operands[index]; }
   bool is(Kind other) const { return kind == other; }
+  bool is_literal() const { return literal != Literal::none; }
   bool is_comparison() const { return is(Kind::binary) && ir::is_comparison(op); }
   bool is_integer_constant() const { return is(Kind::constant) && type->is_integer(); }
   int64_t signed_value() const {
@@ -106,9 +116,20 @@ struct Stmt {
   std::vector<const Expr*> addresses;
   // What ends the lives of variables, as a block ends or as a goto or a return leaves it.
   std::vector<const Expr*> cleanups;
+  bool must_unroll = false;
 };
 
 enum class Linkage : uint8_t { none, internal, external };
+
+// Where the source says that an entity lies.
+struct Placement {
+  std::optional<uint16_t> address;
+  std::string section;
+  bool in_zero_page = false;
+  bool prefers_zero_page = false;
+
+  bool is_pinned() const { return address || !section.empty(); }
+};
 
 // An object or a function.
 struct Entity {
@@ -128,11 +149,14 @@ struct Entity {
   const Expr* room = nullptr;     // points to a variable-length array
   const Entity* alias = nullptr;  // the definition for which this is another name
   LinkRequests requests;
+  Placement placement;
 
   bool is_inline = false;
   bool is_only_inline = true;  // every declaration says inline, and none extern
   bool never_inline = false;
+  bool always_inline = false;
   bool never_returns = false;
+  ir::Function::Kind function_kind = ir::Function::Kind::ordinary;
   std::vector<Entity*> parameters;
   const Stmt* body = nullptr;
   Location end;
@@ -142,6 +166,7 @@ struct Entity {
 };
 
 struct Unit {
+  bool is_xc = false;
   Types types;
   std::deque<Expr> expressions;
   std::deque<Stmt> statements;

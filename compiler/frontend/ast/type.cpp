@@ -52,6 +52,24 @@ std::string parameter_list(const Type& function) {
   return list.empty() && function.has_prototype ? "void" : list;
 }
 
+std::string basic_name(const Type& type) {
+  if (!type.is_fixed) return std::string(basic_of(type).name);
+  return type.is_bool() ? "bool" : fmt::format("{}{}", type.is_signed() ? 'i' : 'u', type.width());
+}
+
+std::array<Type, kBasics.size()> basic_types(bool are_fixed) {
+  std::array<Type, kBasics.size()> types;
+  for (size_t i = 0; i < types.size(); ++i) {
+    types[i] = {.kind = static_cast<TypeKind>(i), .is_fixed = are_fixed};
+  }
+  return types;
+}
+
+// `u8` is `char` as well as `unsigned char`, so that a `string` suits C's library.
+bool is_u8_and_char(const Type& a, const Type& b) {
+  return a.is_fixed && a.kind == TypeKind::unsigned_char && b.kind == TypeKind::char_;
+}
+
 std::string declaration_of(const Type& type, const std::string& inner) {
   const std::string words = qualifier_words(type.qualifiers);
   if (type.is_nullptr) return fmt::format("{}nullptr_t {}", words, inner);
@@ -64,7 +82,7 @@ std::string declaration_of(const Type& type, const std::string& inner) {
     return declaration_of(*type.target,
                           (inner.starts_with('*') ? "(" + inner + ")" : inner) + suffix);
   }
-  if (!type.tag) return fmt::format("{}{} {}", words, basic_of(type).name, inner);
+  if (!type.tag) return fmt::format("{}{} {}", words, basic_name(type), inner);
   return fmt::format("{}{} {} {}", words, type.tag->keyword,
                      type.tag->name.empty() ? "<anonymous>" : type.tag->name, inner);
 }
@@ -116,12 +134,21 @@ std::string Type::name() const {
 }
 
 const Type* basic(TypeKind kind) {
-  static const auto kTypes = [] {
-    std::array<Type, kBasics.size()> types;
-    for (size_t i = 0; i < types.size(); ++i) types[i].kind = static_cast<TypeKind>(i);
-    return types;
-  }();
+  static const auto kTypes = basic_types(false);
   return &kTypes.at(static_cast<size_t>(kind));
+}
+
+const Type* fixed(TypeKind kind) {
+  static const auto kTypes = basic_types(true);
+  return &kTypes.at(static_cast<size_t>(kind));
+}
+
+const Type* fixed(unsigned width, bool is_signed) {
+  using enum TypeKind;
+  if (width <= 8) return fixed(is_signed ? signed_char : unsigned_char);
+  if (width <= 16) return fixed(is_signed ? int_ : unsigned_);
+  if (width <= 32) return fixed(is_signed ? long_ : unsigned_long);
+  return fixed(is_signed ? long_long : unsigned_long_long);
 }
 
 const Type* promoted(const Type* type, unsigned width) {
@@ -140,6 +167,7 @@ bool compatible(const Type& a, const Type& b) {
 }
 
 bool compatible_unqualified(const Type& a, const Type& b) {
+  if (is_u8_and_char(a, b) || is_u8_and_char(b, a)) return true;
   if (a.kind != b.kind || a.is_nullptr != b.is_nullptr) return false;
   if (a.is_pointer()) return compatible(*a.target, *b.target);
   if (a.is_function()) return compatible_functions(a, b);
@@ -171,7 +199,9 @@ const Type* Types::array_of(const Type* element, std::optional<uint32_t> length)
 
 const Type* Types::with_qualifiers(const Type* type, Qualifiers qualifiers) {
   if (type->qualifiers == qualifiers || type->is_function()) return type;
-  if (qualifiers == 0 && !type->target && !type->tag) return basic(type->kind);
+  if (qualifiers == 0 && !type->target && !type->tag) {
+    return type->is_fixed ? fixed(type->kind) : basic(type->kind);
+  }
   Type copy = *type;
   copy.qualifiers = qualifiers;
   if (type->is_array()) copy.target = with_qualifiers(type->target, qualifiers);

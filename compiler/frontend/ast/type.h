@@ -90,6 +90,7 @@ struct Type {
   std::vector<const Type*> parameters;
   bool has_prototype = false;
   bool is_variadic = false;
+  bool is_fixed = false;    // the dialect's `u8` to `i64` and `bool`, which are not promoted
   bool is_nullptr = false;  // nullptr_t, which is otherwise a void pointer
   // Reads the bytes of a variable-length array, which has no `length` and no size().
   const Expr* variable_size = nullptr;
@@ -128,6 +129,10 @@ inline uint32_t Part::size() const { return bits ? bits.bytes() : type->size(); 
 
 // The unqualified void or arithmetic type.
 const Type* basic(TypeKind kind);
+
+// The dialect's type that stands for this one of C's integers.
+const Type* fixed(TypeKind kind);
+const Type* fixed(unsigned width, bool is_signed);
 
 // The integer promotions. `width` is less than the type's own in a bit-field.
 const Type* promoted(const Type* type, unsigned width);

@@ -1,6 +1,8 @@
 #include "compiler/frontend/lexer/lexer.h"
 
 #include <algorithm>
+#include <cctype>
+#include <optional>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -16,11 +18,14 @@ static bool is_word_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$';
 }
 
-static size_t number_length(std::string_view text) {
+static size_t number_length(std::string_view text, std::string_view exponents = "ep",
+                            bool stops_at_range = false) {
   size_t length = 1;
   for (; length < text.size(); ++length) {
     const char c = text[length], before = static_cast<char>(text[length - 1] | 0x20);
-    const bool is_exponent_sign = (c == '+' || c == '-') && (before == 'e' || before == 'p');
+    const bool is_exponent_sign =
+        (c == '+' || c == '-') && exponents.find(before) != std::string_view::npos;
+    if (stops_at_range && text.substr(length).starts_with("..")) break;
     if (!is_word_character(c) && c != '.' && !is_exponent_sign) break;
   }
   return length;
@@ -51,7 +56,22 @@ static size_t punctuator_length(std::string_view text) {
   return std::string_view(".&*+-!/%<>^|:=#").find(text[0]) != std::string_view::npos ? 1 : 0;
 }
 
-Token first_token(std::string_view text) {
+// Where the dialect splits text in a way of its own: `$2A`, `0..8`, `0x1E+1`, and no digraphs.
+static std::optional<Token> xc_token(std::string_view text) {
+  if (text.starts_with("..") && !text.starts_with("...")) {
+    return Token{.kind = Kind::punctuator, .text = text.substr(0, 2)};
+  }
+  if (text.starts_with("<%")) return Token{.kind = Kind::punctuator, .text = text.substr(0, 1)};
+  const bool has_dollar =
+      text[0] == '$' && text.size() > 1 && std::isxdigit(static_cast<unsigned char>(text[1])) != 0;
+  if (!has_dollar && !is_digit(text[0])) return std::nullopt;
+  const bool is_hex = has_dollar || text.starts_with("0x") || text.starts_with("0X");
+  return Token{.kind = Kind::number,
+               .text = text.substr(0, number_length(text, is_hex ? "p" : "ep", true))};
+}
+
+Token first_token(std::string_view text, bool is_xc) {
+  if (const std::optional<Token> own = is_xc ? xc_token(text) : std::nullopt) return *own;
   const auto is_quote = [&](size_t i) {
     return i < text.size() && (text[i] == '"' || text[i] == '\'');
   };
@@ -104,13 +124,14 @@ Token Lexer::scan() {
   if (offset_ == file_.text().size()) {
     return {.starts_line = true, .location = {&file_, static_cast<uint32_t>(offset_)}};
   }
-  const Token found = first_token(file_.text().substr(offset_));
+  const Token found = first_token(file_.text().substr(offset_), file_.is_xc);
   token.kind = found.kind;
   token.text = found.text;
   token.location = {&file_, static_cast<uint32_t>(offset_),
                     static_cast<uint32_t>(found.text.size())};
   offset_ += found.text.size();
-  if (token.is(Kind::punctuator) && token.text.size() > 1 && kDigraphs.contains(token.text)) {
+  if (token.is(Kind::punctuator) && token.text.size() > 1 && !file_.is_xc &&
+      kDigraphs.contains(token.text)) {
     token.text = kDigraphs.at(token.text);
   }
   return token;

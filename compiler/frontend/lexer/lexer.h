@@ -23,7 +23,7 @@ class Lexer {
 };
 
 // The token that this text, which is not empty, starts with. It has no location.
-Token first_token(std::string_view text);
+Token first_token(std::string_view text, bool is_xc = false);
 
 // Marks the keywords among preprocessed tokens, and gives each its one standard spelling.
 void mark_keywords(std::vector<Token>& tokens);

@@ -11,7 +11,7 @@ using Exact = boost::multiprecision::int256_t;
 using ir::Op;
 
 static unsigned radix_of(std::string_view text) {
-  if (text.starts_with("0x") || text.starts_with("0X")) return 16;
+  if (text.starts_with("0x") || text.starts_with("0X") || text.starts_with('$')) return 16;
   if (text.starts_with("0b") || text.starts_with("0B")) return 2;
   return text.starts_with('0') ? 8 : 10;
 }
@@ -32,9 +32,37 @@ static bool read_suffix(std::string_view suffix, IntegerLiteral& literal) {
   return suffix.empty() || suffix == "l" || suffix == "L" || suffix == "ll" || suffix == "LL";
 }
 
+std::string plain_spelling(const Token& token) {
+  std::string text(token.text);
+  if (token.is_in_xc()) std::erase(text, '_');
+  return text;
+}
+
+// With one digit after its zeros, a number is the same in octal and in decimal.
+static unsigned xc_radix_of(const Token& token, std::string_view text, Diagnostics& diagnostics) {
+  if (radix_of(text) != 8) return radix_of(text);
+  const std::string_view rest = text.substr(std::min(text.find_first_not_of('0'), text.size()));
+  if (rest.size() < 2 || rest[1] > '9') return 10;
+  diagnostics
+      .error(token.location, "'{}' is ambiguous: it is octal in C, and decimal in xc", token.text)
+      .note(fmt::format("write '{}' for the decimal number, or write the octal one in hex", rest));
+  throw Abandoned{};
+}
+
+IntegerLiteral read_binary(Token digits, Diagnostics& diagnostics) {
+  if (digits.text.find_first_not_of("01_") != std::string_view::npos) {
+    diagnostics.fail(digits.location, "'%{}' is not a valid binary constant", digits.text);
+  }
+  const std::string text = fmt::format("0b{}", digits.text);
+  digits.text = text;
+  return read_integer(digits, diagnostics);
+}
+
 IntegerLiteral read_integer(const Token& token, Diagnostics& diagnostics) {
-  const unsigned radix = radix_of(token.text);
-  const std::string_view body = token.text.substr(radix == 16 || radix == 2 ? 2 : 0);
+  const std::string text = plain_spelling(token);
+  const unsigned radix = token.is_in_xc() ? xc_radix_of(token, text, diagnostics) : radix_of(text);
+  const size_t prefix = text[0] == '$' ? 1 : radix == 16 || radix == 2 ? 2 : 0;
+  const std::string_view body = std::string_view(text).substr(prefix);
   const std::string_view digits =
       body.substr(0, body.find_first_not_of(radix == 16 ? "0123456789abcdefABCDEF" : "0123456789"));
   IntegerLiteral literal{.is_decimal = radix == 10};

@@ -18,7 +18,11 @@ struct IntegerLiteral {
 };
 
 bool is_floating_literal(std::string_view text);
+// The spelling of a number without the underscores that the dialect allows in it.
+std::string plain_spelling(const Token& token);
 IntegerLiteral read_integer(const Token& token, Diagnostics& diagnostics);
+// The digits that follow the dialect's `%`.
+IntegerLiteral read_binary(Token digits, Diagnostics& diagnostics);
 
 struct Folded {
   uint64_t bits = 0;

@@ -30,7 +30,11 @@ struct Token {
   bool is(Kind other) const { return kind == other; }
   bool is(std::string_view spelling) const { return text == spelling; }
   bool is_word() const { return kind == Kind::identifier || kind == Kind::keyword; }
+  bool is_in_xc() const { return location.file != nullptr && location.file->is_xc; }
 };
+
+// The one token that `#pragma unroll` leaves for the parser.
+inline constexpr std::string_view kUnrollPragma = "_Pragma(\"unroll\")";
 
 // The tokens as they were written, with one space wherever there was any.
 std::string spell(std::span<const Token> tokens);
@@ -52,6 +56,11 @@ class TokenReader {
   bool accept(std::string_view spelling);
   void expect(std::string_view spelling);
   [[noreturn]] void expected(std::string_view what);
+  // The dialect's `%1010` is two tokens, since it is a number only where an operand can stand.
+  bool at_binary_literal() const {
+    return peek().is("%") && peek().is_in_xc() && peek(1).is(Token::Kind::number) &&
+           !peek(1).follows_space;
+  }
 
   Diagnostics& diagnostics_;
   std::vector<Token> tokens_;

@@ -9,12 +9,32 @@
 #include "compiler/frontend/linking/labels.h"
 #include "compiler/frontend/linking/library.h"
 #include "compiler/frontend/linking/long_jumps.h"
+#include "compiler/frontend/linking/named_locals.h"
 #include "compiler/frontend/lowering/unique_names.h"
 #include "semantics/ca65/module.h"
 #include "semantics/support/error.h"
 
 namespace xcc {
 namespace {
+
+// Gives both what either says of the symbol's place. False if they disagree.
+bool share_place(Symbol& a, Symbol& b) {
+  if (a.is_placed() && b.is_placed() &&
+      (a.fixed_address != b.fixed_address || a.section != b.section)) {
+    return false;
+  }
+  a.fixed_address = b.fixed_address = std::max(a.fixed_address, b.fixed_address);
+  a.section = b.section = std::max(a.section, b.section);
+  a.in_zero_page = b.in_zero_page |= a.in_zero_page;
+  a.prefers_zero_page = b.prefers_zero_page |= a.prefers_zero_page;
+  return !a.in_zero_page || (a.section.empty() && a.fixed_address.value_or(0) <= UINT8_MAX);
+}
+
+// It only gives a name to memory, as a header does for a device, so any unit may define it.
+bool only_names_address(const Symbol& symbol) {
+  return symbol.kind == Symbol::Kind::global && symbol.fixed_address && symbol.data.empty() &&
+         symbol.relocations.empty();
+}
 
 class ModuleLinker {
  public:
@@ -33,13 +53,17 @@ class ModuleLinker {
       if (!ids[id]) continue;
       Symbol& symbol = unit.symbols[id];
       move_line(symbol.line);
+      symbol.unit = unit_count_;
       for (Relocation& relocation : symbol.relocations) relocation.target = ids[relocation.target];
       merge(ids[id], std::move(symbol), origin);
     }
     for (auto& [id, fn] : unit.functions) {
       fn.symbol = ids[id];
       for (SymbolId& local : fn.locals) local = ids[local];
-      for (ir::Block& block : fn.blocks) move_line(block.terminator.line);
+      for (ir::Block& block : fn.blocks) {
+        move_line(block.terminator.line);
+        if (block.must_unroll) move_line(*block.must_unroll);
+      }
       for (ir::Inst& inst : fn.values) {
         move_line(inst.line);
         if (inst.symbol) inst.symbol = ids[inst.symbol];
@@ -48,6 +72,7 @@ class ModuleLinker {
       ir::compact(fn);  // which also files the constants under their new symbols
       program_.functions.emplace(fn.symbol, std::move(fn));
     }
+    ++unit_count_;
   }
 
   ir::Module finish() && {
@@ -61,10 +86,12 @@ class ModuleLinker {
     choose_entry(!callers.empty() || externals_.contains("atexit"));
     // The table grows as routines bring in others.
     for (size_t i = 0; i < program_.symbols.size(); ++i) resolve(SymbolId(i));
+    refuse_calls_of_handlers();
     if (!errors_.empty()) throw InputError(errors_);
     c::resolve_labels(program_);
     c::reconcile_calls(program_);
     c::lower_long_jumps(program_);
+    c::fix_locals_for_assembly(program_);
     make_names_unique();
     for (Symbol& symbol : program_.symbols) symbol.requests = {};
     return std::move(program_);
@@ -125,7 +152,13 @@ class ModuleLinker {
   void merge(SymbolId id, Symbol symbol, const std::string& origin) {
     Symbol& merged = program_.symbols[id];
     const bool is_first = merged.kind == Symbol::Kind::removed;
-    if (merged.is_defined && symbol.is_defined) {
+    if (merged.is_defined && only_names_address(merged) && only_names_address(symbol) &&
+        symbol.size <= merged.size) {
+      symbol.is_defined = false;
+    }
+    if (!share_place(merged, symbol)) {
+      clash(symbol, origin, "is declared in two different places in memory", id);
+    } else if (merged.is_defined && symbol.is_defined) {
       clash(symbol, origin, "is defined more than once", id);
     } else if (!is_first && merged.kind != symbol.kind && !merged.assembled && !symbol.assembled) {
       clash(symbol, origin, "is declared both as a function and as an object", id);
@@ -173,7 +206,21 @@ class ModuleLinker {
     return definition.has_value();
   }
 
+  void refuse_calls_of_handlers() {
+    using enum ir::Function::Kind;
+    for (const auto& entry : program_.functions) {
+      for (const ir::Inst& inst : entry.second.values) {
+        const auto callee = program_.functions.find(inst.symbol);
+        if (inst.op != ir::Op::call || callee == program_.functions.end()) continue;
+        if (callee->second.kind != interrupt && callee->second.kind != vbi) continue;
+        errors_ += fmt::format("{}: error: '{}' is an interrupt handler, and cannot be called\n",
+                               place(inst.line), program_.symbols[inst.symbol].name);
+      }
+    }
+  }
+
   void resolve(SymbolId id) {
+    program_.symbols[id].is_defined |= only_names_address(program_.symbols[id]);
     if (program_.symbols[id].is_defined) return;
     const Symbol symbol = program_.symbols[id];
     if (symbol.name.starts_with("__xcc_") || add_from_library(symbol.name)) return;
@@ -220,6 +267,7 @@ class ModuleLinker {
   c::Library library_;
   std::map<std::string, SymbolId> externals_;
   std::string errors_;
+  uint32_t unit_count_ = 0;
 };
 
 }  // namespace

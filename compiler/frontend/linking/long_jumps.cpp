@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "compiler/frontend/linking/callers.h"
 #include "compiler/frontend/lowering/emitter.h"
 #include "compiler/frontend/lowering/module_builder.h"
 #include "semantics/ir/cfg.h"
@@ -25,27 +26,6 @@ SymbolId external_named(const ir::Module& program, std::string_view name) {
     if (program.symbols[id].is_external && program.symbols[id].name == name) return id;
   }
   return {};
-}
-
-// No symbol stands for a call through a pointer, which can reach any exposed function.
-SymbolId callee_of(const ir::Inst& call) { return call.op == Op::call ? call.symbol : SymbolId{}; }
-
-std::set<SymbolId> callees_that_reach(const ir::Module& program, SymbolId target) {
-  std::map<SymbolId, std::vector<SymbolId>> callers;
-  for (const auto& [id, fn] : program.functions) {
-    if (program.symbols[id].is_exposed) callers[id].emplace_back();
-    for (const ir::Inst& inst : fn.values) {
-      if (ir::is_call(inst.op)) callers[callee_of(inst)].push_back(id);
-    }
-  }
-  std::set<SymbolId> found;
-  for (std::vector<SymbolId> waiting{target}; !waiting.empty();) {
-    const SymbolId id = waiting.back();
-    waiting.pop_back();
-    if (found.insert(id).second)
-      waiting.insert(waiting.end(), callers[id].begin(), callers[id].end());
-  }
-  return found;
 }
 
 class Rewriter {
@@ -178,7 +158,8 @@ void lower_long_jumps(ir::Module& program) {
                         external_named(program, "__jump_site"),
                         external_named(program, "__jump_value")};
   if (!runtime.jump || !runtime.pending_site || !runtime.pending_value) return;
-  const std::set<SymbolId> jumpers = callees_that_reach(program, runtime.jump);
+  std::set<SymbolId> jumpers = Callers(program).reaching(runtime.jump);
+  jumpers.insert(runtime.jump);
   for (auto& [id, fn] : program.functions) {
     if (jumpers.contains(id) && id != runtime.jump)
       Rewriter(fn, program.symbols, runtime, jumpers).run();

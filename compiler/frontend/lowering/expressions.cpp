@@ -103,7 +103,24 @@ ValueId FunctionBuilder::binary(const Expr& expr) {
   if (!right) right = value(expr[1]);
   if (expr[0].type->is_floating()) return floats_.binary(expr.op, left, right);
   if (expr.op == Op::ptr_add && fn_.known(right)) return out_.advance(left, *fn_.known(right));
+  if (ir::is_shift(expr.op) && expr.type->is_fixed && !fn_.known(right)) {
+    return shift_by_any_count(expr.op, left, right);
+  }
   return out_.binary(expr.op, left, right);
+}
+
+// In the dialect a count of the width or more shifts every bit out; in the IR it is undefined.
+ValueId FunctionBuilder::shift_by_any_count(Op op, ValueId shifted, ValueId count) {
+  const ir::Type type = out_.type_of(shifted), count_type = out_.type_of(count);
+  const unsigned last = type.width - 1;
+  const ValueId fits = out_.with_constant(Op::ule, count, last);
+  if (op == Op::ashr) {
+    return out_.binary(
+        op, shifted,
+        out_.emit({Op::select, count_type, {fits, count, out_.constant(count_type, last)}}));
+  }
+  const ValueId result = out_.binary(op, shifted, out_.with_constant(Op::and_, count, last));
+  return out_.emit({Op::select, type, {fits, result, out_.constant(type, 0)}});
 }
 
 // Widening keeps a value's truth.

@@ -36,6 +36,7 @@ class FunctionBuilder {
   void statement(const Stmt& stmt);
   BlockId block_of(LabelId label);
   void if_statement(const Stmt& stmt);
+  void enter_loop(const Stmt& stmt, BlockId top);
   void loop(const Stmt& stmt);
   void do_loop(const Stmt& stmt);
   void switch_statement(const Stmt& stmt);
@@ -62,6 +63,7 @@ class FunctionBuilder {
   ValueId conversion(const Expr& expr);
   ValueId convert(ValueId source, const Type& from, const Type& to);
   ValueId binary(const Expr& expr);
+  ValueId shift_by_any_count(ir::Op op, ValueId shifted, ValueId count);
   ValueId truth(const Expr& expr);
   void branch(const Expr& test, BlockId yes, BlockId no);
   template <class Arm>

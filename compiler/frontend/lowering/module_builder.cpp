@@ -31,7 +31,8 @@ ir::Module ModuleBuilder::lower(const Unit& unit) && {
   }
   for (const Entity& entity : unit.entities) {
     const bool is_run = entity.requests.constructor != 0 || entity.requests.destructor != 0;
-    if (entity.is_defined && (entity.is_external() || is_run)) symbol_of(entity, entity.location);
+    if (entity.is_defined && (entity.is_external() || is_run || entity.placement.is_pinned()))
+      symbol_of(entity, entity.location);
   }
   std::set<SymbolId> inline_definitions;
   for (; !waiting_.empty(); waiting_.pop_front()) {
@@ -75,16 +76,26 @@ SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
     diagnostics.error(use, "static function '{}' is used but never defined", entity.name);
   }
   const uint32_t extent = entity.initialiser ? extent_of(*entity.initialiser) : 0;
-  return id = add({.name = symbol_name(entity),
-                   .kind = type.is_function() ? Symbol::Kind::function : Symbol::Kind::global,
-                   .size = type.is_function() ? 0 : std::max({type.size(), extent, 1U}),
-                   .is_defined = entity.is_defined,
-                   .is_external = entity.is_external(),
-                   .is_constant = entity.is_string ||
-                                  ((type.qualifiers & kConst) != 0 && !type.holds(kVolatile)),
-                   .line = line_of(entity.is_defined ? entity.location : use),
-                   .alignment = entity.alignment,
-                   .requests = entity.requests});
+  Symbol symbol{.name = symbol_name(entity),
+                .kind = type.is_function() ? Symbol::Kind::function : Symbol::Kind::global,
+                .size = type.is_function() ? 0 : std::max({type.size(), extent, 1U}),
+                .is_defined = entity.is_defined,
+                .is_external = entity.is_external(),
+                .is_constant =
+                    entity.is_string || ((type.qualifiers & kConst) != 0 && !type.holds(kVolatile)),
+                .line = line_of(entity.is_defined ? entity.location : use),
+                .alignment = entity.alignment,
+                .requests = entity.requests};
+  symbol.is_declared_const = symbol.is_constant && !entity.name.empty();
+  apply(entity.placement, symbol);
+  return id = add(std::move(symbol));
+}
+
+void apply(const Placement& placement, Symbol& symbol) {
+  symbol.fixed_address = placement.address;
+  symbol.section = placement.section;
+  symbol.in_zero_page = placement.in_zero_page;
+  symbol.prefers_zero_page = placement.prefers_zero_page;
 }
 
 SymbolId ModuleBuilder::library_routine(const std::string& name, SourceLine use) {
@@ -125,7 +136,12 @@ ir::Type ir_type(const Type& type) {
 void ModuleBuilder::define(const Entity& entity, SymbolId id) {
   if (entity.initialiser) fill(id, *entity.initialiser);
   if (!entity.body) return;
-  ir::Function fn{.symbol = id, .never_inline = entity.never_inline};
+  const bool never_inline =
+      entity.never_inline || entity.function_kind != ir::Function::Kind::ordinary;
+  ir::Function fn{.symbol = id,
+                  .never_inline = never_inline,
+                  .always_inline = entity.always_inline && !never_inline,
+                  .kind = entity.function_kind};
   FunctionBuilder(*this, entity, fn).build();
   expose_objects(fn, module.symbols);
   module.functions.emplace(id, std::move(fn));

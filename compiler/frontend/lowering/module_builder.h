@@ -10,6 +10,8 @@ namespace xcc::c {
 // A record is handled by its address.
 ir::Type ir_type(const Type& type);
 
+void apply(const Placement& placement, Symbol& symbol);
+
 // Marks the objects whose addresses get away from the function.
 void expose_objects(const ir::Function& fn, SymbolTable& symbols);
 

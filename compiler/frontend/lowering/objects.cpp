@@ -35,7 +35,10 @@ Place FunctionBuilder::home_of(const Entity& entity, Location use) {
   if (entity.type->size() + slack > kMaxObjectSize) {
     module_.diagnostics.fail(use, "this local is too large: the limit is {} bytes", kMaxObjectSize);
   }
-  if (!home) home = add_local(entity.name, entity.type->size() + slack);
+  if (!home) {
+    home = add_local(entity.name, entity.type->size() + slack);
+    apply(entity.placement, module_.module.symbols[fn_.locals.back()]);
+  }
   if (slack == 0) return {{entity.type}, home};
   // A frame can lie anywhere, so an aligned local finds its place within a larger one.
   const ValueId negated =

@@ -50,6 +50,12 @@ void FunctionBuilder::fall_off_end() {
   at(function_.end);
   if (!function_.type->target->is_void() && function_.name != "main" &&
       std::ranges::count(ir::reverse_postorder(fn_), out_.block) != 0) {
+    if (fn_.kind == ir::Function::Kind::naked) {
+      module_.diagnostics.fail(
+          function_.end,
+          "assembly cannot give the result of '{}'; store it in a variable, and return that",
+          function_.name);
+    }
     module_.diagnostics.warning(Warning::return_type, function_.end,
                                 "'{}' can end without returning a value", function_.name);
   }
@@ -111,10 +117,15 @@ void FunctionBuilder::if_statement(const Stmt& stmt) {
   out_.fall_into(done);
 }
 
+void FunctionBuilder::enter_loop(const Stmt& stmt, BlockId top) {
+  out_.fall_into(top);
+  if (stmt.must_unroll) fn_[top].must_unroll = module_.line_of(stmt.location);
+}
+
 void FunctionBuilder::loop(const Stmt& stmt) {
   const bool has_step = stmt.children.size() > 1;
   const BlockId top = has_step ? out_.new_block() : block_of(stmt.label);
-  out_.fall_into(top);
+  enter_loop(stmt, top);
   if (stmt.value) {
     const BlockId body = out_.new_block();
     branch(*stmt.value, body, block_of(stmt.break_label));
@@ -133,7 +144,7 @@ void FunctionBuilder::do_loop(const Stmt& stmt) {
   // The `do ... while (0)` of a macro needs no blocks of its own.
   const bool repeats = !stmt.value->is(Expr::Kind::constant) || stmt.value->value != 0;
   const BlockId top = out_.new_block();
-  if (repeats) out_.fall_into(top);
+  if (repeats) enter_loop(stmt, top);
   statement(*stmt.children[0]);
   if (labels_.contains(stmt.label)) out_.fall_into(block_of(stmt.label));
   if (repeats) branch(*stmt.value, top, block_of(stmt.break_label));

@@ -1,7 +1,9 @@
 // `__asm { ... }`. Macros have been expanded in it, so its text is put together from its tokens.
 #include "compiler/frontend/lexer/strings.h"
 #include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/parser/words.h"
 #include "semantics/mir/assembler.h"
+#include "semantics/support/text.h"
 
 namespace xcc::c {
 
@@ -28,7 +30,37 @@ struct AsmText {
   }
 };
 
-// assembly-statement: ["volatile"] ("{" token* "}" | "(" string-assembly)
+// The registers that a block says it changes.
+struct Clobbers {
+  Location location;
+  mir::Registers registers;
+};
+
+namespace {
+
+struct NamedRegister {
+  std::string_view name;
+  mir::Register id;
+};
+constexpr NamedRegister kScanned[] = {
+    {"A", mir::Register::a}, {"X", mir::Register::x}, {"Y", mir::Register::y}};
+
+// Code that the block calls may change any register, so there a longer list is no disagreement.
+void compare_with_scan(const Clobbers& listed, const mir::AsmScan& scan, Diagnostics& diagnostics) {
+  for (const auto& [name, id] : kScanned) {
+    if (scan.written.contains(id) && !listed.registers.contains(id)) {
+      diagnostics.warning(Warning::asm_clobbers, listed.location,
+                          "the block changes {}, which 'clobbers' leaves out", name);
+    } else if (!scan.written.contains(id) && listed.registers.contains(id) && !scan.calls_out) {
+      diagnostics.warning(Warning::asm_clobbers, listed.location,
+                          "'clobbers' lists {}, which the block does not change", name);
+    }
+  }
+}
+
+}  // namespace
+
+// assembly-statement: ["volatile"] ("{" token* "}" [clobbers] | "(" string-assembly)
 const Stmt* Parser::assembly_statement(Location where) {
   accept("volatile");
   if (accept("(")) return string_assembly(where);
@@ -36,7 +68,33 @@ const Stmt* Parser::assembly_statement(Location where) {
   AsmText source{.places = {{{0, 0}, where}}};
   while (!peek().is("}") && !at_end()) source.append(next());
   expect("}");
-  return assembly_block(source, where);
+  const Stmt* result = assembly_block(source, where, clobbers());
+  if (peek(1).is("else")) accept(";");
+  return result;
+}
+
+// clobbers: [":"] "clobbers" ("(" [registers] ")" | registers)
+// registers: identifier ("," identifier)*
+std::optional<Clobbers> Parser::clobbers() {
+  if (!accept(":") && (!peek().is("clobbers") || scopes_.find("clobbers"))) return std::nullopt;
+  Clobbers listed{here()};
+  expect("clobbers");
+  const bool has_brackets = accept("(");
+  for (bool has_more = !has_brackets || !peek().is(")"); has_more; has_more = accept(",")) {
+    const Token& token = identifier();
+    const std::string name = lower_case(std::string(token.text));
+    const auto* found = std::ranges::find_if(kScanned, [&](const NamedRegister& known) {
+      return lower_case(std::string(known.name)) == name;
+    });
+    if (found != std::end(kScanned)) {
+      listed.registers.add(found->id);
+    } else if (!is_among(name, {"c", "n", "v", "z", "p", "flags", "memory"})) {
+      diagnostics_.error(token.location, "'{}' is not a register; 'clobbers' takes A, X and Y",
+                         token.text);
+    }
+  }
+  if (has_brackets) expect(")");
+  return listed;
 }
 
 // string-assembly: string [":" operands [":" operands [":" [string ("," string)*]]]] ")" ";"
@@ -71,11 +129,12 @@ const Stmt* Parser::string_assembly(Location where) {
   }
   expect(")");
   expect(";");
-  group->children.push_back(assembly_block({text, {{{0, 0}, where}}}, where));
+  group->children.push_back(assembly_block({text, {{{0, 0}, where}}}, where, std::nullopt));
   return group;
 }
 
-const Stmt* Parser::assembly_block(const AsmText& source, Location where) {
+const Stmt* Parser::assembly_block(const AsmText& source, Location where,
+                                   const std::optional<Clobbers>& listed) {
   Stmt* result = add({.kind = Stmt::Kind::assembly, .location = where, .assembly = {source.text}});
   const auto number_of = [&](const std::string& name) -> std::optional<uint16_t> {
     const Name* meaning = scopes_.find(name);
@@ -83,11 +142,12 @@ const Stmt* Parser::assembly_block(const AsmText& source, Location where) {
     return meaning->enumerator->value;
   };
   try {
-    for (const mir::OutsideName& used : mir::outside_names(source.text, number_of)) {
-      result->addresses.push_back(
-          assembly_operand(used.name, source.place(used.line, used.column)));
+    const mir::AsmScan scan = mir::scan_assembly(source.text, number_of);
+    for (const mir::OutsideName& used : scan.names) {
+      result->addresses.push_back(assembly_operand(used, source.place(used.line, used.column)));
       result->assembly.names.push_back(used.name);
     }
+    if (listed) compare_with_scan(*listed, scan, diagnostics_);
   } catch (const mir::AsmError& error) {
     diagnostics_.error(source.place(error.line, error.column), "{}", error.what());
   }
@@ -95,7 +155,8 @@ const Stmt* Parser::assembly_block(const AsmText& source, Location where) {
 }
 
 // A variable or a function stands for its address, and an enumerator for its value.
-const Expr* Parser::assembly_operand(const std::string& name, Location where) {
+const Expr* Parser::assembly_operand(const mir::OutsideName& used, Location where) {
+  const std::string& name = used.name;
   const Name* meaning = scopes_.find(name);
   if (!meaning || meaning->type) {
     diagnostics_.fail(where, "'{}' is not a variable, a function or a label of this block", name);
@@ -103,6 +164,17 @@ const Expr* Parser::assembly_operand(const std::string& name, Location where) {
   if (meaning->enumerator) {
     return typer_.convert(meaning->enumerator, types_.pointer_to(basic(TypeKind::void_)));
   }
+  if (used.is_bare_immediate && meaning->entity->type->is_scalar()) {
+    diagnostics_
+        .error(where,
+               "'#<{0}' and '#>{0}' are ambiguous: a byte of the value in xc, and of the address "
+               "in an assembler",
+               name)
+        .note(fmt::format(
+            "write '{0}' or '{0}+1' for the value, and '#<&{0}' or '#>&{0}' for the address",
+            name));
+  }
+  const Overridden is_register(meaning->entity->is_register, false);
   return typer_.address_of(typer_.reference(*meaning->entity, where), where);
 }
 

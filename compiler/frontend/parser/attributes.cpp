@@ -20,19 +20,24 @@ void Parser::alignment_specifier(Attributes& found) {
 
 // After the body of a struct, a union or an enum, GNU attributes belong to that type.
 void Parser::closing_attributes(Attributes& found) {
-  if (!peek(1).is("[")) attributes(found);
+  while (!peek(1).is("[") && accept("__attribute__")) attribute_group(found);
 }
 
-// attributes: ("__attribute__" "(" "(" attribute-list ")" ")" | "[" "[" attribute-list "]" "]")*
+// attribute-group: "__attribute__" "(" "(" attribute-list ")" ")" | "[" "[" attribute-list "]" "]"
 // attribute-list: [attribute] ("," [attribute])*
+void Parser::attribute_group(Attributes& found) {
+  const bool is_square = accept("[");
+  for (int i = 0; i < 2 && !is_square; ++i) expect("(");
+  do {
+    if (peek().is_word()) attribute(found);
+  } while (accept(","));
+  for (int i = 0; i < 2; ++i) expect(is_square ? "]" : ")");
+}
+
+// attributes: (attribute-group | placement)*
 void Parser::attributes(Attributes& found) {
-  while (accept("__attribute__")) {
-    const bool is_square = accept("[");
-    for (int i = 0; i < 2 && !is_square; ++i) expect("(");
-    do {
-      if (peek().is_word()) attribute(found);
-    } while (accept(","));
-    for (int i = 0; i < 2; ++i) expect(is_square ? "]" : ")");
+  while (peek().is("__attribute__") || is_placement(peek().text)) {
+    accept("__attribute__") ? attribute_group(found) : placement(next(), found.placement);
   }
   if (is_unsupported(peek().text)) diagnostics_.fail(here(), "'{}' is not supported", peek().text);
 }
@@ -43,16 +48,40 @@ static std::string_view without_underscores(std::string_view name) {
 }
 
 static bool is_hint(std::string_view name) {
-  return is_among(
-      name, {"access",        "aligned",         "alloc_align",        "alloc_size",
-             "always_inline", "artificial",      "assume_aligned",     "cold",
-             "const",         "deprecated",      "externally_visible", "fallthrough",
-             "flatten",       "format",          "format_arg",         "hot",
-             "leaf",          "malloc",          "may_alias",          "no_instrument_function",
-             "no_sanitize",   "noclone",         "nodiscard",          "nonnull",
-             "nonstring",     "nothrow",         "optimize",           "pure",
-             "reproducible",  "returns_nonnull", "returns_twice",      "sentinel",
-             "unsequenced",   "visibility",      "warn_unused_result"});
+  return is_among(name, {"access",
+                         "aligned",
+                         "alloc_align",
+                         "alloc_size",
+                         "artificial",
+                         "assume_aligned",
+                         "cold",
+                         "const",
+                         "deprecated",
+                         "externally_visible",
+                         "fallthrough",
+                         "flatten",
+                         "format",
+                         "format_arg",
+                         "hot",
+                         "leaf",
+                         "malloc",
+                         "may_alias",
+                         "no_instrument_function",
+                         "no_sanitize",
+                         "noclone",
+                         "nodiscard",
+                         "nonnull",
+                         "nonstring",
+                         "nothrow",
+                         "optimize",
+                         "pure",
+                         "reproducible",
+                         "returns_nonnull",
+                         "returns_twice",
+                         "sentinel",
+                         "unsequenced",
+                         "visibility",
+                         "warn_unused_result"});
 }
 
 // attribute: [word ":" ":"] word ["(" balanced-token* ")"]
@@ -61,6 +90,7 @@ void Parser::attribute(Attributes& found) {
   const Token& token = next();
   const std::string_view name = without_underscores(token.text);
   if (name == "aligned" && peek().is("(")) return alignment_specifier(found);
+  if (name == "section") return placement(token, found.placement);
   if (attribute_with_operand(name, found)) return;
   if (is_among(name, {"noinline", "noipa"})) {
     found.never_inline = true;
@@ -68,14 +98,19 @@ void Parser::attribute(Attributes& found) {
     found.never_returns = true;
   } else if (is_among(name, {"maybe_unused", "unused", "used"})) {
     found.may_be_unused = true;
+  } else if (name == "always_inline") {
+    found.always_inline = true;
+  } else if (name == "interrupt" || name == "naked") {
+    using enum ir::Function::Kind;
+    set_function_kind(found.function_kind, name == "naked" ? naked : interrupt, token.location);
   } else if (name == "packed") {
     found.is_packed = true;
   } else if (name == "weak") {
     found.requests.is_weak = true;
   } else if (is_among(name, {"constructor", "destructor"})) {
     (name == "constructor" ? found.requests.constructor : found.requests.destructor) = priority();
-  } else if (is_among(name, {"ifunc", "interrupt", "naked", "scalar_storage_order", "section",
-                             "transparent_union", "vector_size", "weakref"})) {
+  } else if (is_among(name, {"ifunc", "scalar_storage_order", "transparent_union", "vector_size",
+                             "weakref"})) {
     diagnostics_.error(token.location, "attribute '{}' is not supported", name);
   } else if (!is_hint(name)) {
     diagnostics_.warning(Warning::attributes, token.location, "ignoring attribute '{}'", name);

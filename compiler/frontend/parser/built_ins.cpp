@@ -21,14 +21,17 @@ void Parser::declare_built_ins() {
                               {"nullptr", {.enumerator = typer_.constant(null, 0, here())}}};
 }
 
+const Expr* Parser::string_constant(std::string_view text, Location where) {
+  const std::string spelling = quote(text);
+  const Token literal{.kind = Token::Kind::string, .text = spelling, .location = where};
+  return typer_.string({&literal, 1});
+}
+
 // `__builtin_NAME` is a form of its own, or else the library's `__NAME` or `NAME`.
 const Expr* Parser::built_in(const Token& name) {
   const Location where = name.location;
-  if (name.is("__func__") && function_.entity) {
-    const std::string text = quote(function_.entity->name);
-    const Token literal{.kind = Token::Kind::string, .text = text, .location = where};
-    return typer_.string({&literal, 1});
-  }
+  if (name.is("__func__") && function_.entity)
+    return string_constant(function_.entity->name, where);
   if (name.text.starts_with("__atomic_") || name.text.starts_with("__sync_")) {
     diagnostics_.fail(where, "atomics are not supported");
   }

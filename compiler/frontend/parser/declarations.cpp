@@ -10,7 +10,9 @@ namespace xcc::c {
 //            | specifiers declarator function-definition
 void Parser::declaration(Stmts& out) {
   if (peek().is("_Static_assert")) return static_assertion();
-  if (peek().is("__asm")) diagnostics_.fail(here(), "an '__asm' block must be inside a function");
+  if (peek().is("__asm") || (peek().is("asm") && peek(1).is("{"))) {
+    diagnostics_.fail(here(), "an '{}' block must be inside a function", peek().text);
+  }
   const Overridden sizes(sizes_, {});
   const Token& start = peek();
   const Specifiers common = specifiers(true);
@@ -20,6 +22,7 @@ void Parser::declaration(Stmts& out) {
     }
     return;
   }
+  DeclaratorList declarators{common, position_};
   Declarator first = declarator(common, Naming::required);
   const auto& list = first.parameters;
   if (list &&
@@ -27,7 +30,7 @@ void Parser::declaration(Stmts& out) {
     return function_definition(common, std::move(first));
   }
   init_declarator(common, first, out);
-  while (accept(",")) init_declarator(common, declarator(common, Naming::required), out);
+  while (accept(",")) init_declarator(common, later_declarator(declarators), out);
   expect(";");
 }
 
@@ -68,6 +71,9 @@ void Parser::init_declarator(const Specifiers& specifiers, const Declarator& dec
     initialiser(entity);
   } else if (entity.linkage == Linkage::none && !entity.type->is_complete()) {
     diagnostics_.error(where, "'{}' has incomplete type '{}'", entity.name, entity.type->name());
+  } else if (entity.is_automatic && previous().is_in_xc() && !entity.type->variable_size &&
+             entity.type->innermost_element().is_record()) {
+    entity.initialiser.emplace();
   }
   if (entity.is_automatic) begin_life(entity, declarator.attributes, out);
 }
@@ -111,6 +117,8 @@ void Parser::bind(std::string_view name, const Name& meaning) {
 }
 
 void Parser::declare_typedef(const Declarator& declarator) {
+  refuse_placement(declarator, "a type");
+  if (restates_xc_type(declarator)) return;
   const Name* earlier =
       scopes_.innermost().names.contains(declarator.name) ? scopes_.find(declarator.name) : nullptr;
   if (earlier && earlier->type && compatible(*earlier->type, *declarator.type)) return;
@@ -139,6 +147,8 @@ Entity& Parser::declare(const Specifiers& specifiers, const Declarator& declarat
   entity.never_returns |= declarator.attributes.never_returns;
   entity.is_inline |= specifiers.is_inline;
   take_requests(entity, declarator);
+  take_placement(entity, declarator);
+  take_function_kind(entity, declarator);
   entity.alignment = std::max(entity.alignment, declarator.type->alignment());
   if (entity.alignment > 1 && (is_function || entity.type->variable_size)) {
     diagnostics_.error(declarator.location, "aligning a {} is not supported",
@@ -170,9 +180,12 @@ Entity& Parser::declare_linked(const Specifiers& specifiers, const Declarator& d
   if (is_old_style && entity->type->is_function()
           ? !compatible(*entity->type->target, *declarator.type->target)
           : !compatible(*entity->type, *declarator.type)) {
+    const bool overloads =
+        unit_.is_xc && entity->type->is_function() && declarator.type->is_function();
     clash(where,
-          fmt::format("conflicting types for '{}': '{}', but earlier '{}'", entity->name,
-                      declarator.type->name(), entity->type->name()),
+          fmt::format("conflicting types for '{}': '{}', but earlier '{}'{}", entity->name,
+                      declarator.type->name(), entity->type->name(),
+                      overloads ? "; overloading is not supported" : ""),
           entity->location);
   }
   entity->type = types_.composite(entity->type, declarator.type);
@@ -201,7 +214,10 @@ void Parser::function_definition(const Specifiers& specifiers, Declarator declar
   function.is_defined = true;
   function.location = where;
   function.parameters = declarator.parameters->entities;
+  if (!postpone_body(function, declarator)) finish_definition(function, std::move(declarator));
+}
 
+void Parser::finish_definition(Entity& function, Declarator declarator) {
   const Scopes::Open scope(scopes_, std::move(declarator.parameters->scope));
   const Overridden state(function_, {.entity = &function});
   if (!declarator.type->has_prototype) {
@@ -209,7 +225,7 @@ void Parser::function_definition(const Specifiers& specifiers, Declarator declar
     check_old_style(function);
   }
   if (!function.type->target->is_void()) {
-    typer_.require_sized(*function.type->target, where, "result of");
+    typer_.require_sized(*function.type->target, function.location, "result of");
   }
   for (const Entity* parameter : function.parameters) {
     typer_.require_sized(*parameter->type, parameter->location, "parameter of");

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/parser/xc_refusals.h"
 #include "compiler/frontend/source/limits.h"
 
 namespace xcc::c {
@@ -13,6 +14,9 @@ Declarator Parser::declarator(const Specifiers& specifiers, Naming naming) {
   std::vector<Derivation> steps;
   derivations(naming, result, steps);
   attributes(result.attributes);
+  if (naming == Naming::required && !steps.empty() && steps[0].kind == TypeKind::function) {
+    annotations(result.attributes);
+  }
 
   // A parameter that is declared as an array is a pointer, so its length need not be constant.
   const bool decays =
@@ -51,6 +55,7 @@ void Parser::derivations(Naming naming, Declarator& result, std::vector<Derivati
     expect(")");
   } else if (naming == Naming::required ||
              (naming == Naming::parameter && peek().is(Token::Kind::identifier))) {
+    if (peek().is(",") && peek().is_in_xc() && starts_type(1)) refuse_tuple(here(), diagnostics_);
     result.location = here();
     result.name = identifier().text;
   }
@@ -84,6 +89,7 @@ Derivation Parser::array_suffix(Naming naming) {
 Derivation Parser::function_suffix() {
   Derivation step{TypeKind::function, next().location};
   ParameterList& list = step.parameters;
+  list.has_prototype = peek().is_in_xc();
   if (accept(")")) return step;
   const Scopes::Open scope(scopes_);
   const Overridden sizes(sizes_, {});
@@ -117,12 +123,14 @@ Entity* Parser::parameter() {
     diagnostics_.error(where, "a parameter cannot be '{}'", common.storage);
   }
   const Declarator found = declarator(common, Naming::parameter);
+  if (found.attributes.placement.is_pinned()) refuse_placement(found, "a parameter");
   return &unit_.entities.emplace_back(
       Entity{.name = found.name,
              .type = found.type,
              .location = found.location,
              .is_register = common.storage == "register",
-             .is_used = found.attributes.may_be_unused || found.name.empty()});
+             .is_used = found.attributes.may_be_unused || found.name.empty(),
+             .placement = found.attributes.placement});
 }
 
 const Type* Parser::derive(const Type* base, const Derivation& step) {

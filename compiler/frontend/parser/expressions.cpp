@@ -1,5 +1,7 @@
 // The syntax of expressions. Their types are the Typer's business.
+#include "compiler/frontend/lexer/numbers.h"
 #include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/parser/xc_refusals.h"
 #include "compiler/frontend/source/spelling.h"
 
 namespace xcc::c {
@@ -21,6 +23,7 @@ const Expr* Parser::assignment() {
   const Expr* target = conditional();
   const Token& op = peek();
   if (!op.is(Token::Kind::punctuator) || !op.text.ends_with('=')) return target;
+  if (target->is(Kind::comma) && op.is_in_xc()) refuse_tuple(target->location, diagnostics_);
   const Nested level = nest();
   next();
   const Expr* source = assignment();
@@ -97,6 +100,7 @@ const Expr* Parser::cast() {
   const Location where = next().location;
   Exprs sizes;
   const Type* type = type_name(&sizes);
+  if (peek().is_in_xc() && peek().is_word() && peek(1).is(",")) refuse_tuple(where, diagnostics_);
   expect(")");
   if (peek().is("{")) return postfix(after(sizes, compound_literal(type)));
   const Expr* operand = cast();
@@ -150,7 +154,7 @@ const Expr* Parser::size_query() {
     if (operand->bits && operand->is(Kind::member)) {
       diagnostics_.fail(keyword.location, "'{}' cannot be applied to a bit-field", keyword.text);
     }
-    type = operand->type;
+    type = typer_.sized(operand)->type;
     sizes.push_back(operand);
   }
   if (keyword.is("sizeof") || !type->is_void())
@@ -176,12 +180,15 @@ const Expr* Parser::postfix(const Expr* operand) {
   for (;;) {
     const Token& op = peek();
     if (accept("[")) {
-      operand = typer_.subscript(operand, expression(), op.location);
+      if (!at_range()) operand = typer_.subscript(operand, expression(), op.location);
+      if (at_range())
+        diagnostics_.fail(here(), "slices are not supported; loop over a range of indices");
       expect("]");
     } else if (op.is("(")) {
       operand = typer_.call(operand, arguments(), operand->location);
     } else if (accept(".")) {
-      operand = typer_.member(operand, identifier());
+      operand =
+          unit_.is_xc ? xc_member(operand, identifier()) : typer_.member(operand, identifier());
     } else if (accept("->")) {
       operand = typer_.member_through(operand, identifier());
     } else if (accept("++") || accept("--")) {
@@ -222,6 +229,8 @@ const Expr* Parser::primary() {
   const Token& token = peek();
   if (token.is(Token::Kind::identifier) && !typedef_named(token)) return name_use(next());
   if (token.is(Token::Kind::number)) return typer_.number(next());
+  if (at_binary_literal() && accept("%"))
+    return typer_.integer(read_binary(next(), diagnostics_), previous().location);
   if (token.is(Token::Kind::character)) return typer_.character(next());
   if (token.is(Token::Kind::string)) return typer_.string(string_pieces());
   if (accept("_Generic")) return generic_selection();
@@ -246,9 +255,13 @@ static bool needs_library_prototype(const Entity& entity) {
 
 const Expr* Parser::name_use(const Token& name) {
   const Location where = name.location;
+  if (const Expr* call = stdio_use(name)) return call;
   const Name* meaning = scopes_.find(name.text);
-  if (const Expr* value = meaning ? meaning->enumerator : nullptr) {
-    return typer_.constant(value->type, value->value, where);
+  if (!meaning && declare_ahead(name)) meaning = scopes_.find(name.text);
+  if (meaning && meaning->enumerator) {
+    Expr value = *meaning->enumerator;
+    value.location = where;
+    return typer_.make(std::move(value));
   }
   Entity* entity = meaning && meaning->entity->type ? meaning->entity : nullptr;
   const bool is_called = peek().is("(");
@@ -262,7 +275,8 @@ const Expr* Parser::name_use(const Token& name) {
     return known ? known : typer_.reference(*entity, where);
   }
   if (const Expr* value = built_in(name)) return value;
-  if (!is_called) unknown_name(name, fmt::format("'{}' is undeclared", name.text));
+  if (!is_called || name.is_in_xc())
+    unknown_name(name, fmt::format("'{}' is undeclared", name.text));
   if (!library_functions_.contains(name.text)) {
     const Entity* declared = library_.find(name.text);
     diagnostics_.warning(

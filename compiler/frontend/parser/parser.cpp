@@ -1,6 +1,7 @@
 // The translation unit as a whole, and recovery from errors.
 #include "compiler/frontend/parser/parser.h"
 
+#include "compiler/frontend/parser/xc_refusals.h"
 #include "compiler/frontend/source/spelling.h"
 
 namespace xcc::c {
@@ -29,18 +30,25 @@ static bool is_old_style(std::span<const Token> tokens) {
 
 // translation-unit: (declaration | ";")*
 void Parser::translation_unit() {
-  if (is_old_style(tokens_)) diagnostics_.allow_old_style();
   declare_built_ins();
+  if (unit_.is_xc) {
+    refuse_unsupported_xc(tokens_, diagnostics_);
+    declare_xc_names();
+    index_function_heads();
+  } else if (is_old_style(tokens_)) {
+    diagnostics_.allow_old_style();
+  }
   while (!at_end()) {
     const size_t start = position_;
     try {
       Stmts none;
-      if (!accept(";")) declaration(none);
+      if (!accept(";") && !use_declaration()) declaration(none);
     } catch (const Abandoned&) {
       recover(start);
       if (position_ == start) next();
     }
   }
+  read_postponed_bodies();
   diagnostics_.stop_on_errors();
   finish_unit();
 }
@@ -61,6 +69,7 @@ static std::string_view header_declaring(std::string_view name) {
 // Each name is reported once in a function.
 void Parser::unknown_name(const Token& name, const std::string& problem) {
   if (name.is("thread_local")) diagnostics_.fail(name.location, "threads are not supported");
+  if (name.is_in_xc()) refuse_xc_name(name, diagnostics_);
   if (function_.undeclared.insert(name.text).second) {
     diagnostics_.error(name.location, "{}", problem);
     const std::string_view header = header_declaring(name.text);
@@ -79,8 +88,9 @@ void Parser::recover(size_t start) {
   size_t braces = 0, for_semicolons = 0;
   bool is_in_body = false;
   while (!at_end() && !(braces == 0 && peek().is("}") && position_ >= fault)) {
-    const bool may_open_body =
-        position_ == start || previous().is(")") || previous().is("else") || previous().is("__asm");
+    const bool may_open_body = position_ == start || previous().is(")") || previous().is("else") ||
+                               previous().is("__asm") || previous().is("asm") ||
+                               previous().is("unroll");
     const Token& token = next();
     if (token.is("for") && braces == 0) for_semicolons = 2;
     if (token.is("{") && braces++ == 0) is_in_body = may_open_body;

@@ -9,6 +9,10 @@
 #include "compiler/frontend/parser/scopes.h"
 #include "compiler/frontend/typing/typer.h"
 
+namespace xcc::mir {
+struct OutsideName;
+}
+
 namespace xcc::c {
 
 using Exprs = std::vector<const Expr*>;
@@ -23,13 +27,17 @@ struct Attributes {
   const Expr* cleanup = nullptr;
   const Token* alias = nullptr;
   LinkRequests requests;
+  Placement placement;
+  bool always_inline = false;
+  ir::Function::Kind function_kind = ir::Function::Kind::ordinary;
 };
 
 struct Specifiers {
   const Type* type = nullptr;
   std::string_view storage;  // its keyword, if any
   bool is_inline = false;
-  bool is_inferred = false;  // from the initialiser
+  bool is_inferred = false;          // from the initialiser
+  const Token* type_name = nullptr;  // the identifier that gave the type, if one did
   Attributes attributes;
 };
 
@@ -118,11 +126,25 @@ class Parser : TokenReader {
     // Every computed goto sets this variable and goes to a switch on it.
     const Expr* computed_target = nullptr;
     std::set<std::string_view> undeclared;
+    bool unrolls_next_loop = false;
+  };
+
+  // The declarators that share one list of specifiers.
+  struct DeclaratorList {
+    const Specifiers& specifiers;
+    size_t start = 0;
+    bool repeats_star = false;
+  };
+  struct PostponedBody {
+    Entity* function = nullptr;
+    Declarator declarator;
+    size_t start = 0;
   };
 
   // parser.cpp
   Nested nest() { return {depth_, diagnostics_, here()}; }
   const Token& identifier();
+  bool at_range() const { return peek().is_in_xc() && (peek().is("..") || peek().is("...")); }
   void recover(size_t start);
   [[noreturn]] void unknown_name(const Token& name, const std::string& problem);
   void finish_unit();
@@ -140,6 +162,7 @@ class Parser : TokenReader {
 
   // attributes.cpp
   void attributes(Attributes& found);
+  void attribute_group(Attributes& found);
   void attribute(Attributes& found);
   bool attribute_with_operand(std::string_view name, Attributes& found);
   uint16_t priority();
@@ -149,6 +172,13 @@ class Parser : TokenReader {
   const Type* with_mode(const Type* type, const Declarator& declarator);
   void resolve_aliases();
 
+  // placement.cpp
+  void placement(const Token& keyword, Placement& found);
+  void set_function_kind(ir::Function::Kind& kind, ir::Function::Kind asked, Location where);
+  void take_placement(Entity& entity, const Declarator& declarator);
+  void take_function_kind(Entity& entity, const Declarator& declarator);
+  void refuse_placement(const Declarator& declarator, std::string_view what);
+
   // tags.cpp
   const Type* tag_specifier();
   Tag& declare_tag(std::string_view keyword, const Token* name, bool is_here);
@@ -156,7 +186,7 @@ class Parser : TokenReader {
   void member_declaration(class RecordLayout& layout);
   unsigned bit_field_width(const Declarator& field);
   const Type* underlying_type();
-  void enum_body(Tag& tag, const Type* underlying, Attributes& found);
+  void enum_body(Tag& tag, const Type* underlying, bool is_xc_form, Attributes& found);
 
   // declarators.cpp
   Declarator declarator(const Specifiers& specifiers, Naming naming);
@@ -190,6 +220,7 @@ class Parser : TokenReader {
   Entity& declare_linked(const Specifiers& specifiers, const Declarator& declarator);
   Entity& declare_implicitly(const Token& name);
   void function_definition(const Specifiers& specifiers, Declarator declarator);
+  void finish_definition(Entity& function, Declarator declarator);
   const Stmt* function_body(const Exprs& sizes);
   void old_style_declarations(const std::vector<Entity*>& parameters);
   void check_old_style(const Entity& function);
@@ -221,6 +252,7 @@ class Parser : TokenReader {
 
   // built_ins.cpp
   void declare_built_ins();
+  const Expr* string_constant(std::string_view text, Location where);
   const Expr* built_in(const Token& name);
   const Expr* built_in_form(std::string_view name, Location where);
   const Expr* bit_function(const std::string& name, Location where);
@@ -257,14 +289,17 @@ class Parser : TokenReader {
   bool starts_label() const;
   const Stmt* label();
   LabelId case_label(const Token& keyword);
+  std::pair<uint64_t, uint64_t> case_range(const Type* type);
   const Expr* condition();
   const Expr* bracketed_condition();
   const Stmt* if_statement(Location where);
+  const Stmt* unrolled_loop();
   Stmt* new_loop(Stmt::Kind kind, Location where);
   void loop_body(Stmt& loop);
   const Stmt* while_statement(Location where);
   const Stmt* do_statement(Location where);
   const Stmt* for_statement(Location where);
+  void for_clauses(Location where, Stmts& out);
   const Stmt* switch_statement(Location where);
   const Stmt* jump_statement(const Token& keyword);
   const Stmt* return_statement(Location where);
@@ -273,9 +308,35 @@ class Parser : TokenReader {
 
   // assembly.cpp
   const Stmt* assembly_statement(Location where);
-  const Stmt* assembly_block(const struct AsmText& source, Location where);
+  const Stmt* assembly_block(const struct AsmText& source, Location where,
+                             const std::optional<struct Clobbers>& listed);
+  std::optional<Clobbers> clobbers();
   const Stmt* string_assembly(Location where);
-  const Expr* assembly_operand(const std::string& name, Location where);
+  const Expr* assembly_operand(const mir::OutsideName& used, Location where);
+
+  // xc_declarations.cpp
+  void declare_xc_names();
+  bool restates_xc_type(const Declarator& declarator);
+  Declarator later_declarator(DeclaratorList& list);
+  void annotations(Attributes& found);
+  bool postpone_body(Entity& function, Declarator& declarator);
+  void read_postponed_bodies();
+  void index_function_heads();
+  bool declare_ahead(const Token& name);
+
+  // xc_loops.cpp
+  bool starts_for_in() const;
+  void for_in(Location where, Stmts& out);
+  Entity& loop_variable(Declarator declarator, const Expr* value, Stmts& out);
+  void array_loop(const Declarator& declarator, const Expr* array, Stmt& loop, Stmts& out);
+  struct LoopRange loop_range(const Expr* first, size_t start);
+  void range_loop(Declarator declarator, const LoopRange& range, Stmt& loop, Stmts& out);
+  const Expr* xc_member(const Expr* operand, const Token& name);
+  const Expr* length_of(const Expr& array, Location where);
+
+  // xc_stdio.cpp
+  bool use_declaration();
+  const Expr* stdio_use(const Token& name);
 
   Unit& unit_;
   Types& types_;
@@ -289,6 +350,9 @@ class Parser : TokenReader {
   std::vector<std::pair<Entity*, const Token*>> aliases_;
   Exprs sizes_;  // these set the sizes of the variable-length arrays in the type at hand
   unsigned depth_ = 0;
+  std::vector<PostponedBody> postponed_;
+  std::map<std::string_view, size_t> function_heads_;  // where each one's declaration starts
+  bool uses_stdio_ = false;
 };
 
 // Gives a variable a value for as long as it lives.

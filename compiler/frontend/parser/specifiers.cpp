@@ -3,6 +3,7 @@
 
 #include "compiler/frontend/parser/parser.h"
 #include "compiler/frontend/parser/words.h"
+#include "compiler/frontend/parser/xc_refusals.h"
 
 namespace xcc::c {
 
@@ -55,14 +56,17 @@ static const Type* type_of_words(Words words) {
 
 const Type* Parser::typedef_named(const Token& token) const {
   const Name* name = token.is(Token::Kind::identifier) ? scopes_.find(token.text) : nullptr;
-  return name ? name->type : nullptr;
+  if (name || !unit_.is_xc || !token.is(Token::Kind::identifier))
+    return name ? name->type : nullptr;
+  const Tag* tag = scopes_.find_tag(token.text);
+  return tag ? tag->type : nullptr;
 }
 
 bool Parser::starts_type(size_t ahead) const {
   const Token& token = peek(ahead);
   if (!token.is(Token::Kind::keyword)) return typedef_named(token) != nullptr;
   return is_type_word(token.text) || qualifier_named(token.text) != 0 ||
-         is_unsupported(token.text) || is_storage_class(token.text) ||
+         is_unsupported(token.text) || is_placement(token.text) || is_storage_class(token.text) ||
          is_among(token.text, {"struct", "union", "enum", "typeof", "inline", "_Noreturn",
                                "_Alignas", "__attribute__", "__auto_type", "__typeof_unqual__"});
 }
@@ -90,6 +94,7 @@ Specifiers Parser::specifiers(bool allows_storage) {
       continue;
     }
     if (result.type || !words.empty()) break;
+    if (typedef_named(peek())) result.type_name = &peek();
     result.is_inferred = allows_storage && accept("__auto_type");
     result.type = result.is_inferred ? basic(TypeKind::int_) : named_type();
     if (!result.type) break;
@@ -103,6 +108,7 @@ Specifiers Parser::specifiers(bool allows_storage) {
     if (is_named && (peek(1).is_word() || peek(1).is("*"))) {
       unknown_name(peek(), fmt::format("unknown type name '{}'", peek().text));
     }
+    if (result.storage == "auto" && peek().is_in_xc()) refuse_auto(where, diagnostics_);
     if (position_ == start && !(scopes_.is_file_scope() && (is_named || peek().is("*")))) {
       expected("a type");
     }
@@ -121,7 +127,10 @@ Specifiers Parser::specifiers(bool allows_storage) {
 bool Parser::modifier(Specifiers& specifiers, Qualifiers& qualifiers, bool allows_storage) {
   const std::string_view word = peek().text;
   if (!peek().is(Token::Kind::keyword)) return false;
-  if (is_storage_class(word) || word == "inline" || word == "_Noreturn") {
+  if (word == "register" && allows_storage && peek().is_in_xc()) {
+    specifiers.attributes.placement.prefers_zero_page = true;
+    next();
+  } else if (is_storage_class(word) || word == "inline" || word == "_Noreturn") {
     if (!allows_storage) diagnostics_.fail(here(), "'{}' is not allowed here", word);
     if (is_storage_class(word) && !std::exchange(specifiers.storage, word).empty()) {
       diagnostics_.fail(here(), "more than one storage class");
@@ -131,7 +140,7 @@ bool Parser::modifier(Specifiers& specifiers, Qualifiers& qualifiers, bool allow
     next();
   } else if (qualifier_named(word) != 0) {
     qualifiers |= qualifier_named(next().text);
-  } else if (word == "__attribute__" || is_unsupported(word)) {
+  } else if (word == "__attribute__" || is_unsupported(word) || is_placement(word)) {
     attributes(specifiers.attributes);
   } else if (accept("_Alignas")) {
     alignment_specifier(specifiers.attributes);

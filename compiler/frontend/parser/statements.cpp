@@ -3,6 +3,7 @@
 
 #include "compiler/frontend/parser/parser.h"
 #include "compiler/frontend/typing/suspicions.h"
+#include "semantics/support/text.h"
 
 namespace xcc::c {
 
@@ -62,6 +63,7 @@ const Stmt* Parser::unlabelled_statement() {
   attributes(ignored);
   const Location where = here();
   if (accept("{")) return block();
+  if (accept(kUnrollPragma)) return unrolled_loop();
   if (accept("if")) return if_statement(where);
   if (accept("while")) return while_statement(where);
   if (accept("do")) return do_statement(where);
@@ -100,7 +102,23 @@ const Stmt* Parser::label() {
   return result;
 }
 
-// case-label: "default" | "case" constant-expression ["..." constant-expression]
+// case-range: constant-expression ["..." constant-expression]
+//           | [constant-expression] ".." [constant-expression]
+std::pair<uint64_t, uint64_t> Parser::case_range(const Type* type) {
+  const auto bound = [&](bool is_open, Exact extreme) {
+    return typer_.convert(is_open ? typer_.literal(extreme, here()) : integer_constant(), type)
+        ->value;
+  };
+  const Interval all = values_of(*type);
+  const uint64_t low = bound(at_range(), all.low);
+  if (!peek().is("..") && !peek().is("...")) return {low, low};
+  const bool may_be_open = at_range();
+  if (!may_be_open) diagnostics_.extension(here(), "a range");
+  next();
+  return {low, bound(may_be_open && peek().is(":"), all.high)};
+}
+
+// case-label: "default" | "case" case-range
 LabelId Parser::case_label(const Token& keyword) {
   const Location where = keyword.location;
   if (!targets_.switch_) diagnostics_.fail(where, "'{}' is not inside a switch", keyword.text);
@@ -116,9 +134,7 @@ LabelId Parser::case_label(const Token& keyword) {
     return owner.label = new_label();
   }
   const Type* type = owner.value->type;
-  const uint64_t low = typer_.convert(integer_constant(), type)->value;
-  if (peek().is("...")) diagnostics_.extension(here(), "a range");
-  const uint64_t high = accept("...") ? typer_.convert(integer_constant(), type)->value : low;
+  const auto [low, high] = case_range(type);
   // Flipping the sign bit puts signed values in order.
   const uint64_t bias = uint64_t{type->is_signed()} << (type->width() - 1);
   if ((high ^ bias) < (low ^ bias)) diagnostics_.fail(where, "this case range is empty");
@@ -173,14 +189,30 @@ const Stmt* Parser::if_statement(Location where) {
   }
 }
 
+// unrolled-loop: unroll-pragma (for-statement | while-statement | do-statement)
+const Stmt* Parser::unrolled_loop() {
+  if (!peek().is("for") && !peek().is("while") && !peek().is("do")) {
+    diagnostics_.fail(previous().location, "'#pragma unroll' must come just before a loop");
+  }
+  function_.unrolls_next_loop = true;
+  return unlabelled_statement();
+}
+
 Stmt* Parser::new_loop(Kind kind, Location where) {
   Stmt* loop = add({kind, where});
+  loop->must_unroll = std::exchange(function_.unrolls_next_loop, false);
   loop->label = new_label();
   loop->break_label = new_label();
   return loop;
 }
 
+// loop-body: [":" "unroll"] statement
 void Parser::loop_body(Stmt& loop) {
+  if (peek().is_in_xc() && accept(":")) {
+    if (lower_case(std::string(peek().text)) != "unroll") expected("'unroll'");
+    next();
+    loop.must_unroll = true;
+  }
   loop.children.insert(loop.children.begin(),
                        body({loop.break_label, loop.label, targets_.switch_}));
 }
@@ -203,8 +235,7 @@ const Stmt* Parser::do_statement(Location where) {
   return loop;
 }
 
-// for-statement: "(" (declaration | expression-statement) [condition] ";" [expression] ")"
-// statement
+// for-statement: "(" (for-in | for-clauses)
 const Stmt* Parser::for_statement(Location where) {
   Stmt* group = add({Kind::block, where});
   const size_t outer = function_.region;
@@ -212,8 +243,15 @@ const Stmt* Parser::for_statement(Location where) {
   if (peek().is("static") || peek().is("extern") || peek().is("typedef")) {
     diagnostics_.error(here(), "a 'for' can declare only automatic variables");
   }
+  starts_for_in() ? for_in(where, group->children) : for_clauses(where, group->children);
+  function_.region = leave_regions(function_.region, outer, *group);
+  return group;
+}
+
+// for-clauses: (declaration | expression-statement) [condition] ";" [expression] ")" loop-body
+void Parser::for_clauses(Location where, Stmts& out) {
   if (starts_declaration()) {
-    declaration(group->children);
+    declaration(out);
     const auto is_function = [](const auto& name) {
       return name.second.entity && name.second.entity->type->is_function() &&
              name.second.entity->type->has_prototype;
@@ -221,22 +259,20 @@ const Stmt* Parser::for_statement(Location where) {
     if (std::ranges::any_of(scopes_.innermost().names, is_function))
       diagnostics_.error(where, "a 'for' cannot declare a function");
   } else {
-    group->children.push_back(expression_statement(";"));
+    out.push_back(expression_statement(";"));
   }
   Stmt* loop = new_loop(Kind::loop, where);
   if (!peek().is(";")) loop->value = condition();
   expect(";");
   loop->children.push_back(expression_statement(")"));
   loop_body(*loop);
-  group->children.push_back(loop);
-  function_.region = leave_regions(function_.region, outer, *group);
-  return group;
+  out.push_back(loop);
 }
 
 // switch-statement: "(" expression ")" statement
 const Stmt* Parser::switch_statement(Location where) {
   expect("(");
-  const Expr* value = typer_.promote(expression());
+  const Expr* value = typer_.promote(typer_.settled(expression()));
   expect(")");
   if (!value->type->is_integer()) {
     diagnostics_.fail(value->location, "a switch needs an integer, not '{}'", value->type->name());

@@ -6,11 +6,13 @@
 namespace xcc::c {
 
 // tag-specifier: ("struct" | "union" | "enum") [identifier] [underlying-type] ["{" body]
+//              | "enum" [identifier] "=" "{" body
 const Type* Parser::tag_specifier() {
   const std::string_view keyword = next().text;
   Attributes found;
   attributes(found);
-  const Token* name = peek().is("{") || peek().is(":") ? nullptr : &identifier();
+  const Token* name = peek().is("{") || peek().is(":") || peek().is("=") ? nullptr : &identifier();
+  const bool is_xc_form = keyword == "enum" && peek().is_in_xc() && peek(1).is("{") && accept("=");
   const Type* underlying = keyword == "enum" ? underlying_type() : nullptr;
   if (!name && !peek().is("{")) expected("'{'");
   Tag& tag = declare_tag(keyword, name, peek().is("{") || peek().is(";"));
@@ -19,7 +21,8 @@ const Type* Parser::tag_specifier() {
           tag.location);
   }
   if (underlying) {
-    tag.type = types_.add({.kind = underlying->kind, .tag = &tag});
+    tag.type =
+        types_.add({.kind = underlying->kind, .tag = &tag, .is_fixed = underlying->is_fixed});
     tag.is_complete = true;
   }
   if (!accept("{")) return tag.type;
@@ -29,7 +32,7 @@ const Type* Parser::tag_specifier() {
   tag.has_body = true;
   tag.location = name ? name->location : tag.location;
   if (keyword == "enum") {
-    enum_body(tag, tag.is_complete ? tag.type : nullptr, found);
+    enum_body(tag, tag.is_complete ? tag.type : nullptr, is_xc_form, found);
   } else {
     record_body(tag, found);
   }
@@ -101,9 +104,11 @@ void Parser::member_declaration(RecordLayout& layout) {
     }
     return;
   }
+  DeclaratorList members{common, position_};
   do {
     Declarator member =
-        peek().is(":") ? Declarator{{}, here(), common.type} : declarator(common, Naming::required);
+        peek().is(":") ? Declarator{{}, here(), common.type} : later_declarator(members);
+    refuse_placement(member, "a member");
     if (accept(":")) {
       layout.add_bit_field(member.name, member.type, bit_field_width(member), member.location);
       attributes(member.attributes);
@@ -152,7 +157,7 @@ static const Type* type_holding(int64_t lowest, int64_t highest, bool prefers_si
 
 // enum-body: enumerator ("," enumerator)* [","] "}" attributes
 // enumerator: identifier attributes ["=" constant-expression]
-void Parser::enum_body(Tag& tag, const Type* underlying, Attributes& found) {
+void Parser::enum_body(Tag& tag, const Type* underlying, bool is_xc_form, Attributes& found) {
   int64_t value = -1, lowest = 0, highest = 0;
   do {
     const Token& name = identifier();
@@ -170,15 +175,16 @@ void Parser::enum_body(Tag& tag, const Type* underlying, Attributes& found) {
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
     const Type* type = underlying ? underlying : type_holding(value, value, true);
-    bind(name.text,
-         {.location = name.location, .enumerator = typer_.constant(type, value, name.location)});
+    bind(name.text, {.location = name.location,
+                     .enumerator = is_xc_form ? typer_.literal(value, name.location)
+                                              : typer_.constant(type, value, name.location)});
   } while (accept(",") && !peek().is("}"));
   expect("}");
   if (underlying) return;
   closing_attributes(found);
   const uint32_t size = std::max(found.integer_size, found.is_packed ? 1U : 0U);
-  const Type* type = type_holding(lowest, highest, false, size == 0 ? 2 : size);
-  tag.type = types_.add({.kind = type->kind, .tag = &tag});
+  const Type* type = type_holding(lowest, highest, false, size != 0 ? size : is_xc_form ? 1 : 2);
+  tag.type = types_.add({.kind = type->kind, .tag = &tag, .is_fixed = is_xc_form});
 }
 
 }  // namespace xcc::c

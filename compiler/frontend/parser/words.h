@@ -10,8 +10,11 @@ inline bool is_among(std::string_view word, std::initializer_list<std::string_vi
 }
 
 inline bool is_unsupported(std::string_view word) {
-  return is_among(word,
-                  {"_Atomic", "_Complex", "_Thread_local", "__at", "__section", "__zeropage"});
+  return is_among(word, {"_Atomic", "_Complex", "_Thread_local"});
+}
+
+inline bool is_placement(std::string_view word) {
+  return is_among(word, {"__at", "__section", "__zeropage"});
 }
 
 }  // namespace xcc::c

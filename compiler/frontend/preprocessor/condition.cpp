@@ -87,8 +87,9 @@ class ConditionReader : TokenReader {
     }
     if (accept("defined")) return defined();
     if (peek().is(Token::Kind::character)) return {read_character(next(), diagnostics_).value};
-    if (peek().is(Token::Kind::number)) {
-      const IntegerLiteral literal = read_integer(next(), diagnostics_);
+    if (peek().is(Token::Kind::number) || at_binary_literal()) {
+      const IntegerLiteral literal =
+          accept("%") ? read_binary(next(), diagnostics_) : read_integer(next(), diagnostics_);
       return {literal.value, !literal.is_unsigned && literal.value <= INT64_MAX};
     }
     if (!peek().is_word()) expected("an expression");

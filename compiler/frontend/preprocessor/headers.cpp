@@ -9,10 +9,15 @@ namespace xcc::c {
 
 namespace fs = std::filesystem;
 
+std::string identity_of(const std::string& path) {
+  std::error_code ignored;
+  return fs::canonical(path, ignored).string();
+}
+
 static std::optional<Header> header_at(const fs::path& path) {
   std::error_code problem;
   if (!fs::is_regular_file(path, problem)) return std::nullopt;
-  return Header{path.string(), fs::canonical(path, problem).string(), read_file(path.string())};
+  return Header{path.string(), identity_of(path), read_file(path.string())};
 }
 
 std::optional<Header> find_header(const std::string& name, const std::string* includer,

@@ -13,6 +13,8 @@ struct Header {
   std::string text;
 };
 
+std::string identity_of(const std::string& path);
+
 // Looks beside `includer` (if there is one), then along the paths, then among xcc's own headers.
 std::optional<Header> find_header(const std::string& name, const std::string* includer,
                                   const std::vector<std::string>& paths);

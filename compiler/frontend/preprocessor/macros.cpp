@@ -213,7 +213,7 @@ Token MacroExpander::stringify(const Tokens& argument, Token hash) {
 Token MacroExpander::paste(Token left, const Token& right) {
   const std::string_view text = sources_.keep(fmt::format("{}{}", left.text, right.text));
   spend(text.size() / 8, left.location);
-  const Token joined = first_token(text);
+  const Token joined = first_token(text, left.is_in_xc());
   if (joined.text != text) {
     diagnostics_.error(left.location, "pasting '{}' and '{}' does not give a valid token",
                        left.text, right.text);

@@ -12,6 +12,7 @@
 #include "compiler/frontend/preprocessor/headers.h"
 #include "compiler/frontend/source/limits.h"
 #include "compiler/support/embedded.h"
+#include "semantics/support/files.h"
 
 namespace xcc::c {
 namespace {
@@ -59,6 +60,14 @@ std::string command_line_text(const FrontendOptions& options) {
   return text;
 }
 
+// What a file of xc's own library rests on, if xcc lacks that.
+std::string_view feature_of_xc_library(std::string_view name) {
+  for (const std::string_view file : {"Thread.xc", "ThreadLocal.xc", "Mutex.xc", "Atomic.xc"}) {
+    if (name == file) return "threads";
+  }
+  return name == "Foundation.xc" || name == "Object.xc" ? "classes" : "";
+}
+
 class Preprocessor {
  public:
   Preprocessor(const FrontendOptions& options, Sources& sources, Diagnostics& diagnostics)
@@ -68,14 +77,15 @@ class Preprocessor {
         macros_(sources, diagnostics, [this] { return next_text_token(); }) {}
 
   Tokens run(const std::string& path, std::string_view text) {
-    open(path, text);
+    is_xc_ = is_xc_source(path);
+    open(path, text, {}, is_xc_ ? identity_of(path) : "");
     open("<command line>", command_line_text(options_));
     open("<built-in>", embedded_files().at("runtime/predefined.h"));
     Tokens tokens;
     while (tokens.empty() || !tokens.back().is(Kind::end)) {
       const Token token = macros_.next();
       if (token.is("_Pragma")) {
-        pragma_operator(token);
+        if (const std::optional<Token> kept = pragma_operator(token)) tokens.push_back(*kept);
       } else {
         tokens.push_back(token);
       }
@@ -94,6 +104,8 @@ class Preprocessor {
     const bool is_file = from.file != nullptr || files_.empty();
     if (is_file && options_.on_read) options_.on_read(path, text);
     SourceFile& source = sources_.files.emplace_back(path, text, from);
+    source.is_xc = is_xc_ && !path.ends_with(".h") && !path.ends_with(".c");
+    opened_.insert(identity);
     bytes_read_ += text.size();
     if (bytes_read_ > kMaxSourceBytes) {
       diagnostics_.fatal({&source}, "the source is too large: the limit is {} bytes",
@@ -117,9 +129,9 @@ class Preprocessor {
 
   Token next_text_token() {
     for (;;) {
-      if (!embedded_.empty()) {
-        const Token token = embedded_.back();
-        embedded_.pop_back();
+      if (!waiting_.empty()) {
+        const Token token = waiting_.back();
+        waiting_.pop_back();
         return token;
       }
       const Token token = lex();
@@ -154,8 +166,10 @@ class Preprocessor {
       macros_.define(read_macro(directive.closed(directive.operands), diagnostics_));
     } else if (name.is("undef")) {
       macros_.undefine(macro_name(directive));
-    } else if (name.is("include")) {
+    } else if (name.is("include") || (is_xc_ && name.is("import"))) {
       include(directive);
+    } else if (is_xc_ && name.is("use")) {
+      use(directive);
     } else if (name.is("embed")) {
       embed(directive);
     } else if (name.is("line")) {
@@ -164,7 +178,7 @@ class Preprocessor {
       directive.operands.insert(directive.operands.begin(), name);
       renumber(directive, directive.operands);
     } else if (name.is("pragma")) {
-      pragma(spell(directive.operands), name.location);
+      if (const auto kept = pragma(spell(directive.operands), name.location)) waiting_ = {*kept};
     } else if (name.is("error")) {
       diagnostics_.error(name.location, "#error {}", spell(directive.operands));
     } else if (name.is("warning")) {
@@ -270,25 +284,30 @@ class Preprocessor {
     const Location where =
         (directive.operands.empty() ? directive.name : directive.operands[0]).location;
     const std::string written = header_name(directive.name, directive.operands);
+    std::string name = written.substr(1, written.size() - 2);
     std::optional<Header> header = look_up(written, where);
-    if (!header) {
-      const std::string name = written.substr(1, written.size() - 2);
-      if (name == "complex.h" || name == "stdatomic.h" || name == "threads.h") {
-        diagnostics_.fatal(where, "<{}> is not supported", name);
-      }
-      diagnostics_.fatal(where, "cannot find the {} '{}'",
-                         directive.name.is("embed") ? "file" : "header", name);
+    if (!header && is_xc_ && extension_of(name).empty()) {
+      name += ".xc";
+      header = look_up(written.front() + name + written.back(), where);
     }
-    return std::move(*header);
+    if (header) return std::move(*header);
+    if (name == "complex.h" || name == "stdatomic.h" || name == "threads.h") {
+      diagnostics_.fatal(where, "<{}> is not supported", name);
+    }
+    if (const std::string_view lacked = feature_of_xc_library(name); !lacked.empty()) {
+      diagnostics_.fatal(where, "'{}' needs xc's {}, which are not supported", name, lacked);
+    }
+    diagnostics_.fatal(where, "cannot find the {} '{}'",
+                       directive.name.is("embed") ? "file" : "header", name);
   }
 
   void embed(Directive& directive) {
     const Header file = named_file(directive);
     if (options_.on_read) options_.on_read(file.path, file.text);
-    embedded_ = embedded_tokens(file.text, directive.closed(directive.operands),
-                                directive.name.location, macros_, diagnostics_);
-    count_tokens(embedded_.size(), directive.name.location);
-    std::ranges::reverse(embedded_);
+    waiting_ = embedded_tokens(file.text, directive.closed(directive.operands),
+                               directive.name.location, macros_, diagnostics_);
+    count_tokens(waiting_.size(), directive.name.location);
+    std::ranges::reverse(waiting_);
   }
 
   void include(Directive& directive) {
@@ -299,7 +318,24 @@ class Preprocessor {
     }
     const Header header = named_file(directive);
     expect_operands(directive, 0);
-    if (!once_.contains(header.identity)) open(header.path, header.text, where, header.identity);
+    const std::set<std::string>& skipped = directive.name.is("include") ? once_ : opened_;
+    if (!skipped.contains(header.identity)) open(header.path, header.text, where, header.identity);
+  }
+
+  // `#use Name` is `#import "Name"`. For Stdio, the one class that there is, `use Stdio;` follows.
+  void use(Directive& directive) {
+    Tokens& operands = directive.operands;
+    if (!operands.empty() && operands[0].is_word()) {
+      operands[0].text = sources_.keep(quote(spell(operands)));
+      operands.resize(1);
+    }
+    const std::string name = spell(operands);
+    include(directive);
+    if (name.substr(1, name.find_first_of(".\">", 1) - 1) != "Stdio") return;
+    const Location where = directive.name.location;
+    waiting_ = {{.kind = Kind::punctuator, .text = ";", .location = where},
+                {.kind = Kind::identifier, .text = "Stdio", .location = where},
+                {.kind = Kind::identifier, .starts_line = true, .text = "use", .location = where}};
   }
 
   void renumber(const Directive& directive, const Tokens& operands) {
@@ -316,12 +352,21 @@ class Preprocessor {
     file().source.renumber(directive.end().offset, name, line);
   }
 
-  void pragma(std::string_view text, Location where) {
-    if (text.empty()) return;
+  // Gives the token that it leaves for the parser, if any.
+  std::optional<Token> pragma(std::string_view text, Location where) {
+    if (text.empty()) return std::nullopt;
     const std::string_view name = first_token(text).text;
     // Structs are always packed, and the others only tune another compiler.
     constexpr std::string_view kHarmless[] = {"pack", "STDC", "GCC", "clang"};
-    if (name == "once") {
+    if (name == "unroll" && text.find_first_not_of(" \"", name.size()) == std::string_view::npos) {
+      return Token{
+          .kind = Kind::keyword, .starts_line = true, .text = kUnrollPragma, .location = where};
+    }
+    if (name == "unroll") {
+      diagnostics_
+          .warning(Warning::unknown_pragmas, where, "ignoring '#pragma unroll' with a count")
+          .note("without a count, it unrolls the whole loop");
+    } else if (name == "once") {
       once_.insert(file().identity);
     } else if (name == "push_macro" || name == "pop_macro") {
       const std::string_view rest = text.substr(std::min(text.find('"'), text.size() - 1) + 1);
@@ -330,15 +375,16 @@ class Preprocessor {
     } else if (std::ranges::count(kHarmless, name) == 0) {
       diagnostics_.warning(Warning::unknown_pragmas, where, "ignoring '#pragma {}'", name);
     }
+    return std::nullopt;
   }
 
   // pragma-operator: "_Pragma" "(" string ")"
-  void pragma_operator(const Token& start) {
+  std::optional<Token> pragma_operator(const Token& start) {
     const Token open = macros_.next(), text = macros_.next(), close = macros_.next();
     if (!open.is("(") || !text.is(Kind::string) || !close.is(")")) {
       diagnostics_.fatal(start.location, "_Pragma needs a string in brackets");
     }
-    pragma(text.text.substr(text.text.find('"') + 1), start.location);
+    return pragma(text.text.substr(text.text.find('"') + 1), start.location);
   }
 
   const FrontendOptions& options_;
@@ -346,8 +392,9 @@ class Preprocessor {
   Diagnostics& diagnostics_;
   MacroExpander macros_;
   std::deque<OpenFile> files_;
-  std::set<std::string> once_;
-  Tokens embedded_;  // what is left of an #embed; the next one is last
+  bool is_xc_ = false;
+  std::set<std::string> once_, opened_;  // identities
+  Tokens waiting_;                       // what a directive has left to read; the next one is last
   size_t bytes_read_ = 0, tokens_read_ = 0, includes_ = 0;
 };
 

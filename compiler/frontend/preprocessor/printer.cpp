@@ -7,10 +7,10 @@ namespace xcc::c {
 
 constexpr uint32_t kMaxBlankLines = 8;
 
-static bool would_join(std::string_view left, std::string_view right) {
-  const std::string both = fmt::format("{}{}", left, right);
-  return first_token(both).text != left || both.starts_with("//") || both.starts_with("/*") ||
-         both == "..";
+static bool would_join(std::string_view left, const Token& right) {
+  const std::string both = fmt::format("{}{}", left, right.text);
+  return first_token(both, right.is_in_xc()).text != left || both.starts_with("//") ||
+         both.starts_with("/*") || both == "..";
 }
 
 // Moves on to the line of `target`, by blank lines if it is near and else by a line marker.
@@ -32,7 +32,7 @@ std::string print_tokens(std::span<const Token> tokens) {
   for (const Token& token : tokens.first(tokens.size() - 1)) {
     if (token.starts_line || before.empty()) {
       move_to(position_of(token.location), current, text);
-    } else if (token.follows_space || would_join(before, token.text)) {
+    } else if (token.follows_space || would_join(before, token)) {
       text += ' ';
     }
     text += before = token.text;

@@ -94,7 +94,7 @@ Diagnostics& Diagnostics::add_warning(Warning kind, Location where, std::string_
   last_was_shown_ = false;
   const bool is_arithmetic = kind == Warning::overflow || kind == Warning::shift_count ||
                              kind == Warning::div_by_zero || kind == Warning::array_bounds ||
-                             kind == Warning::type_limits;
+                             kind == Warning::type_limits || kind == Warning::widened_wrap;
   if (options_.is_silent || !warnings_.is_enabled(kind)) return *this;
   if (is_arithmetic && unevaluated > 0) return *this;
   if (warnings_.is_error(kind)) {

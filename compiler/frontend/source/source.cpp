@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "semantics/support/files.h"
+
 namespace xcc::c {
 
 Location Location::outermost() const {
@@ -60,5 +62,7 @@ Position position_of(Location location) {
   const Location place = location.outermost();
   return place.file->position(place.offset);
 }
+
+bool is_xc_source(const std::string& path) { return extension_of(path) == ".xc"; }
 
 }  // namespace xcc::c

@@ -49,6 +49,9 @@ class SourceFile {
   // As #line does: gives a name and a number to the line after the one that holds `offset`.
   void renumber(uint32_t offset, std::string_view name, uint32_t line);
 
+  // It has the dialect's spellings. A C header that a `.xc` file includes does not.
+  bool is_xc = false;
+
  private:
   struct Numbering {
     uint32_t first_index;
@@ -75,5 +78,8 @@ struct Sources {
 };
 
 Position position_of(Location location);
+
+// Whether a translation unit of this name is in the dialect.
+bool is_xc_source(const std::string& path);
 
 }  // namespace xcc::c

@@ -20,6 +20,7 @@ struct Row {
 // Where a name has two rows, the tolerated one is for its harmless case.
 constexpr auto kWarnings = std::to_array<Row>({
     {"array-bounds"},
+    {"asm-clobbers"},
     {"attributes"},
     {"char-sign", "", outdated},
     {"cpp"},
@@ -61,6 +62,7 @@ constexpr auto kWarnings = std::to_array<Row>({
     {"unused-value"},
     {"unused-variable", "all"},
     {"void-conditional", "", outdated},
+    {"widened-wrap"},
 });
 static_assert(kWarnings.size() == kWarningCount);
 

@@ -9,6 +9,7 @@ namespace xcc::c {
 
 enum class Warning : uint8_t {
   array_bounds,
+  asm_clobbers,
   attributes,
   char_sign,
   cpp,
@@ -50,8 +51,9 @@ enum class Warning : uint8_t {
   unused_value,
   unused_variable,
   void_conditional,
+  widened_wrap,
 };
-inline constexpr size_t kWarningCount = static_cast<size_t>(Warning::void_conditional) + 1;
+inline constexpr size_t kWarningCount = static_cast<size_t>(Warning::widened_wrap) + 1;
 
 std::string_view name_of(Warning warning);
 

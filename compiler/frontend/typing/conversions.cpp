@@ -51,7 +51,9 @@ const Type* Typer::common_type(const Expr* left, const Expr* right) {
 
 const Expr* Typer::convert(const Expr* value, const Type* type) {
   type = types_.unqualified(type);
-  if ((value->type == type && !value->bits) || type->is_record()) return value;
+  if ((value->type == type && !value->bits && !value->is_literal()) || type->is_record())
+    return value;
+  check_widening(*value, *type, diagnostics_);
   if (type->is_bool()) value = condition(value);
   if (value->is(Kind::constant) && type->is_scalar()) {
     if (type->is_floating() || value->type->is_floating()) {
@@ -79,7 +81,7 @@ const Expr* Typer::cast(const Expr* expr, const Type* type, Location where) {
     diagnostics_.warning(Warning::record_cast, where, "a cast to '{}', which is not a scalar",
                          type->name());
   }
-  return convert(expr, type);
+  return settled(convert(expr, type));
 }
 
 Warning warning_of_alike(const Type& a, const Type& b) {

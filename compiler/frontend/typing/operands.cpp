@@ -42,7 +42,7 @@ static TypeKind kind_of(const IntegerLiteral& literal) {
 
 const Expr* Typer::number(const Token& token) {
   if (is_floating_literal(token.text)) {
-    const std::optional<FloatLiteral> literal = read_float(token.text);
+    const std::optional<FloatLiteral> literal = read_float(plain_spelling(token));
     if (!literal) {
       diagnostics_.fail(token.location, "'{}' is not a valid floating constant", token.text);
     }
@@ -53,8 +53,16 @@ const Expr* Typer::number(const Token& token) {
     }
     return constant(literal->type, literal->bits, token.location);
   }
-  const IntegerLiteral literal = read_integer(token, diagnostics_);
-  return constant(basic(kind_of(literal)), literal.value, token.location);
+  return integer(read_integer(token, diagnostics_), token.location);
+}
+
+// A suffix asks for one of C's types.
+const Expr* Typer::integer(const IntegerLiteral& read, Location where) {
+  const bool is_literal = unit_.is_xc && !read.is_unsigned && read.longs == 0;
+  return make({.type = basic(kind_of(read)),
+               .location = where,
+               .value = read.value,
+               .literal = is_literal ? Expr::Literal::number : Expr::Literal::none});
 }
 
 static const Type* wide_character(unsigned bits) {
@@ -63,6 +71,7 @@ static const Type* wide_character(unsigned bits) {
 
 const Expr* Typer::character(const Token& token) {
   const auto [bits, code] = read_character(token, diagnostics_);
+  if (unit_.is_xc && bits == 8) return literal(code, token.location);
   return constant(bits == 8 ? basic(TypeKind::int_) : wide_character(bits), code, token.location);
 }
 
@@ -70,7 +79,8 @@ const Expr* Typer::string(std::span<const Token> pieces) {
   const Location where = pieces[0].location;
   auto [bits, units] = read_string(pieces, diagnostics_);
   units.push_back(0);
-  const Type* element = bits == 8 ? basic(TypeKind::char_) : wide_character(bits);
+  const Type* byte = unit_.is_xc ? fixed(8, false) : basic(TypeKind::char_);
+  const Type* element = bits == 8 ? byte : wide_character(bits);
   if (units.size() * element->size() > kMaxObjectSize) {
     diagnostics_.fail(where, "string is too large: the limit is {} bytes", kMaxObjectSize);
   }
@@ -123,8 +133,13 @@ const Expr* Typer::address_of(const Expr* lvalue, Location where) {
 }
 
 const Expr* Typer::subscript(const Expr* base, const Expr* index, Location where) {
-  base = value(base);
   index = value(index);
+  // An index that can reach every element loses nothing by its width.
+  if (index->type->is_fixed && base->type->length &&
+      *base->type->length - 1 <= low_mask(index->type->width())) {
+    index = settled(index);
+  }
+  base = value(base);
   if (!base->type->is_pointer() && !index->type->is_pointer()) {
     diagnostics_.fail(where, "cannot subscript '{}': it is not an array or a pointer",
                       base->type->name());

@@ -13,6 +13,10 @@ using Kind = Expr::Kind;
 
 static const Type* int_type() { return basic(TypeKind::int_); }
 
+static const Type* truth_type(const Expr& left, const Expr& right) {
+  return follows_xc(left, right) ? fixed(TypeKind::bool_) : int_type();
+}
+
 // In `x += f()` the call cannot come between the read of x and the write, so it goes first.
 static bool call_goes_first(const Expr& left, const Expr& right) {
   const Expr& read = left.is(Kind::convert) ? left[0] : left;
@@ -45,9 +49,12 @@ const Expr* Typer::unary(const Token& op, const Expr* operand) {
   if (op.is("*")) return dereference(operand, where);
   if (op.is("!")) {
     operand = condition(operand);
-    if (operand->is(Kind::constant)) return constant(int_type(), operand->value == 0, where);
-    return make({Kind::logical_not, int_type(), where, {operand}});
+    const Type* type = truth_type(*operand, *operand);
+    if (!operand->is(Kind::constant)) return make({Kind::logical_not, type, where, {operand}});
+    return truth(operand->value == 0, type, operand->is_literal(), where);
   }
+  operand = value(operand);
+  if (follows_xc(*operand, *operand)) return fixed_unary(op, operand);
   operand = promote(operand);
   const Type* type = operand->type;
   if (op.is("~") ? !type->is_integer() : !type->is_arithmetic()) {
@@ -70,6 +77,7 @@ const Expr* Typer::binary(const BinaryOperator& op, const Expr* left, const Expr
   const Op code = op.signed_op;
   const bool compares = ir::is_comparison(code);
   if (code == Op::eq || code == Op::ne) check_equality(*left, *right, where, diagnostics_);
+  if (follows_xc(*left, *right)) return fixed_binary(op, left, right, where);
   if (a.is_integer() && b.is_integer() && ir::is_shift(code)) return shift(op, left, right, where);
   if ((a.is_integer() && b.is_integer()) ||
       (a.is_arithmetic() && b.is_arithmetic() && (compares || code <= Op::sdiv))) {
@@ -97,13 +105,17 @@ const Expr* Typer::binary(const BinaryOperator& op, const Expr* left, const Expr
                     b.name());
 }
 
+void Typer::check_divisor(Op op, const Expr& divisor, Location where) {
+  if (ir::is_division(op) && is_null_pointer(divisor)) {
+    diagnostics_.warning(Warning::div_by_zero, where, "division by zero is undefined");
+  }
+}
+
 const Expr* Typer::arithmetic(const BinaryOperator& op, const Expr* left, const Expr* right,
                               Location where) {
   const Type* type = common_type(left, right);
   const Op code = op.op(type->is_signed());
-  if (ir::is_division(code) && type->is_integer() && is_null_pointer(*right)) {
-    diagnostics_.warning(Warning::div_by_zero, where, "division by zero is undefined");
-  }
+  if (type->is_integer()) check_divisor(code, *right, where);
   if (op.swaps_operands) std::swap(left, right);
   return operation(code, ir::is_comparison(code) ? int_type() : type, convert(left, type),
                    convert(right, type), where, op.swaps_operands);
@@ -130,11 +142,14 @@ const Expr* Typer::shift(const BinaryOperator& op, const Expr* left, const Expr*
 const Expr* Typer::logical(bool is_and, const Expr* left, const Expr* right, Location where) {
   left = condition(left);
   right = condition(right);
+  const Type* type = truth_type(*left, *right);
   if (!left->is(Kind::constant)) {
-    return make({is_and ? Kind::logical_and : Kind::logical_or, int_type(), where, {left, right}});
+    return make({is_and ? Kind::logical_and : Kind::logical_or, type, where, {left, right}});
   }
   const Expr* decider = (left->value != 0) == is_and ? right : left;
-  return convert(convert(decider, basic(TypeKind::bool_)), int_type());
+  if (left->is_literal() && right->is_literal())
+    return truth(decider->value != 0, type, true, where);
+  return convert(convert(decider, basic(TypeKind::bool_)), type);
 }
 
 void Typer::require_steps(const Type& element, Location where) {
@@ -206,14 +221,27 @@ const Type* Typer::common_pointer_type(const Expr& left, const Expr& right, Loca
   return types_.pointer_to(types_.qualified(target, a->target->qualifiers | b->target->qualifiers));
 }
 
+// It holds either arm's value, where a type can.
+static const Type* fixed_type_for_arms(const Expr& yes, const Expr& no) {
+  if (yes.type->is_bool() && no.type->is_bool()) return fixed(TypeKind::bool_);
+  const auto values = [](const Expr& arm) {
+    return arm.is_literal() ? values_of(arm) : values_of(*arm.type);
+  };
+  const Type* type = fixed_type_holding(values(yes) | values(no));
+  return type ? type : fixed(64, true);
+}
+
 const Expr* Typer::conditional(const Expr* test, const Expr* yes, const Expr* no, Location where) {
   yes = value(yes);
   no = value(no);
   const Type &a = *yes->type, &b = *no->type;
-  const Type* type = a.is_arithmetic() && b.is_arithmetic() ? common_type(yes, no)
-                     : a.is_void() || b.is_void()           ? basic(TypeKind::void_)
-                     : a.is_record() && a.tag == b.tag      ? &a
-                                                            : common_pointer_type(*yes, *no, where);
+  const bool are_literals = yes->is_literal() && no->is_literal();
+  if (are_literals && test->is(Kind::constant)) return test->value != 0 ? yes : no;
+  const Type* type = follows_xc(*yes, *no) && !are_literals   ? fixed_type_for_arms(*yes, *no)
+                     : a.is_arithmetic() && b.is_arithmetic() ? common_type(yes, no)
+                     : a.is_void() || b.is_void()             ? basic(TypeKind::void_)
+                     : a.is_record() && a.tag == b.tag        ? &a
+                                                       : common_pointer_type(*yes, *no, where);
   if (!type) {
     diagnostics_.fail(where, "the arms of '?:' do not match: '{}' and '{}'", a.name(), b.name());
   }
@@ -270,6 +298,7 @@ const Expr* Typer::update(const BinaryOperator& op, const Expr* target, const Ex
   require_modifiable(*target, where);
   const Type* type = types_.unqualified(target->type);
   note_read(*target);
+  if (target->entity && target->entity->initialiser) target->entity->may_be_set = true;
   const Expr* old =
       make({.kind = Kind::old_value, .type = type, .location = where, .bits = target->bits});
   return make({.kind = Kind::update,

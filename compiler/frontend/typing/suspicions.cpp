@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "compiler/frontend/typing/intervals.h"
+
 namespace xcc::c {
 namespace {
 
@@ -131,6 +133,18 @@ void check_bounds(const Expr& lvalue, Diagnostics& diagnostics) {
   }
   diagnostics.warning(Warning::array_bounds, lvalue.location, "this index is outside '{}'",
                       array->type->name());
+}
+
+void check_widening(const Expr& value, const Type& wider, Diagnostics& diagnostics) {
+  if (!value.type->is_fixed || !wider.is_arithmetic() || wider.size() <= value.type->size()) return;
+  if (!may_have_wrapped(value)) return;
+  diagnostics
+      .warning(Warning::widened_wrap, value.location,
+               "this is computed in '{}', where it may wrap, and only then widened to '{}'",
+               value.type->name(), wider.name())
+      .note(fmt::format(
+          "cast an operand to '{}' for the whole result, or the result to '{}' to let it wrap",
+          wider.name(), value.type->name()));
 }
 
 void check_returned(const Expr& value, Diagnostics& diagnostics) {

@@ -12,6 +12,8 @@ void check_format(const Expr& call, Diagnostics& diagnostics);
 void check_equality(const Expr& left, const Expr& right, Location where, Diagnostics& diagnostics);
 // An access by a constant index past the end of an array variable.
 void check_bounds(const Expr& lvalue, Diagnostics& diagnostics);
+// Fixed-width arithmetic that may have wrapped, and whose result goes to a wider type.
+void check_widening(const Expr& value, const Type& wider, Diagnostics& diagnostics);
 void check_returned(const Expr& value, Diagnostics& diagnostics);
 void check_discarded(const Expr& value, Diagnostics& diagnostics);
 

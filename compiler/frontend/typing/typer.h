@@ -7,6 +7,7 @@
 #include "compiler/frontend/ast/ast.h"
 #include "compiler/frontend/lexer/operators.h"
 #include "compiler/frontend/lexer/token.h"
+#include "compiler/frontend/typing/intervals.h"
 
 namespace xcc::c {
 
@@ -19,6 +20,7 @@ class Typer {
   const Expr* make(Expr expr);
   const Expr* constant(const Type* type, uint64_t bits, Location where);
   const Expr* number(const Token& token);
+  const Expr* integer(const struct IntegerLiteral& read, Location where);
   const Expr* character(const Token& token);
   const Expr* string(std::span<const Token> pieces);
   const Expr* reference(Entity& entity, Location where);
@@ -54,6 +56,13 @@ class Typer {
   const Expr* update(const BinaryOperator& op, const Expr* target, const Expr* operand,
                      Location where, bool is_postfix = false);
 
+  // fixed_width.cpp
+  const Expr* literal(Exact number, Location where, Expr::Literal kind = Expr::Literal::number);
+  // A literal in the smallest fixed-width type that holds it. Anything else is left as it is.
+  const Expr* sized(const Expr* value);
+  // The same value, which can now be widened without a warning.
+  const Expr* settled(const Expr* value);
+
   // The greatest depth of any expression made since this was last reset.
   uint32_t deepest = 0;
 
@@ -69,6 +78,7 @@ class Typer {
                         Location where, bool is_reversed = false);
   const Expr* arithmetic(const BinaryOperator& op, const Expr* left, const Expr* right,
                          Location where);
+  void check_divisor(ir::Op op, const Expr& divisor, Location where);
   const Expr* shift(const BinaryOperator& op, const Expr* left, const Expr* right, Location where);
   const Expr* logical(bool is_and, const Expr* left, const Expr* right, Location where);
   void require_steps(const Type& element, Location where);
@@ -77,6 +87,22 @@ class Typer {
   const Type* common_pointer_type(const Expr& left, const Expr& right, Location where);
   void require_modifiable(const Expr& target, Location where);
 
+  const Expr* truth(bool holds, const Type* type, bool is_literal, Location where);
+  const Expr* fixed_unary(const Token& op, const Expr* operand);
+  const Expr* fixed_binary(const BinaryOperator& op, const Expr* left, const Expr* right,
+                           Location where);
+  const Expr* literal_binary(const BinaryOperator& op, const Expr& left, const Expr& right,
+                             Location where);
+  const Expr* sized_beside(const Expr* value, const Type& other);
+  const Expr* fixed_operation(const BinaryOperator& op, const Expr* left, const Expr* right,
+                              Location where);
+  const Expr* fixed_comparison(const BinaryOperator& op, const Expr* left, const Expr* right,
+                               Location where);
+  const Expr* compare_as(const Type* type, const BinaryOperator& op, const Expr* left,
+                         const Expr* right, Location where);
+  const Expr* compare_with_u64(const BinaryOperator& op, const Expr* left, const Expr* right,
+                               Location where);
+
   Unit& unit_;
   Types& types_;
   Diagnostics& diagnostics_;
@@ -84,6 +110,8 @@ class Typer {
 };
 
 bool is_null_pointer(const Expr& expr);
+// Whether the dialect's rules hold for these operands: each has a fixed width or is a literal.
+bool follows_xc(const Expr& left, const Expr& right);
 // For mixing pointers to two types that are `alike`. To take `char` for signed is the worst.
 Warning warning_of_alike(const Type& a, const Type& b);
 
