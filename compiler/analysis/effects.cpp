@@ -49,10 +49,11 @@ static std::vector<const Inst*> add_accesses(const Module& module, const Functio
   return calls;
 }
 
-ModuleEffects::ModuleEffects(const Module& module) {
+ModuleEffects::ModuleEffects(const Module& module, bool is_local) {
   unknown_.reads = unknown_.writes = {.has_exposed = true, .has_globals = true};
   std::vector<std::pair<Effects*, std::vector<const Inst*>>> callers;
   for (const SymbolId symbol : callees_first(module)) {
+    if (is_local && module.symbols[symbol].is_external) continue;
     Effects& effects = functions_[symbol];
     callers.emplace_back(&effects, add_accesses(module, module.functions.at(symbol), effects));
   }

@@ -25,7 +25,8 @@ struct Effects {
 
 class ModuleEffects {
  public:
-  explicit ModuleEffects(const ir::Module& module);
+  // With `is_local`, nothing is known of a function that other source files can name.
+  explicit ModuleEffects(const ir::Module& module, bool is_local = false);
 
   // Of a call or an assembly block.
   const Effects& of(const ir::Inst& inst) const;

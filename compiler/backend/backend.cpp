@@ -70,8 +70,18 @@ std::vector<mir::Register> preserved_by(const mir::Function& fn, const mir::Prog
   return preserved;
 }
 
+// A byte is a byte, however often it runs.
+void aim_at_size(Graph& graph) {
+  graph.is_for_size = true;
+  for (Block& block : graph.blocks) {
+    block.frequency = 1;
+    for (Edge& edge : block.edges) edge.frequency = 1;
+  }
+}
+
 void select_function(const ir::Function& source, Linkage& linkage, bool is_plain,
-                     bool needs_witness, Selection& selection) {
+                     const Options& options, Selection& selection) {
+  const bool needs_witness = options.validation != Validation::off;
   const bool is_shared = linkage.has_shared_convention(source.symbol);
   SymbolTable& symbols = selection.program.symbols;
   Lowered lowered = lower(source, linkage);
@@ -79,6 +89,7 @@ void select_function(const ir::Function& source, Linkage& linkage, bool is_plain
   mir::Function& fn = lowered.function;
   fn.kind = source.kind;
 
+  if (options.is_for_size()) aim_at_size(graph);
   pair_pointers(graph);
   order_nodes(graph, symbols);
   fold_places(graph, symbols);
@@ -122,7 +133,7 @@ Selection select_program(const ir::Module& module, const Target& target, const O
     }
     const bool is_plain =
         plain.contains(function) || (options.level < Level::O2 && !source.is_library);
-    select_function(source, linkage, is_plain, options.validation != Validation::off, selection);
+    select_function(source, linkage, is_plain, options, selection);
   }
   return selection;
 }

@@ -132,6 +132,7 @@ struct Graph {
   IdVector<Var, Variable> vars;
   IdVector<BlockId, Block> blocks;
   std::vector<BlockId> order;  // the reachable blocks in reverse postorder; see `order_blocks`
+  bool is_for_size = false;    // a byte outweighs the cycles of any instruction
 
   Var new_var(Variable::Kind kind = Variable::Kind::byte) { return vars.add({.kind = kind}); }
   bool is_constant(Var var) const { return vars[var].kind == Variable::Kind::constant; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <future>
 #include <thread>
 
 #include "compiler/driver/dependencies.h"
@@ -160,13 +161,20 @@ class Run {
     const ir::Module module = inputs_.link(options);
     if (!command_.layout.empty()) inputs_.read(command_.layout);
     options.proof_threads = std::min(std::thread::hardware_concurrency(), 8U);
+    // The summary line needs a second build, which runs beside the first.
+    const bool is_likely = options.level > Level::O0 && !command_.is_quiet;
+    auto unoptimised = std::async(is_likely ? std::launch::async : std::launch::deferred,
+                                  [&] { return count_unoptimised_instructions(module, target); });
     Build built = build(module, target, options);
     if (options.validation != Validation::off) add_report(built.report);
     if (built.report.verdict != Verdict::proved) return exit_status_of(built.report.verdict);
 
+    if (built.has_backed_off && !command_.is_quiet) {
+      fmt::print(stderr, "xcc: note: some speed was given up, so that the program fits\n");
+    }
     if (built.is_optimised && !command_.is_quiet) {
       fmt::print(stderr, "xcc: optimised {} ({} → {} instructions)\n", name_of(options.level),
-                 count_unoptimised_instructions(module, target), built.image.instruction_count);
+                 unoptimised.get(), built.image.instruction_count);
     }
     if (!command_.map.empty()) {
       const bool is_json = extension_of(command_.map) == ".json";

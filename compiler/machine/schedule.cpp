@@ -23,6 +23,16 @@ constexpr Pass kSinkCarries{"sink-carries", Level::O3, mir::sink_carries,
                             "set the carry only on the way into a join that needs it"};
 constexpr Pass kPlaceArms{"place-arms", Level::O3, mir::place_arms,
                           "move short blocks next to the far branches that reach them"};
+constexpr Pass kMergeTails{"merge-tails", Level::Os, mir::merge_tails,
+                           "share the instructions with which two ways into a label end"};
+constexpr Pass kShortenJumps{"shorten-jumps", Level::Os, mir::shorten_jumps,
+                             "turn a jump into a branch on a flag that is known"};
+
+// The passes that tidy up after tails are merged have nothing to do at the other levels.
+constexpr Pass for_size(Pass pass) {
+  pass.level = Level::Os;
+  return pass;
+}
 
 // clang-format off
 constexpr Pass kSchedule[] = {
@@ -30,7 +40,9 @@ constexpr Pass kSchedule[] = {
     kTrackRegisters, kDeadInstructions, kPeephole,
     kTrackRegisters, kDeadInstructions, kSinkCarries,
     kThreadBranches, kCleanLabels, kInvertBranches, kTailCalls, kCleanLabels,
-    kPlaceArms,
+    kMergeTails, for_size(kThreadBranches), for_size(kCleanLabels),
+    kMergeTails, for_size(kThreadBranches), for_size(kCleanLabels), for_size(kInvertBranches),
+    for_size(kCleanLabels), kPlaceArms, kShortenJumps,
 };
 // clang-format on
 

@@ -1,6 +1,7 @@
 // Puts a copy of the callee in the place of a call: inline-leaves for small functions that call
-// nothing, inline-single-calls for those with one caller, which can then be removed, and
-// specialise-calls for hot calls that pass the address of an object.
+// nothing, inline-single-calls for those with one caller, which can then be removed,
+// specialise-calls for hot calls that pass the address of an object, and inline-always for the
+// functions that ask for it.
 //
 // Sound because the copy does what the call did, with fresh locals. Nothing is folded here, so the
 // checker has only to make the same copy. Runs early: most of the gain is that pointer arguments
@@ -11,7 +12,8 @@
 
 #include "compiler/analysis/frequency.h"
 #include "compiler/passes/growth.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/requested.h"
+#include "compiler/pipeline/leaf_sizes.h"
 
 namespace xcc {
 
@@ -21,7 +23,7 @@ namespace {
 
 // Keeps the time of the later passes in bounds.
 constexpr unsigned kLargestCaller = 4000;
-// How much all the cold copies of one function may add.
+// How much all the cold copies of one function of the library may add.
 constexpr unsigned kColdGrowth = 300;
 
 // How many times the cap on leaves a function may have if it is passed an address.
@@ -107,20 +109,38 @@ class Inliner {
   std::vector<witness::Inlining> inlinings_;
 };
 
-// `is_wanted(callee, runs)` is asked about each call that can be inlined.
+// What the inliners work out once for the module.
+struct Knowledge {
+  Growth growth;
+  LeafSizes leaves;
+
+  static Knowledge& of(PassContext& context) {
+    return cached<Knowledge>(
+        context, [&] { return Knowledge{Growth(context.module, context.options), {}}; });
+  }
+};
+
+bool can_inline(const Function& callee, const Function& caller, const PassContext& context) {
+  return callee.symbol != caller.symbol && !callee.never_inline &&
+         callee.kind == Function::Kind::ordinary && may_look_into(context, caller, callee.symbol) &&
+         context.module.symbols[callee.symbol].section.empty() &&
+         !context.module.symbols[callee.symbol].fixed_address;
+}
+
+// `is_wanted(call, callee, runs)` is asked about each call that can be inlined.
 template <class IsWanted>
 PassResult inline_calls(const Function& fn, PassContext& context, IsWanted is_wanted) {
   if (std::ranges::count(fn.values, Op::call, &Inst::op) == 0) return std::nullopt;
   const Cfg cfg(fn);
   const Frequencies frequencies(fn, cfg, Loops(fn, cfg));
-  const double runs = Growth::of(context).calls(fn.symbol).runs;
+  const double runs = Knowledge::of(context).growth.calls(fn.symbol).runs;
   std::vector<Site> sites;
   for (const BlockId block : cfg.order()) {
     for (const ValueId id : fn[block].insts) {
       const auto callee = context.module.functions.find(fn[id].symbol);
       if (fn[id].op != Op::call || callee == context.module.functions.end()) continue;
-      if (callee->first == fn.symbol || callee->second.never_inline) continue;
-      if (is_wanted(fn[id], callee->second, runs * frequencies.of(block)))
+      if (can_inline(callee->second, fn, context) &&
+          is_wanted(fn[id], callee->second, runs * frequencies.of(block)))
         sites.push_back({block, id});
     }
   }
@@ -130,28 +150,59 @@ PassResult inline_calls(const Function& fn, PassContext& context, IsWanted is_wa
   return inliner.finish();
 }
 
-// Assembly may define labels, and must not exist twice.
+// Assembly is a barrier for all of its function, so it is copied only when that is asked for.
 bool has_assembly(const Function& fn) {
   return std::ranges::count(fn.values, Op::inline_asm, &Inst::op) != 0;
 }
 
-bool is_leaf(const Function& fn) {
-  return std::ranges::none_of(fn.values, [](const Inst& inst) { return inst.op >= Op::call; });
+// Whether the function goes once its calls are inlined.
+bool can_go(const Function& fn, const PassContext& context) {
+  return !context.module.symbols[fn.symbol].is_exposed &&
+         !is_visible_outside(context.module, fn.symbol);
+}
+
+bool is_over_cap(const Function& fn, PassContext& context) {
+  return context.options.leaf_cap() == 0 ||
+         (is_leaf(fn) && !Knowledge::of(context).leaves.is_within_cap(fn, context));
 }
 
 }  // namespace
 
+PassResult inline_always(const Function& fn, PassContext& context) {
+  const auto calls_one = [&](const Inst& inst) {
+    const auto callee = context.module.functions.find(inst.symbol);
+    return callee != context.module.functions.end() && callee->second.always_inline;
+  };
+  if (std::ranges::none_of(fn.values, calls_one)) return std::nullopt;
+  size_t size = 0;
+  return inline_calls(fn, context, [&](const Inst&, const Function& callee, double) {
+    if (callee.always_inline && (size += estimated_size(callee)) > kMostInstructions) {
+      const Symbol& caller = context.module.symbols[fn.symbol];
+      refuse_at(
+          context.module, caller.line,
+          fmt::format("'{}' is too large with its always_inline calls expanded", caller.name));
+    }
+    return callee.always_inline;
+  });
+}
+
 PassResult inline_leaves(const Function& fn, PassContext& context) {
-  const unsigned cap = context.options.leaf_cap();
+  const Options& options = context.options;
   return inline_calls(fn, context, [&](const Inst& call, const Function& callee, double runs) {
     if (!is_leaf(callee)) return false;
-    const unsigned size = estimated_size(callee), saved = estimated_size(fn, call);
-    if (size > cap || size <= saved) return size <= cap;
-    Growth& growth = Growth::of(context);
-    const unsigned other_sites = growth.calls(callee.symbol).sites - 1;
+    Growth& growth = Knowledge::of(context).growth;
+    const size_t size = estimated_size(callee), sites = growth.calls(callee.symbol).sites;
+    const size_t added = size - std::min<size_t>(size, estimated_size(fn, call));
+    // inline-single-calls would take it whatever its size, so there is no need to measure it.
+    if (sites == 1 && can_go(callee, context) && options.level >= kInlineSingleCalls.level &&
+        !options.leaf_inline_cap)
+      return size <= options.leaf_cap();
+    if (!options.may_grow())
+      return sites * added <= (can_go(callee, context) ? size : 0) && !is_over_cap(callee, context);
+    if (is_over_cap(callee, context)) return false;
     const bool is_hot = runs >= kHotRuns;
-    return (is_hot || other_sites * (size - saved) <= kColdGrowth) &&
-           growth.take_room(size - saved, is_hot);
+    if (callee.is_library && !is_hot && (sites - 1) * added > kColdGrowth) return false;
+    return options.leaf_inline_cap ? growth.take_all_room(added) : growth.take_room(added, is_hot);
   });
 }
 
@@ -162,17 +213,17 @@ PassResult specialise_calls(const Function& fn, PassContext& context) {
     if (!passes_address || runs < kHotRuns || has_assembly(callee)) return false;
     const unsigned size = estimated_size(callee);
     return size <= kSpecialisingFactor * context.options.leaf_cap() &&
-           Growth::of(context).take_room(size, true);
+           !is_over_cap(callee, context) && Knowledge::of(context).growth.take_room(size, true);
   });
 }
 
 PassResult inline_single_calls(const Function& fn, PassContext& context) {
   unsigned size = estimated_size(fn);
   return inline_calls(fn, context, [&](const Inst&, const Function& callee, double) {
-    const bool can_go = Growth::of(context).calls(callee.symbol).sites == 1 &&
-                        !context.module.symbols[callee.symbol].is_exposed &&
-                        !is_visible_outside(context.module, callee.symbol);
-    if (!can_go || has_assembly(callee)) return false;
+    if (Knowledge::of(context).growth.calls(callee.symbol).sites != 1 || !can_go(callee, context))
+      return false;
+    if (has_assembly(callee) || (context.options.leaf_inline_cap && is_over_cap(callee, context)))
+      return false;
     const unsigned added = estimated_size(callee);
     if (size + added > kLargestCaller) return false;
     size += added;

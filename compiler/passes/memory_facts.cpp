@@ -5,8 +5,8 @@ namespace xcc {
 using namespace ir;
 
 Aliasing aliasing_of(const Editor& editor, PassContext& context) {
-  const auto& effects =
-      cached<ModuleEffects>(context, [&] { return ModuleEffects(context.module); });
+  const auto& effects = cached<ModuleEffects>(
+      context, [&] { return ModuleEffects(context.module, context.options.is_local); });
   return {context.module, effects, editor.source(), editor.cfg()};
 }
 

@@ -11,6 +11,13 @@ namespace xcc {
 using FunctionPassBody = std::remove_pointer_t<FunctionPass>;
 using SymbolPassBody = std::remove_pointer_t<SymbolPass>;
 
+// Under -flocal, a function's optimisation may use only what its own source file defines.
+inline bool may_look_into(const PassContext& context, const ir::Function& fn, SymbolId symbol) {
+  const SymbolTable& symbols = context.module.symbols;
+  return !context.options.is_local || !symbols[symbol].is_external ||
+         symbols[symbol].unit == symbols[fn.symbol].unit;
+}
+
 FunctionPassBody promote_locals;
 inline constexpr Pass kPromoteLocals{"promote-locals", Level::O2, promote_locals,
                                      "keeps locals in SSA values"};
@@ -95,7 +102,7 @@ inline constexpr Pass kInlineSingleCalls{"inline-single-calls", Level::O3, inlin
 
 FunctionPassBody specialise_calls;
 inline constexpr Pass kSpecialiseCalls{"specialise-calls", Level::O3, specialise_calls,
-                                       "inlines hot calls that pass an object's address"};
+                                       "inlines hot calls that pass an object's address", true};
 
 FunctionPassBody thread_jumps;
 inline constexpr Pass kThreadJumps{"thread-jumps", Level::O3, thread_jumps,
@@ -111,11 +118,11 @@ inline constexpr Pass kRotateLoops{"rotate-loops", Level::O3, rotate_loops,
 
 FunctionPassBody unroll_hot_loops;
 inline constexpr Pass kUnrollHotLoops{"unroll-hot-loops", Level::O3, unroll_hot_loops,
-                                      "unrolls longer loops that run often"};
+                                      "unrolls longer loops that run often", true};
 
 FunctionPassBody unroll_partly;
 inline constexpr Pass kUnrollPartly{"unroll-partly", Level::O3, unroll_partly,
-                                    "does several trips of a short hot loop in one round"};
+                                    "does several trips of a short hot loop in one round", true};
 
 FunctionPassBody hoist_invariants;
 inline constexpr Pass kHoistInvariants{"hoist-invariants", Level::O3, hoist_invariants,

@@ -33,10 +33,10 @@ ValueId read_constant(Function& fn, const Symbol& object, unsigned offset, Type 
 
 class Propagator {
  public:
-  Propagator(Editor& editor, const SymbolTable& symbols)
+  Propagator(Editor& editor, const PassContext& context)
       : source_(editor.source()),
         target_(editor.fn()),
-        symbols_(symbols),
+        context_(context),
         uses_(source_, editor.cfg()),
         states_(source_.values.size()),
         is_reached_(source_.blocks.size()) {
@@ -91,9 +91,10 @@ class Propagator {
 
   // Objects lie apart, and neither start at 0 nor wrap round.
   ValueId compare_addresses(Op op, const Inst& a, const Inst& b) {
+    const SymbolTable& symbols = context_.module.symbols;
     const auto is_within = [&](const Inst& pointer, unsigned beyond) {
-      return pointer.op == Op::address && symbols_[pointer.symbol].is_defined &&
-             pointer.imm < symbols_[pointer.symbol].size + beyond;
+      return pointer.op == Op::address && symbols[pointer.symbol].is_defined &&
+             pointer.imm < symbols[pointer.symbol].size + beyond;
     };
     if (a.symbol == b.symbol && is_within(a, 1) && is_within(b, 1) &&
         (op == Op::ult || op == Op::ule))
@@ -112,7 +113,8 @@ class Propagator {
     const auto index = inst.index() ? target_.known(operands_[1]) : 0;
     if (pointer.op != Op::address || !index) return {};
     const unsigned offset = (pointer.imm + *index + inst.imm) & 0xFFFF;
-    return read_constant(target_, symbols_[pointer.symbol], offset, inst.type);
+    if (!may_look_into(context_, source_, pointer.symbol)) return {};
+    return read_constant(target_, context_.module.symbols[pointer.symbol], offset, inst.type);
   }
 
   void visit_terminator(BlockId block) {
@@ -132,7 +134,7 @@ class Propagator {
 
   const Function& source_;
   Function& target_;
-  const SymbolTable& symbols_;
+  const PassContext& context_;
   Uses uses_;
   IdVector<ValueId, ValueId> states_;
   IdVector<BlockId, bool> is_reached_;
@@ -144,7 +146,7 @@ class Propagator {
 
 PassResult propagate_constants(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
-  const Propagator found(editor, context.module.symbols);
+  const Propagator found(editor, context);
   for (const BlockId block : editor.cfg().order()) {
     if (!found.is_reached(block)) continue;
     for (const auto* list : {&fn[block].parameters, &fn[block].insts}) {

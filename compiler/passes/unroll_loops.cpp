@@ -1,18 +1,20 @@
-// Peels as many trips off an innermost loop as it is known to make. Constant propagation then finds
-// that the loop itself is never reached. unroll-loops takes loops of a few trips, and
-// unroll-hot-loops longer ones that run often. unroll-partly puts two or four trips of a short hot
-// loop in one round, and decide-branches then drops the tests between them.
+// Peels as many trips off a loop as it is known to make. Constant propagation then finds that the
+// loop itself is never reached. unroll-loops takes loops of a few trips, unroll-hot-loops longer
+// ones that run often, and unroll-marked those that the source marks. unroll-partly puts two or
+// four trips of a short hot loop in one round, and decide-branches then drops the tests between
+// them.
 //
 // Sound whatever the count: each copy keeps its tests, and the last one goes on to the loop. Runs
 // before addresses are chosen, since the copies index with constants.
 #include <algorithm>
 
+#include "compiler/analysis/cost.h"
 #include "compiler/analysis/counters.h"
 #include "compiler/analysis/frequency.h"
 #include "compiler/passes/duplicator.h"
 #include "compiler/passes/fold.h"
 #include "compiler/passes/growth.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/requested.h"
 
 namespace xcc {
 
@@ -25,6 +27,10 @@ namespace {
 constexpr unsigned kSmallBody = 24, kLargestResult = 500;
 
 constexpr unsigned kLargestRound = 64;  // of a loop that is unrolled in part
+
+constexpr unsigned kMostCountedTrips = 0x10000;
+// Much of a marked loop's estimate is the counting that unrolling does away with.
+constexpr size_t kLargestMarked = 3 * kMostInstructions;
 
 using Constants = std::map<ValueId, ValueId>;
 
@@ -44,21 +50,59 @@ Constants arriving(Function& fn, BlockId header, const std::vector<BlockId>& fro
   return values;
 }
 
+// Addresses in one object compare as their offsets do.
+std::optional<uint64_t> outcome(Function& fn, ValueId tested, const Constants& known) {
+  if (const ValueId folded = fold_given(fn, tested, known)) return fn.known(folded);
+  const Inst test = fn[tested];
+  if (test.op != Op::ult && test.op != Op::ule) return std::nullopt;
+  const ValueId left = fold_given(fn, test.operands[0], known),
+                right = fold_given(fn, test.operands[1], known);
+  if (!left || !right || fn[left].op != Op::address || fn[left].symbol != fn[right].symbol)
+    return std::nullopt;
+  return fn[left].imm < fn[right].imm + (test.op == Op::ule ? 1 : 0);
+}
+
 class Unroller {
  public:
   Unroller(const Function& fn, PassContext& context)
       : context_(context), editor_(fn, context), loops_(fn, editor_.cfg()), duplicator_(editor_) {}
 
+  // Of a nest, it takes the innermost loops that it can.
   PassResult unroll_fully(unsigned most_trips, bool only_hot) {
-    std::map<BlockId, BlockId> first_trips;
+    std::set<LoopId> holding_one;
     for_each_candidate(only_hot, [&](LoopId id, unsigned size, bool is_hot) {
-      const unsigned copies = count_entries(id, most_trips);
-      if (copies == 0 || (size > kSmallBody && copies * size > kLargestResult)) return;
-      if (Growth::of(context_).take_room((copies - 1) * size, is_hot))
-        first_trips[loops_[id].header] = copy_trips(id, copies);
+      const unsigned copies = holding_one.contains(id) ? 0 : count_entries(id, most_trips);
+      if (copies == 0 || !has_room(id, copies, size, is_hot)) return;
+      first_trips_[loops_[id].header] = copy_trips(id, copies);
+      for (LoopId outer = id; outer; outer = loops_[outer].parent) holding_one.insert(outer);
     });
-    duplicator_.redirect_entries(loops_, first_trips);
-    return duplicator_.finish();
+    return finish_peeling();
+  }
+
+  // Of a nest, it takes the outermost, whose counter may bound the others.
+  PassResult unroll_marked() {
+    std::set<LoopId> copied;
+    size_t total = 0;
+    for (const LoopId id : loops_.ids()) {
+      const BlockId header = loops_[id].header;
+      const std::optional<SourceLine> mark = editor_.source()[header].must_unroll;
+      if (copied.contains(loops_[id].parent)) copied.insert(id);
+      if (!mark || copied.contains(id)) continue;
+      const size_t copies = count_entries(id, kMostCountedTrips);
+      // Each inlined copy of such a function answers for itself.
+      if (copies == 0 && editor_.source().always_inline) continue;
+      if (copies == 0)
+        refuse_at(context_.module, *mark,
+                  "cannot unroll this loop: its trip count is not constant");
+      if ((total += copies * size_of(id)) > kLargestMarked)
+        refuse_at(context_.module, *mark, "cannot unroll this loop: it would not fit in memory");
+      copied.insert(id);
+      first_trips_[header] = copy_trips(id, copies);
+    }
+    for (const BlockId block : editor_.fn().blocks.ids()) {
+      if (first_trips_.contains(editor_.origin(block))) editor_.fn()[block].must_unroll.reset();
+    }
+    return finish_peeling();
   }
 
   PassResult unroll_partly() {
@@ -81,13 +125,43 @@ class Unroller {
   template <class Visit>
   void for_each_candidate(bool only_hot, Visit visit) {
     if (loops_.empty()) return;
+    const auto can_copy = [&](BlockId block) {
+      return cost_of_copy(editor_.source(), block).has_value();
+    };
     const Frequencies frequencies(editor_.source(), editor_.cfg(), loops_);
     const double runs = Growth::of(context_).calls(editor_.source().symbol).runs;
-    for (const LoopId id : loops_.ids()) {
+    for (size_t index = loops_.ids().count; index-- > 0;) {
+      const LoopId id(index);
       const bool is_hot = runs * frequencies.of(loops_[id].header) / kAssumedTrips >= kHotRuns;
-      if (!loops_[id].is_innermost || (only_hot && !is_hot)) continue;
-      if (const auto size = size_of(id)) visit(id, *size, is_hot);
+      if (only_hot && !(is_hot && loops_[id].is_innermost)) continue;
+      if (std::ranges::all_of(loops_[id].blocks, can_copy)) visit(id, size_of(id), is_hot);
     }
+  }
+
+  PassResult finish_peeling() {
+    duplicator_.redirect_entries(loops_, first_trips_);
+    return duplicator_.finish();
+  }
+
+  bool has_room(LoopId id, size_t copies, size_t size, bool is_hot) {
+    if (!context_.options.may_grow()) return copies * size_left(id) <= size;
+    Growth& growth = Growth::of(context_);
+    if (context_.options.unroll_cap) return growth.take_all_room((copies - 1) * size);
+    return (size <= kSmallBody || copies * size <= kLargestResult) &&
+           growth.take_room((copies - 1) * size, is_hot);
+  }
+
+  // What is left of a trip once the constants that it starts with are folded.
+  size_t size_left(LoopId id) {
+    const Constants known = on_entry(id);
+    size_t size = 0;
+    for (const BlockId block : loops_[id].blocks) {
+      for (const ValueId value : editor_.source()[block].insts) {
+        if (!fold_given(editor_.fn(), value, known))
+          size += estimated_size(editor_.source(), editor_.source()[value]);
+      }
+    }
+    return size;
   }
 
   Constants on_entry(LoopId id) {
@@ -111,13 +185,10 @@ class Unroller {
              is_round(test->bound) && is_round(on_entry(id)[counter.now]);
     });
   }
-  std::optional<unsigned> size_of(LoopId id) const {
+
+  unsigned size_of(LoopId id) const {
     unsigned size = 0;
-    for (const BlockId block : loops_[id].blocks) {
-      const auto cost = cost_of_copy(editor_.source(), block);
-      if (!cost) return std::nullopt;
-      size += *cost;
-    }
+    for (const BlockId block : loops_[id].blocks) size += estimated_size(editor_.source(), block);
     return size;
   }
 
@@ -126,8 +197,7 @@ class Unroller {
     for (BlockId block = loops_[id].latches[0]; loops_.contains(id, block);
          block = editor_.cfg().dominator(block)) {
       const Terminator& end = editor_.source()[block].terminator;
-      const ValueId tested = end.value ? fold_given(editor_.fn(), end.value, known) : ValueId{};
-      const auto bits = tested ? editor_.fn().known(tested) : std::nullopt;
+      const auto bits = end.value ? outcome(editor_.fn(), end.value, known) : std::nullopt;
       const auto is_passed = [&](BlockId latch) { return editor_.cfg().dominates(block, latch); };
       if (bits && !loops_.contains(id, end.edges[edge_taken(end, *bits)].target) &&
           std::ranges::all_of(loops_[id].latches, is_passed)) {
@@ -142,12 +212,14 @@ class Unroller {
     const Loop& loop = loops_[id];
     if (most_trips == 0) return 0;
     Constants known = on_entry(id);
-    for (unsigned trips = 0; trips <= std::min(most_trips, kLargestResult); ++trips) {
+    for (unsigned trips = 0; trips <= std::min(most_trips, kMostCountedTrips); ++trips) {
       if (const BlockId exit = sure_exit(id, known)) {
         const bool ends_a_trip = std::ranges::count(loop.latches, exit) != 0;
         return ends_a_trip && trips == most_trips ? 0 : trips + 1;
       }
-      known = arriving(editor_.fn(), loop.header, loop.latches, known);
+      const Constants before =
+          std::exchange(known, arriving(editor_.fn(), loop.header, loop.latches, known));
+      if (known == before) break;
     }
     return 0;
   }
@@ -176,6 +248,7 @@ class Unroller {
   Loops loops_;
   Duplicator duplicator_;
   std::optional<Uses> uses_;
+  std::map<BlockId, BlockId> first_trips_;  // of the loops that were peeled, by header
 };
 
 }  // namespace
@@ -186,6 +259,10 @@ PassResult unroll_loops(const Function& fn, PassContext& context) {
 
 PassResult unroll_hot_loops(const Function& fn, PassContext& context) {
   return Unroller(fn, context).unroll_fully(context.options.hot_trip_cap(), true);
+}
+
+PassResult unroll_marked(const Function& fn, PassContext& context) {
+  return Unroller(fn, context).unroll_marked();
 }
 
 PassResult unroll_partly(const Function& fn, PassContext& context) {

@@ -5,23 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/backend/schedule.h"
 #include "compiler/link/linker.h"
-#include "compiler/machine/schedule.h"
-#include "compiler/passes/schedule.h"
+#include "compiler/passes/passes.h"
 #include "compiler/pipeline/heap.h"
-#include "compiler/pipeline/runner.h"
+#include "compiler/pipeline/stages.h"
 
 namespace xcc {
-
-static mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
-  for (const Pass& pass : word_passes()) runner.run(pass, module);
-  for (const Pass& pass : byte_passes()) runner.run(pass, module);
-  if (runner.has_failed()) return {};
-  mir::Program program = runner.select(module, target);
-  for (const Pass& pass : machine_passes()) runner.run(pass, program);
-  return program;
-}
 
 static std::vector<std::string> find_trusted(const mir::Program& program, const Image& image) {
   std::set<std::string> routines;
@@ -69,6 +58,7 @@ static std::optional<Build> try_build(ir::Module module, const Target& target,
   Runner runner(options);
   Build result{.program = compile(std::move(module), target, runner)};
   if (!runner.has_failed()) {
+    if (options.on_stage) options.on_stage("link");
     result.image = link(result.program, target);
     result.file = write_image(result.image, target);
     runner.check_file(result.program, result.file, result.image, target);
@@ -85,23 +75,45 @@ static std::optional<Build> try_build(ir::Module module, const Target& target,
   return result;
 }
 
-// The trial is thrown away, so nothing of it is proved or shown.
-static void fit_heap(ir::Module& module, const Target& target, Options options) {
-  options.validation = Validation::off;
-  options.print_after.clear();
-  grow_heap(module, try_build(module, target, options)->image, target);
+static Build build_trial(ir::Module module, const Target& target, const Options& options) {
+  return *try_build(std::move(module), target, for_trial(options));
 }
 
-Build build(ir::Module module, const Target& target, const Options& options) {
-  if (has_heap(module)) fit_heap(module, target, options);
+static Build build_as_told(ir::Module module, const Target& target, const Options& options) {
+  if (has_heap(module)) grow_heap(module, build_trial(module, target, options).image, target);
   // A second try would print everything twice.
   if (options.proof_threads > 0 && options.validation != Validation::off &&
-      options.print_after.empty() && !options.step_limit) {
+      options.print_after.empty() && !options.step_limit && !options.on_step && !options.remarks) {
     if (std::optional<Build> result = try_build(module, target, options)) return std::move(*result);
   }
   Options in_turn = options;
   in_turn.proof_threads = 0;
   return *try_build(std::move(module), target, in_turn);
+}
+
+// The same options with less traded for speed, if any of that is left.
+static std::optional<Options> backed_off(Options options) {
+  constexpr unsigned kStep = 4, kLeastPercent = 5;
+  if (options.level < Level::O2 || options.is_for_size()) return std::nullopt;
+  if (options.growth_percent == 0) options.level = Level::Os;
+  options.growth_percent /= kStep;
+  if (options.growth_percent < kLeastPercent) options.growth_percent = 0;
+  return options;
+}
+
+Build build(const ir::Module& module, const Target& target, const Options& options) {
+  for (Options chosen = options;;) {
+    try {
+      Build built = build_as_told(module, target, chosen);
+      built.has_backed_off =
+          chosen.growth_percent != options.growth_percent || chosen.level != options.level;
+      return built;
+    } catch (const DoesNotFit&) {
+      const std::optional<Options> smaller = backed_off(chosen);
+      if (!smaller) throw;
+      chosen = *smaller;
+    }
+  }
 }
 
 size_t count_unoptimised_instructions(ir::Module module, const Target& target) {
@@ -112,9 +124,7 @@ size_t count_unoptimised_instructions(ir::Module module, const Target& target) {
     return link(program, target).instruction_count;
   } catch (const DoesNotFit&) {
     size_t count = 0;
-    for (const auto& [symbol, fn] : program.functions) {
-      for (const mir::Inst& inst : fn.code) count += inst.kind != mir::Inst::Kind::label;
-    }
+    for (const auto& [symbol, fn] : program.functions) count += count_instructions(fn);
     return count;
   }
 }

@@ -12,12 +12,14 @@ struct Build {
   Report report;  // empty without validation; unless its verdict is "proved", there is no code
   mir::Program program;
   Image image;
-  std::string file;           // the image in the target's format
-  bool is_optimised = false;  // whether a pass changed the user's code
+  std::string file;             // the image in the target's format
+  bool is_optimised = false;    // whether a pass changed the user's code
+  bool has_backed_off = false;  // whether speed was given up, so that it fits
 };
 
-// Throws DoesNotFit.
-Build build(ir::Module module, const Target& target, const Options& options);
+// From -O2 up, a program that does not fit is built again with less traded for speed, and at last
+// at -Os. Throws DoesNotFit.
+Build build(const ir::Module& module, const Target& target, const Options& options);
 
 // How many instructions the image has at -O0, for the summary line.
 size_t count_unoptimised_instructions(ir::Module module, const Target& target);

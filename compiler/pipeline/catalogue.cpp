@@ -6,6 +6,7 @@
 
 #include "compiler/backend/schedule.h"
 #include "compiler/machine/schedule.h"
+#include "compiler/passes/requested.h"
 #include "compiler/passes/schedule.h"
 #include "semantics/support/error.h"
 
@@ -13,7 +14,8 @@ namespace xcc {
 
 std::vector<Pass> all_passes() {
   std::vector<Pass> passes;
-  for (const auto schedule : {word_passes(), byte_passes(), machine_passes()}) {
+  for (const auto schedule :
+       {std::span<const Pass>(kRequestedPasses), word_passes(), byte_passes(), machine_passes()}) {
     for (const Pass& pass : schedule) {
       const auto earlier = std::ranges::find(passes, pass.name, &Pass::name);
       if (earlier == passes.end()) {

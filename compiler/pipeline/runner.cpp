@@ -61,7 +61,7 @@ verifier::Result Runner::prove(std::shared_ptr<const ir::Module> studied,
 
 template <class Check>
 bool Runner::admit(const Pass& pass, const std::string& function, bool is_library, Check check) {
-  if (!is_required(pass) && ++steps_taken_ == options_.step_limit) {
+  if (!is_required(pass) && ++steps_taken_ == options_.step_limit && !options_.on_step) {
     fmt::print(stderr, "xcc: note: step {}, the last, is pass '{}' on '{}'\n", steps_taken_,
                pass.name, function);
   }
@@ -79,28 +79,50 @@ bool Runner::admit(const Pass& pass, const std::string& function, bool is_librar
   return true;
 }
 
-template <class... Code>
-void Runner::dump(const Pass& pass, const Code&... code) const {
+template <class Text, class Change>
+void Runner::take_step(const Pass& pass, const std::string& function, Text text,
+                       Change change) const {
+  const std::string before = options_.on_step ? text() : "";
+  change();
+  if (options_.on_step)
+    options_.on_step({pass.name, function, !is_required(pass), [&] { return before; }, text});
   if (options_.print_after.contains(std::string(pass.name)))
-    fmt::print(stderr, "; after {}\n{}\n", pass.name, print(code...));
+    fmt::print(stderr, "; after {}\n{}\n", pass.name, text());
+}
+
+void Runner::announce(std::string_view stage) const {
+  if (options_.on_stage) options_.on_stage(stage);
 }
 
 void Runner::run_on_symbols(const Pass& pass, ir::Module& module) {
   if (!is_on(pass, false)) return;
-  const auto changes = std::get<SymbolPass>(pass.run)(module);
+  auto changes = std::get<SymbolPass>(pass.run)(module);
+  // One source file cannot tell what the others do with a name that they share.
+  std::erase_if(changes, [&](const witness::SymbolChange& change) {
+    return options_.is_local && module.symbols[change.symbol].is_external &&
+           change.kind != witness::SymbolChange::Kind::remove;
+  });
   if (changes.empty() || !admit(pass, "", false, [&] { return verifier_->check(module, changes); }))
     return;
-  for (const auto& change : changes) witness::apply(change, module);
-  dump(pass, module);
+  const auto apply = [&] {
+    for (const auto& change : changes) witness::apply(change, module);
+  };
+  take_step(pass, "", [&] { return print(module); }, apply);
 }
 
-void Runner::run(const Pass& pass, ir::Module& module) {
-  if (std::holds_alternative<SymbolPass>(pass.run)) return run_on_symbols(pass, module);
+Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* only) {
+  announce(pass.name);
+  if (std::holds_alternative<SymbolPass>(pass.run)) {
+    run_on_symbols(pass, module);
+    return {};
+  }
+  Functions changed;
   PassContext context{module, options_};
+  context.target = target_;
   std::shared_ptr<const ir::Module> before;  // the module as this pass found it
   for (const SymbolId symbol : callees_first(module)) {
     ir::Function& fn = module.functions.at(symbol);
-    if (!is_on(pass, fn.is_library)) continue;
+    if (!is_on(pass, fn.is_library) || (only != nullptr && !only->contains(symbol))) continue;
     auto rewrite = std::get<FunctionPass>(pass.run)(fn, context);
     if (rewrite) rewrite->function.symbol = symbol;  // the checker finds the source by it
     const auto check = [&] {
@@ -117,13 +139,15 @@ void Runner::run(const Pass& pass, ir::Module& module) {
       });
     };
     if (!rewrite || !admit(pass, module.symbols[symbol].name, fn.is_library, check)) continue;
-    fn = std::move(rewrite->function);
-    ir::compact(fn);
-    dump(pass, module, fn);
+    const auto replace = [&] { ir::compact(fn = std::move(rewrite->function)); };
+    take_step(pass, module.symbols[symbol].name, [&] { return print(module, fn); }, replace);
+    changed.insert(symbol);
   }
+  return changed;
 }
 
 mir::Program Runner::select(const ir::Module& module, const Target& target) {
+  announce("selection");
   if (!verifier_) return select_program(module, target, options_).program;
   const auto source = snapshot(module);
   verifier_->study(module);
@@ -167,6 +191,7 @@ void Runner::check_file(const mir::Program& program, std::string_view file, cons
 }
 
 void Runner::run(const Pass& pass, mir::Program& program) {
+  announce(pass.name);
   std::shared_ptr<const mir::Program> before;
   for (auto& entry : program.functions) {
     mir::Function& fn = entry.second;
@@ -181,8 +206,8 @@ void Runner::run(const Pass& pass, mir::Program& program) {
       });
     };
     if (!rewrite || !admit(pass, program.symbols[fn.symbol].name, fn.is_library, check)) continue;
-    fn = std::move(rewrite->function);
-    dump(pass, program, fn);
+    const auto replace = [&] { fn = std::move(rewrite->function); };
+    take_step(pass, program.symbols[fn.symbol].name, [&] { return print(program, fn); }, replace);
   }
 }
 

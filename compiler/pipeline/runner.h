@@ -11,13 +11,20 @@
 
 namespace xcc {
 
+using Functions = std::set<SymbolId>;
+
 class Runner {
  public:
   explicit Runner(Options options);
 
-  // On each function for which the options turn the pass on, callees first. Once the report's
-  // verdict is not "proved", nothing more is run.
-  void run(const Pass& pass, ir::Module& module);
+  const Options& options() const { return options_; }
+  // For the passes to see. It must outlive them.
+  void aim_at(const Target& target) { target_ = &target; }
+
+  // On each function for which the options turn the pass on, callees first; a pass on functions can
+  // be kept to `only` some, and gives those that it changed. Once the report's verdict is not
+  // "proved", nothing more is run.
+  Functions run(const Pass& pass, ir::Module& module, const Functions* only = nullptr);
   void run(const Pass& pass, mir::Program& program);
 
   // A function whose selection is not proved is selected again, with the plain templates.
@@ -33,6 +40,7 @@ class Runner {
 
   // Whether an optimisation has changed the user's code.
   bool has_optimised() const { return has_optimised_; }
+  void note_optimised() { has_optimised_ = true; }
   Report report() const;
   bool has_failed() const { return report_.verdict != Verdict::proved; }
 
@@ -48,10 +56,13 @@ class Runner {
   // Whether a step may take effect. `check` gives the verifier's result.
   template <class Check>
   bool admit(const Pass& pass, const std::string& function, bool is_library, Check check);
-  template <class... Code>
-  void dump(const Pass& pass, const Code&... code) const;
+  // Does `change`, and shows the code that `text` gives to those who asked for it.
+  template <class Text, class Change>
+  void take_step(const Pass& pass, const std::string& function, Text text, Change change) const;
+  void announce(std::string_view stage) const;
 
   Options options_;
+  const Target* target_ = nullptr;
   std::optional<verifier::Verifier> verifier_;
   std::optional<BackgroundProofs> background_;
   Report report_;

@@ -14,7 +14,8 @@ template <class Code>
 static TextResult run_all(Code code, std::span<const std::string> names, const Options& options) {
   Runner runner(options);
   for (const std::string& name : names) {
-    const Pass pass = pass_named(name);
+    Pass pass = pass_named(name);
+    pass.level = std::min(pass.level, Level::O3);
     const bool is_for_machine = std::holds_alternative<MachinePass>(pass.run);
     if (is_for_machine != std::is_same_v<Code, mir::Program>) {
       throw UsageError(fmt::format("pass '{}' works on {}", name,

@@ -134,7 +134,7 @@ template <class Alter>
 Result check_altered(const mir::Program& program, const Pass& pass, SymbolId function,
                      Alter alter) {
   const auto rewrite =
-      std::get<MachinePass>(pass.run)(program.functions.at(function), program, {}).value();
+      std::get<MachinePass>(pass.run)(program.functions.at(function), program, Options()).value();
   mir::Program after = program;
   after.functions[function] = rewrite.function;
   const mir::Function altered = mir::parse(alter(print(after)), "altered").functions.at(function);
@@ -187,9 +187,12 @@ void check_directive(const Code& before, const Code& after, const Pass& pass,
 template <class Code>
 void run_fixture(Code code, const std::vector<Directive>& directives) {
   ASSERT_TRUE(directives.size() > 1 && directives[0].name == "run");
-  Runner runner({.validation = Validation::on});
-  Code before;
   const Lines passes = split(directives[0].argument, ',');
+  Options options;
+  options.level = std::max(Level::O3, pass_named(passes.back()).level);
+  options.validation = Validation::on;
+  Runner runner(options);
+  Code before;
   for (const std::string& name : passes) {
     before = code;
     runner.run(pass_named(name), code);

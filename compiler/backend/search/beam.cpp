@@ -10,7 +10,7 @@ namespace xcc::backend {
 namespace {
 
 // A byte costs as much as this many cycles in each call of its function.
-constexpr float kCyclesPerByte = 0.25F;
+constexpr float kCyclesPerByte = 0.25F, kCyclesPerByteForSize = 32;
 // No state that is this many cycles behind catches up: three stores and three loads even it out.
 constexpr float kHopeless = 12;
 
@@ -38,7 +38,7 @@ class Beam {
   Beam(const Graph& graph, const Block& block, const State& in, const Effort& effort)
       : graph_(graph),
         effort_(effort),
-        byte_weight_(byte_weight_at(block.frequency)),
+        byte_weight_(byte_weight_at(graph, block.frequency)),
         paths_{{in, 0, 0, {}}} {}
 
   void advance(const Node& node) {
@@ -101,7 +101,8 @@ class Beam {
 
 }  // namespace
 
-float byte_weight_at(float frequency) {
+float byte_weight_at(const Graph& graph, float frequency) {
+  if (graph.is_for_size) return kCyclesPerByteForSize;
   return std::clamp(kCyclesPerByte / frequency, 0.01F, 2.0F);
 }
 

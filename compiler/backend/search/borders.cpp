@@ -86,7 +86,7 @@ class Borders {
   // For one passage. Moves on a critical edge need a block of their own, and so a JMP.
   float move_cost(const Inlet& inlet, const State& from, const State& to) const {
     const Block& block = graph_.blocks[inlet.from];
-    const float byte_weight = byte_weight_at(block.edges[inlet.edge].frequency);
+    const float byte_weight = byte_weight_at(graph_, block.edges[inlet.edge].frequency);
     Machine machine(graph_, from, byte_weight);
     machine.enter(to);
     if (machine.cost() == 0 || !is_critical(block, inlet.edge)) return machine.cost();
@@ -104,7 +104,7 @@ class Borders {
       if (block.edges.size() < 2 || (!has_critical_edge && !is_plain_)) continue;
       // Stores leave the flags alone, so they can go before the branch instead of on its edges.
       for (const unsigned registers : {1U << kA, 7U}) {
-        Machine machine(graph_, plan.out, byte_weight_at(block.frequency));
+        Machine machine(graph_, plan.out, byte_weight_at(graph_, block.frequency));
         machine.flush(registers);
         add_plan(options, entry,
                  {plan.in, machine.state(), plan.choices, registers, plan.cost + machine.cost()});

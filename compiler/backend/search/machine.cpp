@@ -89,7 +89,8 @@ void Machine::emit_unless(Op branch, Op op, const Address& address, float chance
   if (sink_ != nullptr) sink_->skip(branch);
   const float before = cost_;
   emit(op, address);
-  cost_ = before + 3 + 2 * byte_weight_ + chance * (cost_ - before - 1);
+  const float bytes = graph_.is_for_size ? cost_ - before : 0;  // these count even if it is skipped
+  cost_ = before + 3 + 2 * byte_weight_ + std::max(bytes, chance * (cost_ - before - 1));
 }
 
 bool Machine::survives(Var var) const {

@@ -24,7 +24,7 @@ struct Effort {
 };
 
 // What a byte of code costs in a block, in cycles of one run.
-float byte_weight_at(float frequency);
+float byte_weight_at(const Graph& graph, float frequency);
 
 // The state with which the node after this one starts in plain code.
 void end_statement(Machine& machine, const Node& node);

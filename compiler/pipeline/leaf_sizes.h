@@ -1,0 +1,27 @@
+// Holds leaf functions against the cap of -Fli, in true 6502 instructions. It counts them by
+// compiling the leaf, with no inlining.
+#pragma once
+
+#include <map>
+
+#include "compiler/pipeline/pass.h"
+
+namespace xcc {
+
+bool is_leaf(const ir::Function& fn);
+
+class LeafSizes {
+ public:
+  // A cap that the user gave is held against the leaf as it would be in the whole program. For the
+  // default, which must cost little time, the leaf is compiled alone, and only if it is near the
+  // cap.
+  bool is_within_cap(const ir::Function& leaf, const PassContext& context);
+
+ private:
+  void measure(ir::Module module, const PassContext& context, bool is_whole);
+
+  std::map<SymbolId, size_t> counts_;
+  bool has_measured_program_ = false;
+};
+
+}  // namespace xcc
