@@ -148,6 +148,13 @@ TEST(Diagnostics, FaultyProgramsAreRefused) {
       {"int x __attribute__((alias(\"x\")));", "no such definition"},
       {"int a[2] = {[1 ... 0] = 1};", "this range is empty"},
       {"void f(int x) { asm(\"lda %0\" : : \"r\"(x)); }", "operands of assembly are not"},
+      {"#define A(x) __VA_OPT__(x)", "needs a macro with '...'"},
+      {"#define A(...) __VA_OPT__(x", "needs its text in brackets"},
+      {"#define A(...) __VA_OPT__(__VA_OPT__())", "cannot hold another"},
+      {"#define A(...) x __VA_OPT__(## y)", "cannot have '##' at either end"},
+      {"static int x __attribute__((weak));", "cannot be weak"},
+      {"int x, y __attribute__((weak, alias(\"x\")));", "a weak alias is not supported"},
+      {"[[gnu::constructor]] void f(int x) {}", "a function without parameters"},
       {"#embed <absent>", "cannot find the file 'absent'"},
       {"#embed <stddef.h> odd(1)", "expected 'limit'"},
       {"int x = __builtin_odd();", "'__builtin_odd' is not supported"},
@@ -238,8 +245,7 @@ TEST(Diagnostics, InvalidCodeIsAnErrorUnlessItIsOld) {
       {"static x;", "implicit-int"},
       {"struct s { int x; int; };", "missing-declarations"},
       {"int f(int* p) { return p > 0; }", "pointer-order"},
-      {"signed char* p = \"a\";", "pointer-sign"},
-      {"int f(int* p, unsigned* q) { return p == q; }", "pointer-sign"},
+      {"signed char* p = \"a\";", "char-sign"},
       {"struct s { int x; } f(struct s v) { return (struct s)v; }", "record-cast"},
       {"int f(void) { return; }", "return-mismatch"},
       {"char c = '\\q';", "unknown-escape"},
@@ -261,6 +267,7 @@ TEST(Diagnostics, PedanticErrorsRefuseWhatC17Does) {
   for (const char* source :
        {"int a[0];", "int a[1] = {};", "struct {} s;", "f() {}", "void f(void) { abort(); }",
         "void* f(void* p) { return p + 1; }", "unsigned char* p = \"a\";", "void f(void) { out: }",
+        "int f(int* p, unsigned* q) { return p == q; }", "void f(int x) { x ? 1 : ({}); }",
         "int f(void) { return ({ 1; }); }"}) {
     EXPECT_NO_THROW(compile_c_text(source, "t.c")) << source;
     EXPECT_CONTAINS(messages_of(source, {"error=pedantic"}), "error: ") << source;

@@ -15,6 +15,9 @@ class DefinitionReader : TokenReader {
     macro_.is_function_like = !peek().follows_space && accept("(");
     if (macro_.is_function_like) parameters();
     while (!at_end()) macro_.body.push_back(body_token());
+    for (size_t i = 0; i < macro_.body.size(); ++i) {
+      if (macro_.body[i].is("__VA_OPT__")) check_option(std::span(macro_.body).subspan(i));
+    }
     return std::move(macro_);
   }
 
@@ -39,10 +42,26 @@ class DefinitionReader : TokenReader {
     if (token.is("##") && (macro_.body.empty() || at_end())) {
       diagnostics_.fail(token.location, "'##' cannot stand at either end of a macro");
     }
-    if (token.is("#") && macro_.is_function_like && !macro_.parameter_index(peek())) {
+    if (token.is("#") && macro_.is_function_like && !macro_.parameter_index(peek()) &&
+        !macro_.is_option(peek())) {
       diagnostics_.fail(token.location, "'#' is not followed by a macro parameter");
     }
     return token;
+  }
+
+  void check_option(std::span<const Token> tokens) {
+    const auto refuse = [&](std::string_view problem) {
+      diagnostics_.fail(tokens[0].location, "'__VA_OPT__' {}", problem);
+    };
+    const auto option = option_in(tokens);
+    if (!macro_.is_variadic) refuse("needs a macro with '...'");
+    if (!option) refuse("needs its text in brackets");
+    for (const Token& token : *option) {
+      if (macro_.is_option(token)) refuse("cannot hold another");
+    }
+    if (!option->empty() && (option->front().is("##") || option->back().is("##"))) {
+      refuse("cannot have '##' at either end");
+    }
   }
 
   Macro macro_;
@@ -54,6 +73,15 @@ std::optional<size_t> Macro::parameter_index(const Token& token) const {
   const auto found = parameters.find(token.text);
   if (found == parameters.end()) return std::nullopt;
   return found->second;
+}
+
+std::optional<std::span<const Token>> option_in(std::span<const Token> tokens) {
+  size_t depth = 0;
+  for (size_t i = 1; i < tokens.size() && tokens[1].is("("); ++i) {
+    if (tokens[i].is("(")) ++depth;
+    if (tokens[i].is(")") && --depth == 0) return tokens.subspan(2, i - 2);
+  }
+  return std::nullopt;
 }
 
 Macro read_macro(Tokens line, Diagnostics& diagnostics) {

@@ -2,6 +2,8 @@
 // macro's own name is painted where it is read, and so never expands again.
 #include "compiler/frontend/preprocessor/macros.h"
 
+#include <utility>
+
 #include "compiler/frontend/lexer/lexer.h"
 #include "compiler/frontend/lexer/strings.h"
 #include "compiler/frontend/source/limits.h"
@@ -105,11 +107,13 @@ bool MacroExpander::begin_expansion(Macro& macro, const Token& use) {
   std::optional<Arguments> arguments =
       macro.is_function_like ? read_arguments(macro, use) : Arguments{};
   if (!arguments) return false;
-  Tokens replacement = substitute(macro, use, *arguments);
-  if (!replacement.empty()) replacement[0].follows_space = false;
+  Replacement replacement{macro, *arguments,
+                          &sources_.expansions.emplace_back(Expansion{use.text, use.location})};
+  substitute(macro.body, replacement);
+  if (!replacement.tokens.empty()) replacement.tokens[0].follows_space = false;
   macro.is_expanding = true;
   pending_.push_back({.ends = &macro});
-  push(replacement);
+  push(replacement.tokens);
   return true;
 }
 
@@ -151,43 +155,68 @@ const Tokens& MacroExpander::expanded(Argument& argument) {
   return *argument.expanded;
 }
 
-Tokens MacroExpander::substitute(const Macro& macro, const Token& use, Arguments& arguments) {
-  const Expansion* expansion = &sources_.expansions.emplace_back(Expansion{use.text, use.location});
-  const Tokens& body = macro.body;
-  Tokens result;
-  bool has_left = false;  // whether the left operand of a coming ## has any token
-  for (size_t i = 0; i < body.size(); ++i) {
-    if (body[i].is("##")) continue;
-    Token token = body[i];
-    token.location.expansion = expansion;
-    bool is_pasted = i > 0 && body[i - 1].is("##");
-    std::span<const Token> piece(&token, 1);
-    if (macro.is_function_like && token.is("#")) {
-      token = stringify(arguments[*macro.parameter_index(body[++i])].written, token);
-    } else if (const auto index = macro.parameter_index(token)) {
-      const bool is_raw = is_pasted || (i + 1 < body.size() && body[i + 1].is("##"));
-      piece = is_raw ? arguments[*index].written : expanded(arguments[*index]);
-      // GNU C: `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
-      if (is_pasted && macro.is_variadic && *index + 1 == arguments.size() && body[i - 2].is(",")) {
-        if (piece.empty()) result.pop_back();
-        token.follows_space = !piece.empty() && piece[0].follows_space;
-        is_pasted = false;
-      }
-    }
-    spend(piece.size() + 1, use.location);
-    const bool joins = is_pasted && has_left;
-    has_left = joins || !piece.empty();
-    if (piece.empty()) continue;
-    if (joins) {
-      result.back() = paste(result.back(), piece[0]);
-    } else {
-      result.push_back(piece[0]);
-      result.back().follows_space = token.follows_space;
-      result.back().starts_line = false;
-    }
-    result.insert(result.end(), piece.begin() + 1, piece.end());
+void MacroExpander::append(Replacement& out, std::span<const Token> piece, bool follows_space) {
+  spend(piece.size() + 1, out.expansion->use);
+  const bool joins = std::exchange(out.is_pasting, false) && out.has_left;
+  out.has_left = joins || !piece.empty();
+  if (piece.empty()) return;
+  if (joins) {
+    out.tokens.back() = paste(out.tokens.back(), piece[0]);
+  } else {
+    out.tokens.push_back(piece[0]);
+    out.tokens.back().follows_space = follows_space;
+    out.tokens.back().starts_line = false;
   }
-  return result;
+  out.tokens.insert(out.tokens.end(), piece.begin() + 1, piece.end());
+}
+
+// Takes `__VA_OPT__(...)` at `at`, and leaves `at` on its closing bracket.
+void MacroExpander::substitute_option(std::span<const Token> body, size_t& at, Replacement& out) {
+  const std::span<const Token> option = *option_in(body.subspan(at));
+  const bool follows_space = body[at].follows_space, joins = out.is_pasting && out.has_left;
+  const size_t first = out.tokens.size();
+  at += option.size() + 2;
+  if (option.empty() || expanded(out.arguments.back()).empty()) return append(out, {}, false);
+  substitute(option, out);
+  if (!joins && first < out.tokens.size()) out.tokens[first].follows_space = follows_space;
+}
+
+void MacroExpander::substitute_argument(std::span<const Token> body, size_t at, Replacement& out) {
+  Argument& argument = out.arguments[*out.macro.parameter_index(body[at])];
+  const bool is_pasted = at > 0 && body[at - 1].is("##");
+  const bool is_raw = is_pasted || (at + 1 < body.size() && body[at + 1].is("##"));
+  const Tokens& piece = is_raw ? argument.written : expanded(argument);
+  // GNU C: `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
+  if (is_pasted && out.macro.is_variadic && &argument == &out.arguments.back() &&
+      body[at - 2].is(",")) {
+    if (piece.empty()) out.tokens.pop_back();
+    out.is_pasting = false;
+    return append(out, piece, !piece.empty() && piece[0].follows_space);
+  }
+  append(out, piece, body[at].follows_space);
+}
+
+void MacroExpander::substitute(std::span<const Token> body, Replacement& out) {
+  const Macro& macro = out.macro;
+  for (size_t i = 0; i < body.size(); ++i) {
+    Token token = body[i];
+    token.location.expansion = out.expansion;
+    if (token.is("##")) {
+      out.is_pasting = true;
+    } else if (macro.is_option(token)) {
+      substitute_option(body, i, out);
+    } else if (macro.parameter_index(token)) {
+      substitute_argument(body, i, out);
+    } else if (macro.is_function_like && token.is("#")) {
+      Replacement option{macro, out.arguments, out.expansion};
+      const auto index = macro.parameter_index(body[++i]);
+      if (!index) substitute_option(body, i, option);
+      token = stringify(index ? out.arguments[*index].written : option.tokens, token);
+      append(out, {&token, 1}, token.follows_space);
+    } else {
+      append(out, {&token, 1}, token.follows_space);
+    }
+  }
 }
 
 Token MacroExpander::stringify(const Tokens& argument, Token hash) {

@@ -21,7 +21,11 @@ struct Macro {
   bool is_expanding = false;
 
   std::optional<size_t> parameter_index(const Token& token) const;
+  bool is_option(const Token& token) const { return is_variadic && token.is("__VA_OPT__"); }
 };
+
+// What is in the brackets after the `__VA_OPT__` that starts the tokens, if they are there.
+std::optional<std::span<const Token>> option_in(std::span<const Token> tokens);
 
 // Reads what follows #define. The line closes with an end token.
 Macro read_macro(Tokens line, Diagnostics& diagnostics);
@@ -55,6 +59,15 @@ class MacroExpander {
     std::optional<Tokens> expanded;
   };
   using Arguments = std::vector<Argument>;
+  // What one use of a macro has given so far.
+  struct Replacement {
+    const Macro& macro;
+    Arguments& arguments;
+    const Expansion* expansion;
+    Tokens tokens;
+    bool is_pasting = false;  // a ## has just been passed
+    bool has_left = false;    // its left operand has a token
+  };
 
   Macro* find(const Token& token) const;
   Token read();
@@ -62,7 +75,10 @@ class MacroExpander {
   void spend(size_t tokens, Location where);
   bool begin_expansion(Macro& macro, const Token& use);
   std::optional<Arguments> read_arguments(const Macro& macro, const Token& use);
-  Tokens substitute(const Macro& macro, const Token& use, Arguments& arguments);
+  void substitute(std::span<const Token> body, Replacement& out);
+  void substitute_argument(std::span<const Token> body, size_t at, Replacement& out);
+  void substitute_option(std::span<const Token> body, size_t& at, Replacement& out);
+  void append(Replacement& out, std::span<const Token> piece, bool follows_space);
   const Tokens& expanded(Argument& argument);
   Token stringify(const Tokens& argument, Token hash);
   Token paste(Token left, const Token& right);
