@@ -277,7 +277,7 @@ Command parse_command_line(std::span<const std::string> arguments) {
 std::string command_line_help() {
   std::string text =
       "An optimising C compiler for the 6502.\nUsage: xcc [options] FILE...\n\nEach FILE is C "
-      "(.c), "
+      "(.c), its dialect (.xc), "
       "ca65 assembly (.s), xcc's IR (.ir), an object (.o) or an archive (.a).\n\nOptions:\n";
   for (const Flag& flag : kFlags) {
     if (!flag.help.empty()) {

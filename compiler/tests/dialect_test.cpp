@@ -144,6 +144,28 @@ TEST_F(Dialect, MixesWithCThroughObjectsAndPreprocessedText) {
   EXPECT_EQ(run("out.xex").output, "6");
 }
 
+TEST_F(Dialect, TheGamePlaysItself) {
+  EXPECT_EQ(status_of({home / "fixtures/demo/snake.xc"}), 0);
+  EXPECT_CONTAINS(run("out.xex").output, "The computer scored 57.");
+}
+
+TEST_F(Dialect, UnrollCopiesTheBodyWhateverTheCap) {
+  const std::string store = "\x8D\x0A\xD4";
+  for (const char* head : {"u8 i = 0; i < 12; i++", "u8 i in 0..12", "u8 i in 11...0", "v in a"}) {
+    write_file("t.xc", std::string("u8 n, a[12]; u8 main(void) { for (") + head +
+                           ") :unroll { asm { sta $D40A } n++; } return n; }");
+    for (const char* level : {"-O0", "-O3"}) {
+      EXPECT_EQ(status_of({level, "-Flu", "0", "t.xc"}), 12);
+      const std::string image = read_file("out.xex");
+      size_t copies = 0;
+      for (size_t at = 0; (at = image.find(store, at + 1)) != std::string::npos;) ++copies;
+      EXPECT_EQ(copies, 12U) << head << level;
+    }
+  }
+  expect_messages("t.xc", 1,
+                  {{in_main("for (u8 i in 0..*(u8*)$600) :unroll { q++; }"), "t.xc:2: error: "}});
+}
+
 TEST_F(Dialect, MarksReachTheIrAndSurviveItsText) {
   const ir::Module program = link_modules(
       {compile_c_text("extern char shared __section(\"fast\");\n__zeropage char near;\n"

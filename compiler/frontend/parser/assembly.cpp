@@ -22,7 +22,8 @@ struct AsmText {
       text += ' ';
     }
     places[{line, text.size() - line_start + 1}] = token.location;
-    text += token.text;
+    // C reads the `<%` of `#<%1010` as a brace.
+    text += token.is("{") && token.location.length == 2 ? "<%" : token.text;
   }
 
   Location place(unsigned at_line, unsigned at_column) const {

@@ -16,7 +16,7 @@ void Parser::declaration(Stmts& out) {
   const Overridden sizes(sizes_, {});
   const Token& start = peek();
   const Specifiers common = specifiers(true);
-  if (accept(";")) {
+  if (lacks_semicolon() || accept(";")) {
     if (!common.type->tag && !start.is("__attribute__")) {
       diagnostics_.warning(Warning::missing_declarations, start.location, "this declares nothing");
     }

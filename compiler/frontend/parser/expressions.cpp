@@ -300,7 +300,8 @@ const Expr* Parser::generic_selection() {
   while (accept(",")) {
     const Location where = here();
     const Type* type = accept("default") ? nullptr : type_name();
-    const bool applies = !type || compatible(*type, *control->type);
+    const bool applies =
+        !type || (type->kind == control->type->kind && compatible(*type, *control->type));
     expect(":");
     const Expr* value = arm(!applies, &Parser::assignment);
     if (applies && std::exchange(type ? chosen : fallback, value)) {

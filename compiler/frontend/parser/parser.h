@@ -317,6 +317,7 @@ class Parser : TokenReader {
   // xc_declarations.cpp
   void declare_xc_names();
   bool restates_xc_type(const Declarator& declarator);
+  bool lacks_semicolon() const;
   Declarator later_declarator(DeclaratorList& list);
   void annotations(Attributes& found);
   bool postpone_body(Entity& function, Declarator& declarator);

@@ -98,6 +98,7 @@ Specifiers Parser::specifiers(bool allows_storage) {
     result.is_inferred = allows_storage && accept("__auto_type");
     result.type = result.is_inferred ? basic(TypeKind::int_) : named_type();
     if (!result.type) break;
+    if (allows_storage && lacks_semicolon()) return result;
   }
   if (peek().is(Token::Kind::keyword) && starts_type()) {
     diagnostics_.fail(here(), "two types in one declaration; is a ';' missing before '{}'?",

@@ -1,5 +1,6 @@
 // The dialect's declarations: its type names, `u8* p, q`, `:irq`, and use before definition.
 #include "compiler/frontend/parser/parser.h"
+#include "compiler/frontend/parser/words.h"
 #include "semantics/support/text.h"
 
 namespace xcc::c {
@@ -12,6 +13,7 @@ void Parser::declare_xc_names() {
   }
   names["bool"] = {.type = fixed(TypeKind::bool_)};
   names["string"] = {.type = types_.pointer_to(fixed(8, false))};
+  names["pointer"] = {.type = types_.pointer_to(basic(TypeKind::void_))};
   names["nil"] = names.at("nullptr");
   for (const bool holds : {false, true}) {
     names[holds ? "true" : "false"] = {.enumerator =
@@ -32,6 +34,12 @@ bool Parser::restates_xc_type(const Declarator& declarator) {
                        declarator.name, given.name());
   }
   return true;
+}
+
+// As in xc, the body of a struct or an enum needs no `;` if a declaration starts the next line.
+bool Parser::lacks_semicolon() const {
+  return previous().is("}") && previous().is_in_xc() && peek().starts_line &&
+         (at_end() || (starts_type() && !is_among(peek(1).text, {";", ",", "=", "["})));
 }
 
 // The stars before a list's first name belong to the type, if that is one that only the dialect

@@ -11,6 +11,8 @@ bool is_one_of(char letter, std::string_view letters) {
   return letters.find(letter) != std::string_view::npos;
 }
 
+bool is_method(const Token& name) { return name.is("printf") || name.is("print"); }
+
 // Rewrites a format so that each integer conversion takes its argument's size.
 class FormatFitter {
  public:
@@ -85,25 +87,33 @@ bool Parser::use_declaration() {
   return uses_stdio_ = true;
 }
 
-// stdio-use: ["Stdio" "."] "printf" arguments
+// stdio-use: ["Stdio" "."] ("printf" | "print") arguments
 // Null if this name begins no such thing.
 const Expr* Parser::stdio_use(const Token& name) {
-  if (!name.is_in_xc() || (!name.is("Stdio") && !name.is("printf"))) return nullptr;
+  if (!name.is_in_xc() || (!name.is("Stdio") && !is_method(name))) return nullptr;
   const Name* meaning = scopes_.find(name.text);
   const Entity* entity = meaning ? meaning->entity : nullptr;
-  if (name.is("printf")) {
-    const bool is_own = meaning && !(entity && entity->is_external() && !entity->is_defined);
+  if (is_method(name)) {
+    const bool is_own =
+        meaning && !(name.is("printf") && entity && entity->is_external() && !entity->is_defined);
     if (!uses_stdio_ || is_own || !peek().is("(")) return nullptr;
   } else {
     if (!entity || !entity->type || !entity->type->tag || entity->type->tag->name != kStdioTag)
       return nullptr;
     expect(".");
-    if (const Token& method = identifier(); !method.is("printf")) {
+    if (const Token& method = identifier(); !is_method(method)) {
       diagnostics_.fail(method.location, "'Stdio.{}' is not supported; use 'Stdio.printf'",
                         method.text);
     }
   }
+  const bool has_format = previous().is("printf");
   Exprs given = arguments();
+  if (!has_format) {
+    if (given.size() != 1) diagnostics_.fail(name.location, "'print' takes one argument");
+    const Type& type = *given[0]->type;
+    const std::string_view conversion = type.is_integer() ? "%d" : type.is_floating() ? "%f" : "%s";
+    given.insert(given.begin(), string_constant(conversion, name.location));
+  }
   const Entity* format = given.empty() ? nullptr : given[0]->entity;
   if (format && format->is_string && format->type->target->size() == 1) {
     std::string text;
