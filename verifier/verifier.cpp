@@ -4,6 +4,7 @@
 
 #include "semantics/ir/check.h"
 #include "verifier/module/inlining.h"
+#include "verifier/module/reshaping_rules.h"
 #include "verifier/module/symbol_changes.h"
 #include "verifier/programs/ir_program.h"
 #include "verifier/programs/selected_program.h"
@@ -48,6 +49,9 @@ struct Verifier::State {
       return {Verdict::not_proved, failure.reason, failure.goal};
     }
   }
+
+  Result compare(World& world, const ir::Module& module, const ir::Function& before,
+                 const ir::Function& after, const witness::Witness& witness);
 
   Result decide(const Sides& sides, const witness::Witness& witness) {
     sides.world.opened_tables = {witness.opened_tables.begin(), witness.opened_tables.end()};
@@ -97,6 +101,17 @@ static void sort_out_locals(World& world, const ir::Function& before, const ir::
   }
 }
 
+Result Verifier::State::compare(World& world, const ir::Module& module, const ir::Function& before,
+                                const ir::Function& after, const witness::Witness& witness) {
+  if (const auto fault = ir::find_fault(module, after))
+    throw Failure{"the result is malformed " + *fault};
+  require_same_signature(before, after);
+  if (before.locals != after.locals) sort_out_locals(world, before, after);
+  const IrProgram source(world, summaries, before, Side::source);
+  const IrProgram target(world, summaries, after, Side::target);
+  return decide({world, source, target}, witness);
+}
+
 Result Verifier::check(const ir::Module& module, const ir::Function& after,
                        const witness::Witness& witness) {
   return state_->attempt(module.symbols, [&](World& world) {
@@ -105,16 +120,33 @@ Result Verifier::check(const ir::Module& module, const ir::Function& after,
                                       ? ir::Function{}
                                       : expand_calls(module, original, witness.inlinings);
     const ir::Function& before = witness.inlinings.empty() ? original : expanded;
-    if (const auto fault = ir::find_fault(module, after))
-      throw Failure{"the result is malformed " + *fault};
     if (const auto fault = &before == &expanded ? ir::find_fault(module, before) : std::nullopt)
       throw Failure{"the inlining is malformed " + *fault};
-    require_same_signature(before, after);
-    if (before.locals != after.locals) sort_out_locals(world, before, after);
-    const IrProgram source(world, state_->summaries, before, Side::source);
-    const IrProgram target(world, state_->summaries, after, Side::target);
-    return state_->decide({world, source, target}, witness);
+    return state_->compare(world, module, before, after, witness);
   });
+}
+
+Result Verifier::check(const ir::Module& module, const witness::Reshaping& step) {
+  // A step may change signatures, so calls are not held against those of the module.
+  const ir::Module bare{.symbols = module.symbols, .asm_blocks = module.asm_blocks};
+  Result last;
+  const auto prove = [&](const ir::Function& before, const ir::Function& after,
+                         const witness::Witness& witness) {
+    last = state_->attempt(module.symbols, [&](World& world) {
+      if (const auto fault = ir::find_fault(bare, before))
+        throw Failure{"the source is malformed " + *fault};
+      return state_->compare(world, bare, before, after, witness);
+    });
+    if (last.verdict != Verdict::proved)
+      throw Failure{"in @" + module.symbols[before.symbol].name + ", " + last.reason};
+  };
+  try {
+    check_reshaping(module, step, prove);
+    return {};
+  } catch (const Failure& failure) {
+    return {last.verdict == Verdict::refuted ? Verdict::refuted : Verdict::not_proved,
+            failure.reason};
+  }
 }
 
 Result Verifier::check(const mir::Program& program, const mir::Function& after,

@@ -1,6 +1,6 @@
 #include "compiler/passes/schedule.h"
 
-#include "compiler/passes/passes.h"
+#include "compiler/passes/module_passes.h"
 
 namespace xcc {
 
@@ -8,7 +8,7 @@ namespace xcc {
 static constexpr Pass kSchedule[] = {
     // Into SSA, so that the inliner sees true sizes.
     kRemoveUnreachable, kMakePrivate, kPromoteLocals, kPropagateConstants, kSimplify,
-    kNarrowDemanded, kRemoveDeadCode, kCleanCfg,
+    kNarrowDemanded, kRemoveDeadCode, kCleanCfg, kLoopTailCalls,
 
     // Inlining turns pointer arguments into addresses, and so frees more objects.
     kInlineLeaves, kRemoveUnreachable, kInlineSingleCalls, kRemoveUnreachable, kCleanCfg,
@@ -16,10 +16,14 @@ static constexpr Pass kSchedule[] = {
     kMakePrivate, kMakeConstant, kPromoteLocals, kPropagateConstants, kSimplify, kCarryCounters,
     kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
+    // What is not inlined learns what its callers pass.
+    kGlobaliseLocals, kNarrowShared, kCloneFunctions, kDirectCalls, kMakePrivate, kMakeConstant,
+
     // The shape of branches and loops.
     kThreadJumps, kPropagateConstants, kCleanCfg,
     kRotateLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
-    kCountPointerLoops, kIndexPointers, kSimplify,
+    kCountPointerLoops, kIndexElements, kSplitObjects, kDropLimits, kSplitObjects, kNarrowShared,
+    kIndexPointers, kSimplify,
     kUnrollLoops, kPropagateConstants, kCleanCfg,
     kUnrollHotLoops, kPropagateConstants, kCleanCfg,
     kUnrollPartly, kPromoteLocals, kSimplify, kDecideBranches, kCleanCfg,
@@ -29,6 +33,7 @@ static constexpr Pass kSchedule[] = {
     kNarrowCounters, kSimplify, kChooseAddresses, kRemoveDeadCode,
     kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
     kNumberValues, kForwardLoads, kRemoveDeadStores, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
+    kNarrowShared,
 
     // Cheaper operations, in cheaper places.
     kPageLoops, kRemoveDeadCode, kPageLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,

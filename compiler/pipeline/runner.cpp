@@ -8,6 +8,7 @@
 #include "compiler/backend/backend.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
+#include "semantics/witness/reshaping.h"
 #include "verifier/image/image_check.h"
 #include "verifier/runtime/proved.h"
 
@@ -110,8 +111,26 @@ void Runner::run_on_symbols(const Pass& pass, ir::Module& module) {
   take_step(pass, "", [&] { return print(module); }, apply);
 }
 
+Functions Runner::reshape(const Pass& pass, ir::Module& module) {
+  if (!is_on(pass, false)) return {};
+  witness::Reshaping step = std::get<ModulePass>(pass.run)(module, options_);
+  const auto check = [&] {
+    verifier_->study(module);
+    const auto before = snapshot(module);
+    return prove(before, [before, change = snapshot(step)](verifier::Verifier& verifier) {
+      return verifier.check(*before, *change);
+    });
+  };
+  if (!step || !admit(pass, "", false, check)) return {};
+  Functions changed = witness::functions_of(step);
+  const auto apply = [&] { witness::apply(std::move(step), module); };
+  take_step(pass, "", [&] { return print(module); }, apply);
+  return changed;
+}
+
 Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* only) {
   announce(pass.name);
+  if (std::holds_alternative<ModulePass>(pass.run)) return reshape(pass, module);
   if (std::holds_alternative<SymbolPass>(pass.run)) {
     run_on_symbols(pass, module);
     return {};

@@ -53,6 +53,7 @@ class Runner {
   template <class Code>
   std::shared_ptr<const Code> snapshot(const Code& code) const;
   void run_on_symbols(const Pass& pass, ir::Module& module);
+  Functions reshape(const Pass& pass, ir::Module& module);
   // Whether a step may take effect. `check` gives the verifier's result.
   template <class Check>
   bool admit(const Pass& pass, const std::string& function, bool is_library, Check check);

@@ -4,6 +4,7 @@
 
 #include "compiler/backend/schedule.h"
 #include "compiler/machine/schedule.h"
+#include "compiler/passes/module_passes.h"
 #include "compiler/passes/requested.h"
 #include "compiler/passes/schedule.h"
 
@@ -70,6 +71,24 @@ void unroll_outer_loops(Functions functions, ir::Module& module, Runner& runner)
   }
 }
 
+// A step on the whole module leaves plain sums and copies for these to fold.
+void tidy(const Functions& functions, ir::Module& module, Runner& runner) {
+  if (functions.empty()) return;
+  for (const Pass& pass :
+       {kPropagateConstants, kSimplify, kNumberValues, kRemoveDeadCode, kCleanCfg})
+    runner.run(pass, module, &functions);
+}
+
+// What a copy knows of its arguments, it can hand on to copies of its callees.
+void specialise_clones(ir::Module& module, Runner& runner) {
+  constexpr unsigned kMostLevels = 3;
+  for (unsigned level = 1;; ++level) {
+    runner.run(kRemoveUnreachable, module);
+    tidy(runner.run(kNarrowShared, module), module, runner);
+    if (level == kMostLevels || runner.run(kCloneFunctions, module).empty()) return;
+  }
+}
+
 }  // namespace
 
 mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
@@ -79,6 +98,11 @@ mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
   for (const Pass& pass : word_passes()) {
     const Functions changed = runner.run(pass, module);
     if (pass.name == kUnrollLoops.name) unroll_outer_loops(changed, module, runner);
+    if (pass.name == kCloneFunctions.name && !changed.empty()) {
+      specialise_clones(module, runner);
+    } else if (std::holds_alternative<ModulePass>(pass.run)) {
+      tidy(changed, module, runner);
+    }
   }
   for (const Pass& pass : byte_passes()) runner.run(pass, module);
   if (runner.has_failed()) return {};

@@ -8,6 +8,7 @@
 
 #include "compiler/pipeline/catalogue.h"
 #include "compiler/pipeline/runner.h"
+#include "compiler/tests/broken_reshapings.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 #include "semantics/support/files.h"
@@ -147,9 +148,30 @@ Result check_with_symbol(const ir::Module& module, const Pass& pass, const std::
   return verifier::Verifier().check(module, changes);
 }
 
+Result check(const Claim& claim) {
+  verifier::Verifier checker;
+  checker.study(claim.module);
+  return checker.check(claim.module, claim.step);
+}
+
+void expect_reshaping_rejected(const Claim& claim, const Directive& directive) {
+  ASSERT_EQ(check(claim).reason, "");
+  const size_t arrow = directive.argument.find(" => ");
+  const std::string old = directive.argument.substr(0, arrow),
+                    changed = directive.argument.substr(arrow == std::string::npos ? 0 : arrow + 4);
+  const std::vector<Claim> wrong =
+      directive.name == "break-routes" ? with_wrong_routes(claim)
+      : directive.name == "break-source"
+          ? std::vector{with_source(claim, old, changed)}
+          : std::vector{with_constant(claim, std::stoul(old), std::stoul(changed))};
+  for (const Claim& each : wrong) EXPECT_NE(check(each).verdict, Verdict::proved);
+}
+
 template <class Code>
 void expect_rejected(const Code& before, const Pass& pass, const Directive& directive) {
   if constexpr (std::is_same_v<Code, ir::Module>) {
+    if (std::holds_alternative<ModulePass>(pass.run))
+      return expect_reshaping_rejected(claim_of(before, pass), directive);
     if (directive.name == "break-also") {
       EXPECT_NE(check_with_symbol(before, pass, directive.argument).verdict, Verdict::proved);
       return;

@@ -5,6 +5,7 @@
 #include "compiler/machine/schedule.h"
 #include "compiler/passes/schedule.h"
 #include "fuzz/mutation/steps.h"
+#include "semantics/witness/reshaping.h"
 
 namespace xcc::fuzz {
 namespace {
@@ -37,6 +38,11 @@ class Walk {
       const auto changes = (*on_symbols)(module);
       if (!changes.empty()) listener_(pass.name, "", [&] { return symbol_step(module, changes); });
       for (const auto& change : changes) witness::apply(change, module);
+      return;
+    }
+    if (const auto* on_module = std::get_if<ModulePass>(&pass.run)) {
+      if (runs_at(pass, options_.level, false))
+        witness::apply((*on_module)(module, options_), module);
       return;
     }
     PassContext context{module, options_};

@@ -1,6 +1,7 @@
 // The values of expressions, and branches on them.
 #include "compiler/frontend/lowering/function_builder.h"
 #include "compiler/frontend/source/limits.h"
+#include "semantics/ir/meaning.h"
 #include "semantics/support/error.h"
 
 namespace xcc::c {
@@ -103,6 +104,10 @@ ValueId FunctionBuilder::binary(const Expr& expr) {
   if (!right) right = value(expr[1]);
   if (expr[0].type->is_floating()) return floats_.binary(expr.op, left, right);
   if (expr.op == Op::ptr_add && fn_.known(right)) return out_.advance(left, *fn_.known(right));
+  if (expr.op == Op::ptr_add && fn_[right].op == Op::mul) {
+    const uint32_t size = expr.type->target->size();
+    if (fn_.known(fn_[right].operands[1]) == size) fn_[right].imm = ir::index_limit(size);
+  }
   if (ir::is_shift(expr.op) && expr.type->is_fixed && !fn_.known(right)) {
     return shift_by_any_count(expr.op, left, right);
   }

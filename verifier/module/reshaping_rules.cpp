@@ -1,0 +1,82 @@
+#include "verifier/module/reshaping_rules.h"
+
+#include <algorithm>
+
+#include "semantics/ir/check.h"
+#include "verifier/module/summaries.h"
+
+namespace xcc::verifier {
+
+using namespace ir;
+using namespace witness;
+
+void require_private(const Module& module, SymbolId id) {
+  require(module.symbols.contains(id), "there is no such symbol");
+  const Symbol& symbol = module.symbols[id];
+  const bool is_named_outside = module.entry ? id == module.entry : symbol.is_external;
+  if (is_named_outside || symbol.is_exposed || !symbol.is_defined || symbol.is_placed())
+    throw Failure{"code that we cannot see may use @" + symbol.name};
+}
+
+static const Function& ordinary_function(const Module& module, SymbolId symbol) {
+  const auto found = module.functions.find(symbol);
+  require(found != module.functions.end() && found->second.kind == Function::Kind::ordinary,
+          "it is no ordinary function");
+  return found->second;
+}
+
+static void check_cloning(const Module& module, const Cloning& step) {
+  for (const Cloning::Clone& clone : step.clones) {
+    const Function& original = ordinary_function(module, clone.original);
+    require(!module.symbols[clone.original].is_placed(), "the source says where it lies");
+    require(std::ranges::count(original.values, Op::inline_asm, &Inst::op) == 0,
+            "assembly must not exist twice");
+    // An earlier clone may have taken the call, but behaves as the original.
+    const auto require_call = [&](SymbolId caller, ValueId id) {
+      const auto fn = module.functions.find(caller);
+      require(fn != module.functions.end() && fn->second.values.contains(id) &&
+                  fn->second[id].op == Op::call && fn->second[id].symbol == clone.original,
+              "a copy takes what is no call of its original");
+    };
+    for (const auto& [caller, call] : clone.calls) require_call(caller, call);
+    for (const ValueId call : clone.own_calls) require_call(clone.original, call);
+  }
+}
+
+static void check_looping(const Module& module, const Looping& step) {
+  for (const auto& [symbol, blocks] : step.blocks) {
+    const Function& fn = ordinary_function(module, symbol);
+    for (const SymbolId local : fn.locals)
+      require(!module.symbols[local].is_exposed, "a call may use a local of its caller");
+    require(std::ranges::adjacent_find(blocks, std::greater_equal{}) == blocks.end(),
+            "the blocks are not in order");
+    for (const BlockId block : blocks)
+      require(ends_in_own_call(fn, block), "the function does more after the call");
+  }
+}
+
+static void check_globalising(const Module& module, const Globalising& step) {
+  const Summaries summaries(module);
+  for (const auto& [symbol, locals] : step.locals) {
+    const Function& fn = ordinary_function(module, symbol);
+    require(module.entry && !summaries.is_recursive(symbol), "two runs may need the local at once");
+    for (const SymbolId local : locals)
+      require(std::ranges::count(fn.locals, local) == 1, "the function has no such local");
+  }
+}
+
+void check_reshaping(const Module& module, const Reshaping& step, const Prove& prove) {
+  if (const auto* change = std::get_if<Splitting>(&step.change))
+    check_splitting(module, *change, prove);
+  if (const auto* change = std::get_if<Narrowing>(&step.change))
+    check_narrowing(module, *change, prove);
+  if (const auto* change = std::get_if<Cloning>(&step.change)) check_cloning(module, *change);
+  if (const auto* change = std::get_if<Looping>(&step.change)) check_looping(module, *change);
+  if (const auto* change = std::get_if<Globalising>(&step.change))
+    check_globalising(module, *change);
+  Module after = module;
+  witness::apply(step, after);
+  if (const auto fault = find_fault(after)) throw Failure{"the result is malformed " + *fault};
+}
+
+}  // namespace xcc::verifier
