@@ -55,6 +55,7 @@ IdVector<SymbolId, CallCounts> count_calls(const Module& module) {
 }
 
 bool is_visible_outside(const Module& module, SymbolId symbol) {
+  if (module.symbols[symbol].is_placed()) return true;
   return module.entry ? symbol == module.entry : module.symbols[symbol].is_external;
 }
 

@@ -11,8 +11,13 @@ namespace xcc::backend {
 
 // Room on the hardware stack for a runtime routine or a ROM call, and an interrupt on top of it.
 static constexpr unsigned kStackReserve = 32;
-// The software stack holds this many of the largest frame, within these bounds.
-static constexpr uint32_t kStackFrames = 112, kLeastFrames = 4, kUsualStackLimit = 8192;
+// The software stack holds the largest frame for each call that S has room for, within these
+// bounds.
+static constexpr uint32_t kLeastFrames = 4, kUsualStackLimit = 8192;
+
+static unsigned lowest_floor(const Target& target) {
+  return std::min(256 - target.stack_bytes + kStackReserve, 255U);
+}
 
 Linkage::Linkage(const ir::Module& module, const Target& target, mir::Program& program)
     : module_(module),
@@ -129,8 +134,8 @@ bool Linkage::reenters(SymbolId caller, const ir::Inst& call) const {
 unsigned Linkage::stack_floor(SymbolId function) const {
   // What an `asm` block lends to a file counts in its own frame, and so again on re-entry.
   const unsigned file_calls = !has_assembly_file_ ? 0 : module_.asm_blocks.empty() ? 1 : 2;
-  const unsigned reserve = kStackReserve + file_calls * kAssemblyStack;
-  return std::min(256 - target_.stack_bytes + reserve + 2 * nodes_[function].height, 255U);
+  return std::min(lowest_floor(target_) + file_calls * kAssemblyStack + 2 * nodes_[function].height,
+                  255U);
 }
 
 bool Linkage::has_shared_convention(SymbolId function) const {
@@ -191,8 +196,9 @@ SymbolId Linkage::frame_stack() {
     }
     largest = std::max(largest, size);
   }
+  const uint32_t calls = (257 - lowest_floor(target_)) / 2;
   const uint32_t size =
-      std::max(std::min(kStackFrames * largest, kUsualStackLimit), kLeastFrames * largest);
+      std::max(std::min(calls * largest, kUsualStackLimit), kLeastFrames * largest);
   return global({.name = name, .size = size, .is_exposed = true});
 }
 
@@ -206,9 +212,11 @@ SymbolId Linkage::frame_pointer() {
 }
 
 // S falls by at least two from one activation to the next, so two slots interleave in one table.
+// It has none for the values of S that no recursive function goes on with.
 mir::Operand Linkage::save_slot(size_t n) {
-  return {.symbol = global({.name = fmt::format("__xcc_saved_{}", n / 2), .size = 257}),
-          .offset = static_cast<int32_t>(n % 2)};
+  const unsigned first = lowest_floor(target_);
+  return {.symbol = global({.name = fmt::format("__xcc_saved_{}", n / 2), .size = 257 - first}),
+          .offset = static_cast<int32_t>(n % 2 - first)};
 }
 
 SymbolId Linkage::table(const std::vector<uint8_t>& bytes) {

@@ -28,6 +28,11 @@ std::string named_after(const std::string& source, const char* extension) {
   return fs::path(source).filename().replace_extension(extension);
 }
 
+const char* usual_name(Format format) {
+  constexpr const char* kNames[] = {"a.xex", "a.prg", "a.nes", "a.bin", "a.hex"};
+  return kNames[static_cast<size_t>(format)];
+}
+
 fs::path identity_of(const std::string& path) {
   std::error_code problem;
   const fs::path canonical = fs::weakly_canonical(fs::absolute(path, problem), problem);
@@ -155,8 +160,7 @@ class Run {
   }
 
   ExitStatus build_program() {
-    const Target named = builtin_target(command_.target);
-    const Target target = command_.layout.empty() ? named : read_target(command_.layout);
+    const Target& target = inputs_.target();
     Options options = command_.options;
     const ir::Module module = inputs_.link(options);
     if (!command_.layout.empty()) inputs_.read(command_.layout);
@@ -172,6 +176,11 @@ class Run {
     if (built.has_backed_off && !command_.is_quiet) {
       fmt::print(stderr, "xcc: note: some speed was given up, so that the program fits\n");
     }
+    if (built.stack_bytes < target.stack_bytes && !command_.frontend.is_silent) {
+      fmt::print(stderr,
+                 "xcc: warning: to fit in RAM, recursion gets only {} of the {} bytes of stack\n",
+                 built.stack_bytes, target.stack_bytes);
+    }
     if (built.is_optimised && !command_.is_quiet) {
       fmt::print(stderr, "xcc: optimised {} ({} → {} instructions)\n", name_of(options.level),
                  unoptimised.get(), built.image.instruction_count);
@@ -181,13 +190,14 @@ class Run {
       outputs_.push_back({command_.map, (is_json ? write_json_map : write_text_map)(built.image)});
     }
     if (!command_.listing.empty()) {
-      outputs_.push_back({command_.listing, write_listing(built.program, target, read_source)});
+      outputs_.push_back(
+          {command_.listing, write_listing(built.program, target, built.options, read_source)});
     }
     if (command_.action == Action::image) {
-      add_output(output_or("a.xex"), std::move(built.file));
+      add_output(output_or(usual_name(target.format)), std::move(built.file));
     } else {
       add_output(output_or(named_after(command_.inputs[0], ".s")),
-                 write_assembly(built.program, target));
+                 write_assembly(built.program, target, built.options));
     }
     return kSuccess;
   }

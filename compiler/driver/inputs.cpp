@@ -58,7 +58,34 @@ void for_each_input(std::span<const std::string> inputs,
   if (!errors.empty()) throw InputError(errors);
 }
 
-Inputs::Inputs(const Command& command) : command_(command), frontend_(command.frontend) {
+// A ROM goes into a file whose name ends in .hex as Intel HEX.
+static Target target_of(const Command& command) {
+  Target target = builtin_target(command.target);
+  if (!command.layout.empty()) target = read_target(command.layout);
+  if (target.format == Format::binary && extension_of(command.output) == ".hex")
+    target.format = Format::hex;
+  return target;
+}
+
+// What C code, the library's included, is told of its target. runtime/libc/console.c has the rest.
+static std::vector<MacroOption> macros_of(const Target& target) {
+  if (target.format == Format::xex) return {{"__ATARI__"}};
+  if (target.format == Format::prg)
+    return {{"__C64__"}, {"__xcc_putchar=__put_petscii"}, {"__xcc_getchar=__get_petscii"}};
+  std::vector<MacroOption> macros{{target.format == Format::nes ? "__NES__" : "__ROM__"},
+                                  {"__xcc_putchar=__put_to_port"},
+                                  {"__xcc_getchar=__get_nothing"}};
+  if (target.console_port)
+    macros.push_back({fmt::format("__CONSOLE_PORT__=0x{:04X}", *target.console_port)});
+  return macros;
+}
+
+Inputs::Inputs(const Command& command)
+    : command_(command),
+      target_(target_of(command)),
+      target_macros_(macros_of(target_)),
+      frontend_(command.frontend) {
+  frontend_.macros.insert(frontend_.macros.begin(), target_macros_.begin(), target_macros_.end());
   frontend_.on_read = [this](const std::string& path, std::string_view text) { note(path, text); };
 }
 
@@ -102,7 +129,7 @@ ir::Module Inputs::assemble(const std::string& path) {
     const std::optional<std::string> found = find_file(name, folders);
     return found ? std::optional(ca65::File{*found, read(*found)}) : std::nullopt;
   };
-  for (const auto& [text, is_definition] : frontend_.macros) {
+  for (const auto& [text, is_definition] : command_.frontend.macros) {
     const std::string name = text.substr(0, text.find('='));
     std::erase_if(settings.definitions,
                   [&](const std::string& old) { return old.substr(0, old.find('=')) == name; });
@@ -149,8 +176,9 @@ ir::Module Inputs::link(Options& options) {
     units.push_back({input, std::move(object.unit)});
   });
   if (highest && !command_.has_level) options.level = *highest;
-  return link_units(std::move(units),
-                    [this](const std::string& symbol) { return take_member_defining(symbol); });
+  return link_units(
+      std::move(units), [this](const std::string& symbol) { return take_member_defining(symbol); },
+      target_macros_);
 }
 
 std::string read_source(const std::string& path) {

@@ -5,6 +5,7 @@
 
 #include "compiler/driver/command_line.h"
 #include "compiler/frontend/frontend.h"
+#include "compiler/link/target.h"
 #include "compiler/objects/object.h"
 
 namespace xcc {
@@ -23,6 +24,8 @@ class Inputs {
  public:
   explicit Inputs(const Command& command);
   Inputs(const Inputs&) = delete;
+
+  const Target& target() const { return target_; }
 
   // Any input but an archive.
   Object read_unit(const std::string& path);
@@ -46,6 +49,8 @@ class Inputs {
   std::optional<NamedUnit> take_member_defining(const std::string& symbol);
 
   const Command& command_;
+  const Target target_;
+  const std::vector<MacroOption> target_macros_;
   FrontendOptions frontend_;
   std::vector<std::string> recent_;
   std::map<std::string, std::string> digests_;

@@ -31,6 +31,7 @@ struct NamedUnit {
 using UnitSearch = std::function<std::optional<NamedUnit>(const std::string& symbol)>;
 
 // As link_modules, and what is undefined is searched for before the library is asked.
-ir::Module link_units(std::vector<NamedUnit> units, const UnitSearch& search);
+ir::Module link_units(std::vector<NamedUnit> units, const UnitSearch& search,
+                      const std::vector<MacroOption>& library_macros = {});
 
 }  // namespace xcc

@@ -6,8 +6,6 @@
 namespace xcc::linker {
 namespace {
 
-constexpr int64_t kPage = 256;
-constexpr uint64_t kAddressSpace = 0x10000;
 // In cycles. A gap is not stored in the file, but it takes a header there, and address space.
 constexpr double kCostOfGap = 8, kCostOfGapByte = 1.0 / 32;
 constexpr double kForbidden = 1e100;
@@ -33,7 +31,8 @@ bool Arena::can_read_io(const Piece& piece, uint64_t address) const {
          target_.touches_io(address - kPage, address - kPage + piece.size - 1);
 }
 
-uint64_t Arena::place(const Piece& piece) {
+std::optional<uint64_t> Arena::place(const Piece& piece, uint64_t limit) {
+  if (gaps_.empty() && end_ + piece.size > limit) return std::nullopt;
   const auto costs = costs_of(piece, is_tight_);
   const uint64_t first_gap = (piece.alignment - end_ % piece.alignment) % piece.alignment;
   uint64_t best = end_ + first_gap;
@@ -54,6 +53,7 @@ uint64_t Arena::place(const Piece& piece) {
     gap.start += piece.size;
     return gap.start - piece.size;
   }
+  if (best + piece.size > limit) return std::nullopt;
   if (best > end_ && best < kAddressSpace) gaps_.push_back({end_, best - end_});
   end_ = best + piece.size;
   return best;

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "compiler/link/target.h"
 
 namespace xcc::linker {
+
+inline constexpr int64_t kPage = 256;
+inline constexpr uint64_t kAddressSpace = 0x10000;
 
 // Offsets that should share a page, and the cycles that are lost if they do not.
 struct Span {
@@ -28,7 +32,8 @@ class Arena {
   Arena(uint64_t start, const Target& target, bool is_tight)
       : end_(start), target_(target), is_tight_(is_tight) {}
 
-  uint64_t place(const Piece& piece);
+  // Gives nothing if the piece would end beyond the limit.
+  std::optional<uint64_t> place(const Piece& piece, uint64_t limit = UINT64_MAX);
   uint64_t end() const { return end_; }
 
  private:

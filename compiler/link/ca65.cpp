@@ -24,8 +24,8 @@ std::string show_addend(int32_t addend) { return addend == 0 ? "" : fmt::format(
 
 class Ca65Writer {
  public:
-  Ca65Writer(const Layout& layout, const std::vector<std::string>& files)
-      : layout_(layout), files_(files) {}
+  Ca65Writer(const Layout& layout, const Image& image, const std::vector<std::string>& files)
+      : layout_(layout), image_(image), files_(files) {}
 
   std::string write() {
     text_ =
@@ -37,9 +37,15 @@ class Ca65Writer {
       if (!loaded.contains(id) || address <= 0xFF)
         text_ += fmt::format("{} = ${:04X}\n", names_.at(id), address);
     }
-    text_ += "\n\t.word $FFFF\n";
+    const bool is_xex = image_.format == Format::xex;
+    const std::string header = is_xex ? "\xFF\xFF" : file_header(image_);
+    write_bytes({header.begin(), header.end()}, 0, header.size());
+    if (!is_xex) end_ = first_stored_address(image_);
     for (std::span rest(layout_.loaded); !rest.empty();) rest = rest.subspan(write_segment(rest));
-    return text_ + fmt::format("\n\t.word $02E0, $02E1, {}\n", names_.at(layout_.startup));
+    if (is_xex) text_ += fmt::format("\n\t.word $02E0, $02E1, {}\n", names_.at(layout_.startup));
+    if (!image_.chr.empty()) text_ += "\n\t.org 0  ; CHR ROM\n";
+    write_bytes(image_.chr, 0, image_.chr.size());
+    return std::move(text_);
   }
 
  private:
@@ -61,7 +67,13 @@ class Ca65Writer {
     size_t count = 0;
     while (count < ids.size() && layout_.addresses.at(ids[count]) == end)
       end += layout_.size_of(ids[count++]);
-    text_ += fmt::format("\n\t.word ${0:04X}, ${1:04X}\n\t.org ${0:04X}\n", start, end - 1);
+    if (image_.format == Format::xex) {
+      text_ += fmt::format("\n\t.word ${:04X}, ${:04X}\n", start, end - 1);
+    } else if (start != end_) {
+      text_ += fmt::format("\n\t.res {}, ${:02X}\n", start - end_, kPadding);
+    }
+    end_ = end;
+    text_ += fmt::format("\t.org ${:04X}\n", start);
     for (const SymbolId id : ids.first(count)) {
       text_ += fmt::format("\n{}{}:\n", start <= 0xFF ? "; " : "", names_.at(id));
       if (layout_.code.contains(id)) {
@@ -121,7 +133,7 @@ class Ca65Writer {
     std::ranges::sort(relocations, {}, &Relocation::offset);
     uint32_t done = 0;
     for (const auto& pointer : relocations) {
-      write_bytes(object, done, pointer.offset);
+      write_bytes(object.data, done, pointer.offset);
       std::string address = names_.at(pointer.target) + show_addend(pointer.addend);
       if (pointer.addend != 0) address = fmt::format(".loword({})", address);
       const std::string_view directive = pointer.part == Relocation::Part::word   ? ".word"
@@ -130,30 +142,33 @@ class Ca65Writer {
       text_ += fmt::format("\t{} {}\n", directive, address);
       done = pointer.offset + pointer.size();
     }
-    write_bytes(object, done, object.size);
+    write_bytes(object.data, done, object.size);
   }
 
-  void write_bytes(const Symbol& object, uint32_t first, uint32_t end) {
-    const uint32_t given = std::clamp<uint32_t>(object.data.size(), first, end);
+  void write_bytes(const std::vector<uint8_t>& data, uint32_t first, uint32_t end) {
+    const uint32_t given = std::clamp<uint32_t>(data.size(), first, end);
     for (uint32_t i = first; i < given; ++i) {
       const uint32_t column = (i - first) % kBytesPerLine;
-      text_ += fmt::format("{}${:02X}", column == 0 ? "\t.byte " : ",", object.data[i]);
+      text_ += fmt::format("{}${:02X}", column == 0 ? "\t.byte " : ",", data[i]);
       if (column + 1 == kBytesPerLine || i + 1 == given) text_ += "\n";
     }
     if (given < end) text_ += fmt::format("\t.res {}, 0\n", end - given);
   }
 
   const Layout& layout_;
+  const Image& image_;
   const std::vector<std::string>& files_;
   std::map<SymbolId, std::string> names_;
   std::string text_;
+  uint32_t end_ = 0;  // of the latest segment
 };
 
 }  // namespace
 
-std::string write_assembly(const mir::Program& program, const Target& target) {
-  const Layout layout = linker::lay_out(program, target);
-  return Ca65Writer(layout, program.files).write();
+std::string write_assembly(const mir::Program& program, const Target& target,
+                           const Options& options) {
+  const Layout layout = linker::lay_out(program, target, options);
+  return Ca65Writer(layout, linker::image_of(layout, target), program.files).write();
 }
 
 }  // namespace xcc

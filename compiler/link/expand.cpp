@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/link/overflow.h"
 #include "semantics/mir/effects.h"
 #include "semantics/support/error.h"
 
@@ -154,13 +155,10 @@ class Expander {
   }
 
   [[noreturn]] void refuse_branch(const Inst& branch, int64_t distance) const {
-    const auto [file, line] = branch.line;
-    const std::string place = line != 0 && file < program_.files.size()
-                                  ? fmt::format("{}:{}: error: ", program_.files[file], line)
-                                  : "";
     throw InputError(fmt::format(
         "{}in the assembly of '{}', a '{}' goes {} bytes, and a branch reaches only -128 to 127",
-        place, program_.symbols[fn_.symbol].name, cpu::name_of(branch.op), distance));
+        error_at(program_, branch.line), program_.symbols[fn_.symbol].name, cpu::name_of(branch.op),
+        distance));
   }
 
   // The opposite branch goes over a JMP.

@@ -3,182 +3,155 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
-#include "compiler/link/arena.h"
+#include "compiler/link/caching.h"
 #include "compiler/link/linker.h"
 #include "compiler/link/overflow.h"
+#include "compiler/link/regions.h"
 #include "compiler/link/stack.h"
 #include "compiler/link/startup.h"
+#include "semantics/image/formats.h"
 
 namespace xcc::linker {
 namespace {
 
-constexpr int64_t kPage = 256;
-constexpr uint64_t kAddressSpace = 0x10000;
+using Start = Unit::Start;
 
-// What is placed as one: a function, an object, or an area of objects.
-struct Unit {
-  Section section = Section::code;
-  Piece piece;
-  std::vector<std::pair<SymbolId, uint64_t>> members;  // with their offsets
-  bool is_loaded = true;
-
-  void include(SymbolId id, const Piece& part, uint64_t offset) {
-    members.emplace_back(id, offset);
-    piece.size = std::max(piece.size, offset + part.size);
-    piece.is_indexed |= part.is_indexed;
-    piece.alignment = std::min(std::lcm(piece.alignment, part.alignment), kAddressSpace);
-    for (Span span : part.spans) {
-      span.first += offset;
-      span.last += offset;
-      piece.spans.push_back(span);
-    }
-  }
-};
-
-bool is_all_zero(const Symbol& symbol) {
-  return symbol.relocations.empty() &&
-         std::ranges::all_of(symbol.data, [](uint8_t byte) { return byte == 0; });
-}
-
-Section section_of(const Symbol& object) {
-  const Assembled::Role role = object.assembled.role;
-  if (object.kind == Symbol::Kind::local) return Section::frames;
-  if (role == Assembled::Role::code) return Section::code;
-  return object.is_constant || role == Assembled::Role::constants ? Section::constants
-                                                                  : Section::data;
-}
-
-// A branch that is taken across a page loses a cycle, and so does an indexed read of a table.
-Piece piece_of(const Code& code, double runs) {
-  Piece piece{code.size};
-  for (const Code::Line& line : code.lines) {
-    const mir::Inst& inst = line.inst;
-    if (!inst.operand.label || line.is_byte || inst.kind == mir::Inst::Kind::label) continue;
-    const int64_t next = line.offset + line.size(),
-                  target = code.label_offsets[inst.operand.label] + inst.operand.offset;
-    const double weight = runs * inst.frequency;
-    if (inst.mode == mir::Mode::relative) {
-      piece.spans.push_back(
-          {std::min(next, target), std::max(next, target), target < next ? weight : weight / 2});
-    } else if (inst.mode == mir::Mode::indirect) {
-      piece.spans.push_back({target, target + 1, 0, true});
-    } else if (inst.mode == mir::Mode::absolute_x || inst.mode == mir::Mode::absolute_y) {
-      piece.is_indexed = true;
-    }
-  }
-  return piece;
-}
-
-// The 6502 makes dummy reads just after an instruction and elsewhere in that page, so code shares
-// no page with a device. Nothing lies at $FFFF, which has no address after it.
-std::pair<uint64_t, uint64_t> usable_range(const Region& region, const Target& target) {
-  constexpr uint32_t kInPage = kPage - 1;
-  uint32_t start = region.first, end = std::min(region.last + 1, 0xFFFFU);
-  if (&region != &target.region_of(Section::code)) return {start, end};
-  if (target.touches_io(start & ~kInPage, start)) start = (start | kInPage) + 1;
-  if (target.touches_io(end, end | kInPage)) end = (end & ~kInPage) - 1;
-  return {start, end};
-}
-
+// Makes one layout: the program's units, with the linker's own code and data for the target.
 class Planner {
  public:
   Planner(const mir::Program& program, const Survey& survey, const Storage& storage,
           const Target& target, SymbolId scratch)
-      : program_(program), survey_(survey), storage_(storage), target_(target), scratch_(scratch) {}
+      : program_(program),
+        survey_(survey),
+        storage_(storage),
+        target_(target),
+        layout_{.symbols = program.symbols,
+                .stack_bytes = measure_stack(program, survey, storage, target),
+                .cached = storage.cached},
+        needs_{.scratch = scratch, .stack_bytes = layout_.stack_bytes} {}
 
-  void plan(Layout& layout, bool is_tight) {
-    units_.clear();
-    std::vector<SymbolId> objects = storage_.others;
-    std::ranges::stable_sort(objects, std::greater{},
-                             [&](SymbolId id) { return placing_order(id); });
-    const Unit zeroed = gather_zeroed(objects, layout.zeroed, is_tight);
-    const StartupNeeds needs{layout.startup, scratch_, layout.zeroed,
-                             static_cast<uint32_t>(zeroed.piece.size), layout.stack_bytes};
-    add_function(make_startup(program_.functions.at(program_.entry), needs, target_), 0, layout);
-    for (const Node& node : survey_.nodes) add_function(*node.fn, node.runs, layout);
-    for (const SymbolId id : objects) add_object(id);
-    if (zeroed.piece.size != 0) units_.push_back(zeroed);
-    Unit frames{.section = Section::frames, .is_loaded = false};
-    for (const auto& [id, offset] : storage_.frames) frames.include(id, object_piece(id), offset);
-    if (frames.piece.size != 0) units_.push_back(frames);
-    place_units(layout, is_tight);
+  Layout plan(bool is_tight) && {
+    for (const Node& node : survey_.nodes) add_code(*node.fn);
+    std::vector<Unit> units =
+        gather_units(program_, survey_, storage_, layout_.code, target_, is_tight);
+    for (const Unit& unit : units) prepare_start(unit);
+    add_system();
+    // What the file holds comes first, since a file in one piece also holds its gaps.
+    units.insert(units.begin(), own_units_.rbegin(), own_units_.rend());
+    std::ranges::stable_partition(units, [](const Unit& u) { return u.start == Start::loaded; });
+    layout_.addresses.insert(storage_.zero_page.begin(), storage_.zero_page.end());
+    for (const SymbolId id : program_.symbols.ids()) {
+      if (program_.symbols[id].name == kExitVector) layout_.addresses[id] = target_.exit_vector;
+    }
+    place_units(units, program_, target_, is_tight, layout_);
+    place_chr();
+    return std::move(layout_);
   }
 
  private:
-  // Large tables go first, and what is not indexed fills the gaps that they leave.
-  uint32_t placing_order(SymbolId id) const {
-    return survey_.usage[id].is_indexed ? program_.symbols[id].size : 0;
+  const Code& add_code(const mir::Function& fn) {
+    return layout_.code[fn.symbol] = expand(fn, program_, storage_, needs_.scratch);
   }
 
-  Piece object_piece(SymbolId id) const {
-    const Symbol& symbol = program_.symbols[id];
-    const Usage& usage = survey_.usage[id];
-    Piece piece{.size = std::max(symbol.size, 1U),
-                .is_indexed = usage.is_indexed,
-                .alignment = symbol.alignment};
-    const int64_t first = usage.lowest_base,
-                  last = std::min<int64_t>(piece.size, first + kPage) - 1;
-    // Frequencies take a loop to be short, but one over an array tends to be as long as that is.
-    const double scale = std::max<int64_t>(last - first, 8) / 16.0;
-    if (usage.indexed_reads > 1) piece.spans.push_back({first, last, usage.indexed_reads * scale});
-    for (const int32_t vector : usage.vectors) piece.spans.push_back({vector, vector + 1, 0, true});
-    return piece;
+  SymbolId name_function(std::string name) {
+    return layout_.symbols.add({.name = std::move(name), .kind = Symbol::Kind::function});
   }
 
-  // Takes the objects that the startup code clears out of the list.
-  Unit gather_zeroed(std::vector<SymbolId>& objects, SymbolId whole, bool is_tight) const {
-    const auto is_cleared = [&](SymbolId id) {
-      const Symbol& symbol = program_.symbols[id];
-      return section_of(symbol) == Section::data && is_all_zero(symbol);
-    };
-    Unit unit{.section = Section::zeroed,
-              .piece = {.is_indexed = true},
-              .members = {{whole, 0}},
-              .is_loaded = false};
-    const Target no_devices;
-    Arena arena(0, no_devices, is_tight);
-    for (const SymbolId id : objects) {
-      if (!is_cleared(id)) continue;
-      const Piece piece = object_piece(id);
-      unit.include(id, piece, arena.place(piece));
+  SymbolId add_function(const mir::Function& fn) {
+    own_units_.emplace_back(Unit{&target_.region_of(Section::code)})
+        .include(fn.symbol, piece_of(add_code(fn), 0), 0);
+    return fn.symbol;
+  }
+
+  SymbolId add_object(Symbol object, Unit unit) {
+    const Piece piece{.size = object.size, .is_indexed = true};
+    const SymbolId id = layout_.symbols.add(std::move(object));
+    own_units_.emplace_back(std::move(unit)).include(id, piece, 0);
+    return id;
+  }
+
+  // Has the startup code fill a unit that the file does not load.
+  void prepare_start(const Unit& unit) {
+    if (unit.start != Start::copied && unit.start != Start::cleared) return;
+    const auto [first, offset] = unit.members.front();
+    Fill fill{.to = {.symbol = first, .offset = -static_cast<int32_t>(offset)},
+              .size = static_cast<int32_t>(std::min(unit.piece.size, kAddressSpace))};
+    if (unit.address) fill.to = {.offset = *unit.address};
+    if (unit.start == Start::copied)
+      fill.from = {add_object(first_contents(unit), {&target_.region_of(Section::code)})};
+    needs_.fills.push_back(fill);
+  }
+
+  Symbol first_contents(const Unit& unit) const {
+    Symbol whole{.name = fmt::format("__xcc_initial_{}", own_units_.size()),
+                 .size = static_cast<uint32_t>(unit.piece.size),
+                 .is_constant = true};
+    for (const auto& [id, offset] : unit.members) {
+      if (offset >= kAddressSpace) break;
+      const Symbol& member = program_.symbols[id];
+      whole.data.resize(offset);
+      whole.data.insert(whole.data.end(), member.data.begin(), member.data.end());
+      for (const Relocation& pointer : member.relocations)
+        whole.relocations.emplace_back(pointer).offset += offset;
     }
-    const bool shares_data_region =
-        &target_.region_of(Section::zeroed) == &target_.region_of(Section::data);
-    if (unit.piece.size <= kMostLoadedZeros && shares_data_region) return {};
-    std::erase_if(objects, is_cleared);
-    return unit;
+    return whole;
   }
 
-  void add_function(const mir::Function& fn, double runs, Layout& layout) {
-    const Code& code = layout.code[fn.symbol] = expand(fn, program_, storage_, scratch_);
-    units_.emplace_back().include(fn.symbol, piece_of(code, runs), 0);
+  // The startup code is added last, and so placed first.
+  void add_system() {
+    layout_.startup = name_function("__xcc_start");
+    if (target_.format == Format::prg) {
+      needs_.kept = add_object({.name = "__xcc_kept", .size = kept_bytes(needs_, target_)},
+                               {&target_.region_of(Section::zeroed), Start::unset});
+    }
+    if (target_.format != Format::xex) {
+      const SymbolId way_out =
+          add_function(make_way_out(name_function("__xcc_leave"), needs_, target_));
+      target_.format == Format::prg ? add_basic_line(way_out) : add_vectors(way_out);
+    }
+    add_function(
+        make_startup(layout_.startup, program_.functions.at(program_.entry), needs_, target_));
   }
 
-  void add_object(SymbolId id) {
-    const Section section = section_of(program_.symbols[id]);
-    units_.push_back({.section = section, .is_loaded = section != Section::frames});
-    units_.back().include(id, object_piece(id), 0);
+  // Adds an object at a fixed address, that ends with pointers to these functions.
+  void add_pointers(Symbol object, uint16_t address, std::initializer_list<SymbolId> targets) {
+    object.is_constant = true;
+    object.size = object.data.size();
+    for (const SymbolId target : targets) {
+      object.relocations.push_back({object.size, target});
+      object.size += 2;
+    }
+    add_object(std::move(object), {target_.region_at(address), Start::loaded, address});
   }
 
-  void place_units(Layout& layout, bool is_tight) const {
-    for (const Region& region : target_.regions) {
-      const auto [start, end] = usable_range(region, target_);
-      Arena arena(start, target_, is_tight);
-      std::vector<Occupant> occupants;
-      for (const Unit& unit : units_) {
-        if (&target_.region_of(unit.section) != &region) continue;
-        const uint64_t address = arena.place(unit.piece);
-        for (const auto& [id, offset] : unit.members) {
-          layout.addresses[id] = address + offset;
-          if (unit.is_loaded) layout.loaded.push_back(id);
-          if (id != layout.zeroed)
-            occupants.push_back({layout.symbols[id].name, layout.size_of(id)});
-        }
-      }
-      if (!occupants.empty() && arena.end() > end)
-        report_overflow(region, arena.end() - end, occupants);
+  void add_basic_line(SymbolId way_out) {
+    Symbol line{.name = "__xcc_basic", .data = {kBasicLine.begin(), kBasicLine.end()}};
+    line.data.push_back(*cpu::encode(mir::Op::jmp, mir::Mode::absolute));
+    add_pointers(std::move(line), kBasicStart, {layout_.startup, way_out});
+  }
+
+  void add_vectors(SymbolId way_out) {
+    const SymbolId ignore =
+        add_function({.symbol = name_function("__xcc_ignore"), .code = {{.op = mir::Op::rti}}});
+    const SymbolId nmi = ignore, irq = ignore;
+    add_pointers({.name = "__xcc_vectors"}, kRomExitVector, {way_out, nmi, layout_.startup, irq});
+  }
+
+  // These addresses are the picture processor's.
+  void place_chr() {
+    layout_.chr = storage_.chr;
+    sort_by_source(program_.symbols, layout_.chr);
+    uint32_t end = 0;
+    for (const SymbolId id : layout_.chr) {
+      const Symbol& tiles = program_.symbols[id];
+      const uint32_t first = tiles.fixed_address.value_or(end);
+      if (survey_.usage[id].is_named)
+        refuse_place(program_, id, "the program uses it, and only the picture processor can");
+      if (first < end || tiles.size > kChrSize || first + tiles.size > kChrSize)
+        refuse_place(program_, id, fmt::format("only ${:04X}-$1FFF of the CHR ROM is left", end));
+      layout_.addresses[id] = first;
+      end = first + tiles.size;
     }
   }
 
@@ -186,8 +159,9 @@ class Planner {
   const Survey& survey_;
   const Storage& storage_;
   const Target& target_;
-  SymbolId scratch_;
-  std::vector<Unit> units_;
+  Layout layout_;
+  StartupNeeds needs_;
+  std::vector<Unit> own_units_;
 };
 
 std::vector<uint8_t> encode(const Layout& layout, const Code& code) {
@@ -238,37 +212,32 @@ std::vector<uint8_t> Layout::bytes_of(SymbolId id) const {
   return code.contains(id) ? encode(*this, code.at(id)) : encode(*this, symbols[id]);
 }
 
-Layout lay_out(mir::Program program, const Target& target) {
-  Layout layout;
+uint32_t Layout::stored_bytes(Format format) const {
+  constexpr uint32_t kSegmentHeader = 4;
+  uint32_t bytes = 0, end = 0;
+  for (const SymbolId id : loaded) {
+    const uint32_t gap = addresses.at(id) - end;
+    if (gap != 0 && !is_rom(format)) bytes += format == Format::xex ? kSegmentHeader : gap;
+    bytes += size_of(id);
+    end = addresses.at(id) + size_of(id);
+  }
+  return bytes;
+}
+
+Layout lay_out(mir::Program program, const Target& target, const Options& options) {
   const SymbolId scratch = program.symbols.add(
       {.name = "__xcc_scratch", .kind = Symbol::Kind::local, .size = 2, .in_zero_page = true});
-  layout.startup = program.symbols.add({.name = "__xcc_start", .kind = Symbol::Kind::function});
-  layout.zeroed = program.symbols.add({.name = "__xcc_zeroed"});
-  layout.symbols = program.symbols;
-
-  Survey survey(program);
+  Survey survey(program, options.is_for_size());
   survey.usage[scratch].is_reached = true;
-  const Storage storage = assign_storage(program, survey, target);
-  layout.stack_bytes = measure_stack(program, survey, storage, target);
-  for (const auto& [id, address] : storage.zero_page) {
-    layout.addresses[id] = address;
-    if (program.symbols[id].kind == Symbol::Kind::global) layout.loaded.push_back(id);
-  }
-  for (const SymbolId id : program.symbols.ids()) {
-    if (program.symbols[id].name == kExitVector) layout.addresses[id] = target.exit_vector;
-  }
-
-  Planner planner(program, survey, storage, target, scratch);
-  const std::vector<SymbolId> loaded_in_zero_page = layout.loaded;
-  try {
-    planner.plan(layout, false);
-  } catch (const DoesNotFit&) {
-    layout.loaded = loaded_in_zero_page;
-    planner.plan(layout, true);
-  }
-  std::erase_if(layout.loaded, [&](SymbolId id) { return layout.size_of(id) == 0; });
-  std::ranges::sort(layout.loaded, {}, [&](SymbolId id) { return layout.addresses.at(id); });
-  return layout;
+  const auto plan = [&](const Storage& storage) {
+    try {
+      return Planner(program, survey, storage, target, scratch).plan(options.is_for_size());
+    } catch (const DoesNotFit&) {
+      return Planner(program, survey, storage, target, scratch).plan(true);
+    }
+  };
+  return cache_constants(program, survey, assign_storage(program, survey, target), target, options,
+                         plan);
 }
 
 }  // namespace xcc::linker

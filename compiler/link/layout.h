@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "compiler/link/expand.h"
+#include "compiler/pipeline/options.h"
+#include "semantics/image/image.h"
 
 namespace xcc::linker {
 
@@ -15,8 +17,10 @@ struct Layout {
   std::map<SymbolId, Code> code;
   std::vector<SymbolId> loaded;  // the functions and objects that the file holds, by address
   SymbolId startup;
-  SymbolId zeroed;  // stands for all that the startup code clears
   std::optional<uint32_t> stack_bytes;
+  std::set<SymbolId> cached;
+  std::vector<SymbolId> chr;      // the NES's pattern tables, by address
+  uint32_t spare_data_bytes = 0;  // the longest run that is left in the region of `data`
 
   uint32_t size_of(SymbolId id) const {
     return code.contains(id) ? code.at(id).size : symbols[id].size;
@@ -25,9 +29,14 @@ struct Layout {
   uint16_t value_of(const mir::Operand& operand, const Code& within) const;
   // The final bytes of a function or an object.
   std::vector<uint8_t> bytes_of(SymbolId id) const;
+  // How much of the file, or of a ROM, the program takes.
+  uint32_t stored_bytes(Format format) const;
 };
 
 // Throws DoesNotFit.
-Layout lay_out(mir::Program program, const Target& target);
+Layout lay_out(mir::Program program, const Target& target, const Options& options);
+
+// Its bytes, and what lies where.
+Image image_of(const Layout& layout, const Target& target);
 
 }  // namespace xcc::linker

@@ -5,16 +5,15 @@
 #include "compiler/link/layout.h"
 
 namespace xcc {
-namespace {
+namespace linker {
 
-using linker::Code;
-using linker::Layout;
-
-void note_instructions(const Layout& layout, const Code& code, Image& image) {
+static void note_instructions(const Layout& layout, const Code& code, Image& image) {
   const uint16_t base = layout.addresses.at(code.symbol);
   for (const Code::Line& line : code.lines) {
     if (line.inst.kind == mir::Inst::Kind::label || line.is_byte) continue;
-    if (line.inst.is_volatile) image.volatile_instructions.push_back(base + line.offset);
+    const uint16_t address = base + line.offset;
+    if (line.inst.is_volatile) image.volatile_instructions.push_back(address);
+    image.lines.push_back({address, static_cast<uint16_t>(line.size()), line.inst.line});
     ++image.instruction_count;
   }
   if (code.symbol == layout.startup) return;
@@ -22,11 +21,12 @@ void note_instructions(const Layout& layout, const Code& code, Image& image) {
     image.code_addresses[code.symbol].push_back(base + offset);
 }
 
-}  // namespace
-
-Image link(const mir::Program& program, const Target& target) {
-  const Layout layout = linker::lay_out(program, target);
-  Image image{.start = layout.addresses.at(layout.startup), .stack_bytes = layout.stack_bytes};
+Image image_of(const Layout& layout, const Target& target) {
+  Image image{.start = layout.addresses.at(layout.startup),
+              .format = target.format,
+              .mirrors_vertically = target.mirrors_vertically,
+              .stack_bytes = layout.stack_bytes,
+              .regions = target.regions};
   for (const SymbolId id : layout.loaded) {
     const uint16_t address = layout.addresses.at(id);
     const auto& segments = image.segments;
@@ -35,23 +35,26 @@ Image link(const mir::Program& program, const Target& target) {
     std::ranges::copy(layout.bytes_of(id), std::back_inserter(image.segments.back().bytes));
     if (layout.code.contains(id)) note_instructions(layout, layout.code.at(id), image);
   }
+  if (target.format == Format::nes) image.chr.resize(kChrSize);
+  for (const SymbolId id : layout.chr)
+    std::ranges::copy(layout.bytes_of(id), image.chr.begin() + layout.addresses.at(id));
   for (const auto& [id, address] : layout.addresses) {
     const Symbol& symbol = layout.symbols[id];
-    if (id != layout.zeroed && (symbol.is_defined || layout.code.contains(id)))
-      image.placements.push_back({id, symbol.name, symbol.kind, address, layout.size_of(id)});
+    if (!symbol.is_defined && !symbol.fixed_address && !layout.code.contains(id)) continue;
+    image.placements.push_back({id, symbol.name, symbol.kind, address, layout.size_of(id),
+                                layout.cached.contains(id), symbol.fixed_address.has_value(),
+                                symbol.section, symbol.line});
   }
   std::ranges::stable_sort(image.placements, {}, &Placement::address);
   return image;
 }
 
-std::string write_image(const Image& image, const Target& target) {
-  switch (target.format) {
-    case Format::xex:
-      return write_xex(image);
-    default:
-      break;
-  }
-  throw InternalError("unknown file format");
+}  // namespace linker
+
+Image link(const mir::Program& program, const Target& target, const Options& options) {
+  Image image = linker::image_of(linker::lay_out(program, target, options), target);
+  image.files = program.files;
+  return image;
 }
 
 }  // namespace xcc

@@ -4,7 +4,8 @@
 #include <string>
 
 #include "compiler/link/target.h"
-#include "semantics/image/image.h"
+#include "compiler/pipeline/options.h"
+#include "semantics/image/formats.h"
 #include "semantics/mir/mir.h"
 #include "semantics/support/error.h"
 
@@ -15,20 +16,23 @@ struct DoesNotFit : InputError {
   using InputError::InputError;
 };
 
-// The exit status is the first output of the entry's contract, or 0 if it has none.
-Image link(const mir::Program& program, const Target& target);
+// With less room for recursion, the program might fit in its RAM.
+struct RecursionDoesNotFit : DoesNotFit {
+  using DoesNotFit::DoesNotFit;
+};
 
-// The contents of the output file, in the target's format.
-std::string write_image(const Image& image, const Target& target);
+// The exit status is the first output of the entry's contract, or 0 if it has none.
+Image link(const mir::Program& program, const Target& target, const Options& options = {});
 
 // The linked program as ca65 source. ca65 and ld65 make of it the file that `write_image` gives.
-std::string write_assembly(const mir::Program& program, const Target& target);
+std::string write_assembly(const mir::Program& program, const Target& target,
+                           const Options& options = {});
 
 // The text of a source file, or nothing if it cannot be read.
 using SourceReader = std::function<std::string(const std::string& path)>;
 
 // Each address with its bytes, instruction and cycles, under the line of source that it comes from.
-std::string write_listing(const mir::Program& program, const Target& target,
+std::string write_listing(const mir::Program& program, const Target& target, const Options& options,
                           const SourceReader& read_source);
 
 // What lies where, for people and for scripts.

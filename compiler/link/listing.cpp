@@ -131,9 +131,9 @@ class ListingWriter {
 
 }  // namespace
 
-std::string write_listing(const mir::Program& program, const Target& target,
+std::string write_listing(const mir::Program& program, const Target& target, const Options& options,
                           const SourceReader& read_source) {
-  const Layout layout = linker::lay_out(program, target);
+  const Layout layout = linker::lay_out(program, target, options);
   return ListingWriter(layout, program.files, read_source).write();
 }
 

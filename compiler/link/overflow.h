@@ -1,9 +1,11 @@
+// The errors for what cannot be placed.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "compiler/link/target.h"
+#include "semantics/mir/mir.h"
 
 namespace xcc::linker {
 
@@ -15,5 +17,14 @@ struct Occupant {
 // Throws DoesNotFit, naming the largest occupants.
 [[noreturn]] void report_overflow(const Region& region, uint64_t excess,
                                   std::vector<Occupant> occupants);
+
+// "FILE:LINE: error: ", if the line is known.
+std::string error_at(const mir::Program& program, SourceLine line);
+
+// Throws InputError, at the line of a symbol whose source asks for an impossible place.
+[[noreturn]] void refuse_place(const mir::Program& program, SymbolId id, std::string_view reason);
+
+// A symbol's name without what the compiler adds to make it unique.
+std::string source_name(std::string_view name);
 
 }  // namespace xcc::linker

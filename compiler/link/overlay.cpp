@@ -53,7 +53,8 @@ Lifetimes find_lifetimes(const mir::Program& program, const Survey& survey) {
 BitSet Overlay::taken_from(SymbolId local) const {
   const Lifetime& lifetime = lifetimes_.at(local);
   const Frame& frame = frames_[lifetime.owner];
-  BitSet taken = frame.outside;
+  BitSet taken = reserved_;
+  taken.add_all(frame.outside);
   taken.add_all(lifetime.is_whole_run ? frame.inside : frame.passing);
   for (const size_t callee : lifetime.outlives) taken.add_all(frames_[callee].inside);
   for (const SymbolId other : lifetime.overlaps) {

@@ -31,6 +31,9 @@ class Overlay {
   // Gives the local the lowest offset that is free, unless it would then end beyond the limit.
   std::optional<uint32_t> place(SymbolId local, uint32_t limit);
 
+  // Keeps every local off these offsets.
+  void reserve(uint32_t offset, uint32_t size) { reserved_.add(offset, size); }
+
   uint32_t size() const { return size_; }
 
  private:
@@ -51,6 +54,7 @@ class Overlay {
   const Lifetimes& lifetimes_;
   std::vector<Frame> frames_;
   std::map<SymbolId, uint32_t> offsets_;
+  BitSet reserved_;
   uint32_t size_ = 0;
 };
 

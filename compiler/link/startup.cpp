@@ -1,5 +1,8 @@
 #include "compiler/link/startup.h"
 
+#include "compiler/link/arena.h"
+#include "semantics/image/formats.h"
+
 namespace xcc::linker {
 namespace {
 
@@ -8,24 +11,57 @@ using mir::Op;
 using mir::Operand;
 using mir::Register;
 
-constexpr int32_t kPage = 256;
 constexpr int32_t kMostUnrolledPages = 8;
+constexpr int32_t kDmcControl = 0x4010, kFrameCounter = 0x4017, kNoFrameInterrupt = 0x40;
+
+Operand operator+(Operand operand, int32_t offset) {
+  operand.offset += offset;
+  return operand;
+}
+
+bool sets_stack(const StartupNeeds& needs, const Target& target) {
+  return is_rom(target.format) || !needs.stack_bytes || *needs.stack_bytes > kInheritedStack;
+}
+
+// What the C64's BASIC needs back, beside S and the banks, and where in `kept` it waits.
+constexpr int32_t kKeptStackPointer = 0, kKeptBanks = 1;
+std::vector<Fill> borrowed_memory(const StartupNeeds& needs, const Target& target) {
+  const Region& page = target.region_of(Section::zero_page);
+  const auto first = static_cast<int32_t>(page.first), size = static_cast<int32_t>(page.size());
+  const Operand kept = Operand{needs.kept} + kKeptBanks + 1;
+  std::vector<Fill> borrowed{{kept, Operand{.offset = first}, size}};
+  if (sets_stack(needs, target)) borrowed.push_back({kept + size, Operand{.offset = kPage}, kPage});
+  return borrowed;
+}
 
 class StartupWriter {
  public:
-  explicit StartupWriter(const StartupNeeds& needs) : needs_(needs), fn_{.symbol = needs.symbol} {}
+  StartupWriter(SymbolId symbol, const StartupNeeds& needs, const Target& target)
+      : needs_(needs), target_(target), fn_{.symbol = symbol} {}
 
-  mir::Function write(const mir::Function& entry, const Target& target) {
+  mir::Function write_startup(const mir::Function& entry) {
+    if (is_rom(target_.format)) add(Op::sei);
     add(Op::cld);
-    if (!needs_.stack_bytes || *needs_.stack_bytes > kInheritedStack) {
+    if (target_.format == Format::prg) borrow_from_basic();
+    if (sets_stack(needs_, target_)) {
       load(Op::ldx, 0xFF);
       add(Op::txs);
     }
-    if (needs_.zeroed_bytes != 0) clear(static_cast<int32_t>(needs_.zeroed_bytes));
+    if (target_.format == Format::nes) quieten_nes();
+    for (const Fill& fill : needs_.fills) write_fill(fill);
     pass_zeros(entry.contract.inputs);
     add(Op::jsr, Mode::absolute, {entry.symbol});
     load_status(entry.contract.outputs);
-    add(Op::jmp, Mode::indirect, {.offset = target.exit_vector});
+    add(Op::jmp, Mode::indirect, {.offset = target_.exit_vector});
+    return std::move(fn_);
+  }
+
+  mir::Function write_way_out() {
+    if (target_.format == Format::prg) {
+      return_to_basic();
+    } else {
+      add(Op::jmp, Mode::absolute, label());
+    }
     return std::move(fn_);
   }
 
@@ -34,7 +70,7 @@ class StartupWriter {
     fn_.code.push_back({.op = op, .mode = mode, .operand = operand});
   }
   void load(Op op, int32_t value) { add(op, Mode::immediate, {.offset = value & 0xFF}); }
-  Operand zeroed(int32_t offset) const { return {.symbol = needs_.zeroed, .offset = offset}; }
+  void store(Op op, Operand operand) { add(op, Mode::absolute, operand); }
 
   Operand label() {
     fn_.code.push_back({.kind = mir::Inst::Kind::label, .operand = {.label = fn_.new_label()}});
@@ -46,31 +82,78 @@ class StartupWriter {
     add(Op::bne, Mode::relative, loop);
   }
 
-  // The last 256 bytes have a store of their own, which can overlap the whole pages before them.
-  void clear(int32_t size) {
-    const int32_t pages = (size - 1) / kPage;
-    const bool is_unrolled = pages <= kMostUnrolledPages;
-    if (is_unrolled) {
-      load(Op::lda, 0);
-    } else {
-      clear_through_pointer(pages);
+  void borrow_from_basic() {
+    add(Op::tsx);
+    store(Op::stx, Operand{needs_.kept} + kKeptStackPointer);
+    add(Op::lda, Mode::absolute, {.offset = kBankPort});
+    store(Op::sta, Operand{needs_.kept} + kKeptBanks);
+    load(Op::lda, kBanksWithoutBasic);
+    store(Op::sta, {.offset = kBankPort});
+    for (const Fill& fill : borrowed_memory(needs_, target_)) write_fill(fill);
+  }
+
+  // S comes first, so that an interrupt cannot spoil the stack that is put back.
+  void return_to_basic() {
+    add(Op::tay);
+    add(Op::ldx, Mode::absolute, Operand{needs_.kept} + kKeptStackPointer);
+    add(Op::txs);
+    for (const auto& [to, from, size] : borrowed_memory(needs_, target_))
+      write_fill({*from, to, size});
+    add(Op::lda, Mode::absolute, Operand{needs_.kept} + kKeptBanks);
+    store(Op::sta, {.offset = kBankPort});
+    add(Op::tya);
+    add(Op::rts);
+  }
+
+  // The picture processor takes two frames to warm up, and may start with its flag set.
+  void quieten_nes() {
+    load(Op::ldx, kNoFrameInterrupt);
+    store(Op::stx, {.offset = kFrameCounter});
+    load(Op::ldx, 0);
+    for (const int32_t port : {int32_t{kPpuControl}, int32_t{kPpuMask}, kDmcControl})
+      store(Op::stx, {.offset = port});
+    add(Op::bit, Mode::absolute, {.offset = kPpuStatus});
+    for (int frame = 0; frame < 2; ++frame) {
+      const Operand wait = label();
+      add(Op::bit, Mode::absolute, {.offset = kPpuStatus});
+      add(Op::bpl, Mode::relative, wait);
     }
-    if (size < kPage) load(Op::ldx, size);
-    if (size >= kPage) add(Op::tax);
+  }
+
+  void index(Op op, Operand base, int32_t size) {
+    const bool is_short = !base.symbol && base.offset + size < kPage;
+    add(op, is_short ? Mode::zero_page_x : Mode::absolute_x, base);
+  }
+
+  // The last 256 bytes have a store of their own, which can overlap the whole pages before them.
+  void write_fill(const Fill& fill) {
+    const int32_t size = fill.size, pages = (size - 1) / kPage;
+    const bool is_unrolled = fill.from || pages <= kMostUnrolledPages;
+    const auto move = [&](int32_t offset) {
+      if (fill.from) index(Op::lda, *fill.from + offset, size);
+      index(Op::sta, fill.to + offset, size);
+    };
+    if (!is_unrolled) clear_through_pointer(fill.to, pages);
+    if (is_unrolled && !fill.from) load(Op::lda, 0);
+    if (size < kPage || fill.from) {
+      load(Op::ldx, std::min<int32_t>(size, kPage));
+    } else {
+      add(Op::tax);
+    }
     const Operand loop = label();
-    for (int32_t page = 0; is_unrolled && page < pages; ++page)
-      add(Op::sta, Mode::absolute_x, zeroed(page * kPage));
-    add(Op::sta, Mode::absolute_x, zeroed(size < kPage ? -1 : size - kPage));
+    for (int32_t page = 0; is_unrolled && page < pages; ++page) move(page * kPage);
+    move(size < kPage ? -1 : size - kPage);
     repeat(Op::dex, loop);
   }
 
   // Leaves 0 in A.
-  void clear_through_pointer(int32_t pages) {
-    const Operand low{needs_.scratch}, high{.symbol = needs_.scratch, .offset = 1};
-    add(Op::lda, Mode::immediate, {.symbol = needs_.zeroed, .part = Operand::Part::low});
-    add(Op::sta, Mode::absolute, low);
-    add(Op::lda, Mode::immediate, {.symbol = needs_.zeroed, .part = Operand::Part::high});
-    add(Op::sta, Mode::absolute, high);
+  void clear_through_pointer(Operand first, int32_t pages) {
+    const Operand low{needs_.scratch}, high = low + 1;
+    for (const Operand::Part part : {Operand::Part::low, Operand::Part::high}) {
+      first.part = part;
+      add(Op::lda, Mode::immediate, first);
+      store(Op::sta, part == Operand::Part::low ? low : high);
+    }
     load(Op::ldx, pages);
     load(Op::lda, 0);
     add(Op::tay);
@@ -103,14 +186,24 @@ class StartupWriter {
   }
 
   const StartupNeeds& needs_;
+  const Target& target_;
   mir::Function fn_;
 };
 
 }  // namespace
 
-mir::Function make_startup(const mir::Function& entry, const StartupNeeds& needs,
+uint32_t kept_bytes(const StartupNeeds& needs, const Target& target) {
+  const Fill last = borrowed_memory(needs, target).back();
+  return last.to.offset + last.size;
+}
+
+mir::Function make_startup(SymbolId symbol, const mir::Function& entry, const StartupNeeds& needs,
                            const Target& target) {
-  return StartupWriter(needs).write(entry, target);
+  return StartupWriter(symbol, needs, target).write_startup(entry);
+}
+
+mir::Function make_way_out(SymbolId symbol, const StartupNeeds& needs, const Target& target) {
+  return StartupWriter(symbol, needs, target).write_way_out();
 }
 
 }  // namespace xcc::linker

@@ -8,16 +8,26 @@
 
 namespace xcc::linker {
 
-// Up to this many bytes, loading zeros is shorter than the code that would clear them.
-inline constexpr uint32_t kMostLoadedZeros = 10;
+// Memory that the startup code copies or, with nothing to copy from, clears.
+struct Fill {
+  mir::Operand to;
+  std::optional<mir::Operand> from;
+  int32_t size = 0;
+};
 
 struct StartupNeeds {
-  SymbolId symbol, scratch, zeroed;
-  uint32_t zeroed_bytes = 0;
+  SymbolId scratch;
+  SymbolId kept;  // on the C64, holds what BASIC needs back
+  std::vector<Fill> fills;
   std::optional<uint32_t> stack_bytes;
 };
 
-mir::Function make_startup(const mir::Function& entry, const StartupNeeds& needs,
+uint32_t kept_bytes(const StartupNeeds& needs, const Target& target);
+
+mir::Function make_startup(SymbolId symbol, const mir::Function& entry, const StartupNeeds& needs,
                            const Target& target);
+
+// Where the exit vector leads if the file holds it: back to BASIC, or round an endless loop.
+mir::Function make_way_out(SymbolId symbol, const StartupNeeds& needs, const Target& target);
 
 }  // namespace xcc::linker

@@ -2,34 +2,44 @@
 
 #include <algorithm>
 
+#include "compiler/link/arena.h"
 #include "compiler/link/overflow.h"
 #include "compiler/link/overlay.h"
 
 namespace xcc::linker {
 namespace {
 
-constexpr uint32_t kAddressSpace = 0x10000;
-
 // Frames grow from the bottom of the region, and what is always alive from its top.
 class ZeroPage {
  public:
   ZeroPage(const mir::Program& program, const Survey& survey, const Lifetimes& lifetimes,
-           const Region& region)
+           const Region& region, BitSet& free)
       : program_(program),
         lifetimes_(lifetimes),
         frames_(program, survey, lifetimes),
+        free_(free),
         bottom_(std::max(region.first, 1U)),  // address 0 is the null pointer
-        top_(region.last + 1) {}
+        top_(region.last + 1) {
+    free_.add(bottom_, top_ - bottom_);
+  }
+
+  void reserve(uint32_t first, uint32_t size) {
+    for (uint32_t at = std::max(first, bottom_); at < std::min(first + size, top_); ++at) {
+      free_.remove(at);
+      frames_.reserve(at - bottom_, 1);
+    }
+  }
 
   std::optional<uint32_t> place(SymbolId id) {
-    if (lifetimes_.contains(id)) {
-      const auto offset = frames_.place(id, top_ - bottom_);
-      return offset ? std::optional(bottom_ + *offset) : std::nullopt;
+    if (!lifetimes_.contains(id)) {
+      const auto address = take_highest(free_, program_.symbols[id]);
+      top_ = std::min(top_, address.value_or(top_));
+      return address;
     }
-    const Symbol& symbol = program_.symbols[id];
-    uint32_t size = std::max(symbol.size, 1U);
-    if (size <= top_) size += (top_ - size) % symbol.alignment;
-    return size <= unused() ? std::optional(top_ -= size) : std::nullopt;
+    const auto offset = frames_.place(id, top_ - bottom_);
+    if (!offset) return std::nullopt;
+    for (uint32_t used = 0; used < frames_.size(); ++used) free_.remove(bottom_ + used);
+    return bottom_ + *offset;
   }
 
   uint32_t unused() const { return top_ - bottom_ - frames_.size(); }
@@ -38,6 +48,7 @@ class ZeroPage {
   const mir::Program& program_;
   const Lifetimes& lifetimes_;
   Overlay frames_;
+  BitSet& free_;
   uint32_t bottom_, top_;
 };
 
@@ -72,33 +83,90 @@ void place_frames(const mir::Program& program, Overlay overlay, std::vector<Symb
   }
 }
 
+bool is_in_zero_page_section(const Symbol& symbol, const Target& target) {
+  const auto named = target.named_sections.find(symbol.section);
+  return named != target.named_sections.end() && target.regions[named->second].first < kPage;
+}
+
+// Whether an object should have page zero, if there is room. Those that the source declares const
+// get only what is left, from `cache_constants`.
+bool wants_zero_page(const Symbol& symbol, const Usage& usage, const Target& target) {
+  if (symbol.assembled || symbol.is_placed() || !suits_zero_page(usage, target)) return false;
+  if (symbol.prefers_zero_page) return true;
+  // Zeros in page zero take room in the file, which the gain has to pay for.
+  const double cost_of_byte = symbol.kind == Symbol::Kind::local ? 0 : 0.5;
+  return !symbol.is_declared_const &&
+         usage.zero_page_gain > cost_of_byte * std::max(symbol.size, 1U);
+}
+
 }  // namespace
 
+bool starts_as_zero(const Symbol& symbol) {
+  return symbol.relocations.empty() &&
+         std::ranges::all_of(symbol.data, [](uint8_t byte) { return byte == 0; });
+}
+
+Section usual_section(const Symbol& symbol) {
+  const Assembled::Role role = symbol.assembled.role;
+  if (symbol.kind == Symbol::Kind::local) return Section::frames;
+  if (symbol.kind == Symbol::Kind::function || role == Assembled::Role::code) return Section::code;
+  if (symbol.is_constant || role == Assembled::Role::constants) return Section::constants;
+  return starts_as_zero(symbol) ? Section::zeroed : Section::data;
+}
+
+void sort_by_source(const SymbolTable& symbols, std::vector<SymbolId>& ids) {
+  std::ranges::sort(ids, {}, [&](SymbolId id) {
+    return std::tuple(symbols[id].line.file, symbols[id].line.line, id);
+  });
+}
+
+// Indexing into page zero makes dummy reads there, or with a base below zero in the last page.
+bool suits_zero_page(const Usage& usage, const Target& target) {
+  return !usage.is_indexed || (!target.touches_io(0, 0xFF) && !target.touches_io(0xFF00, 0xFFFF));
+}
+
+std::optional<uint32_t> take_highest(BitSet& free, const Symbol& object) {
+  const uint32_t size = std::max(object.size, 1U);
+  uint32_t run = 0;
+  for (uint32_t address = kPage; address-- > 0;) {
+    run = free.contains(address) ? run + 1 : 0;
+    if (run < size || address % object.alignment != 0) continue;
+    for (uint32_t i = 0; i < size; ++i) free.remove(address + i);
+    return address;
+  }
+  return std::nullopt;
+}
+
 Storage assign_storage(const mir::Program& program, const Survey& survey, const Target& target) {
+  const Region& region = target.region_of(Section::zero_page);
+  const Lifetimes lifetimes = find_lifetimes(program, survey);
+  Storage storage;
+  ZeroPage page(program, survey, lifetimes, region, storage.free_zero_page);
   std::vector<SymbolId> required, optional, locals;
   for (const SymbolId id : program.symbols.ids()) {
     const Symbol& symbol = program.symbols[id];
     const Usage& usage = survey.usage[id];
-    if (!usage.is_reached || !symbol.is_defined || program.functions.contains(id)) continue;
-    (symbol.in_zero_page || usage.needs_zero_page ? required : optional).push_back(id);
+    if (!usage.is_reached || program.functions.contains(id)) continue;
+    if (target.is_chr(symbol.section)) {
+      storage.chr.push_back(id);
+    } else if (const auto address = symbol.fixed_address) {
+      page.reserve(*address, std::max(symbol.size, 1U));
+      if (*address + std::max(symbol.size, 1U) <= kPage) storage.zero_page[id] = *address;
+      storage.others.push_back(id);
+    } else if (symbol.is_defined) {
+      const bool is_required =
+          symbol.in_zero_page || usage.needs_zero_page || is_in_zero_page_section(symbol, target);
+      (is_required ? required : optional).push_back(id);
+    }
   }
-  const auto gain = [&](SymbolId id) {
-    return survey.usage[id].zero_page_gain / std::max(program.symbols[id].size, 1U);
-  };
-  std::ranges::stable_sort(optional, std::greater{}, gain);
-
-  const Region& region = target.region_of(Section::zero_page);
-  const Lifetimes lifetimes = find_lifetimes(program, survey);
-  ZeroPage page(program, survey, lifetimes, region);
-  Storage storage;
   place_required(program, region, required, page, storage);
-  // Indexing into page zero makes dummy reads there, or with a base below zero in the last page.
-  const bool can_index = !target.touches_io(0, 0xFF) && !target.touches_io(0xFF00, 0xFFFF);
+  std::ranges::stable_sort(optional, std::greater{}, [&](SymbolId id) {
+    const Symbol& symbol = program.symbols[id];
+    return std::pair(symbol.prefers_zero_page,
+                     survey.usage[id].zero_page_gain / std::max(symbol.size, 1U));
+  });
   for (const SymbolId id : optional) {
-    // Zeros in page zero are loaded from the file, which the gain has to pay for.
-    const double cost = program.symbols[id].kind == Symbol::Kind::local ? 0 : 0.5;
-    const bool is_wanted = gain(id) > cost && !program.symbols[id].assembled &&
-                           (can_index || !survey.usage[id].is_indexed);
+    const bool is_wanted = wants_zero_page(program.symbols[id], survey.usage[id], target);
     if (const auto address = is_wanted ? page.place(id) : std::nullopt) {
       storage.zero_page[id] = *address;
     } else {

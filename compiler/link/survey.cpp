@@ -31,8 +31,11 @@ void for_each_contract_symbol(const mir::Contract& contract, Visit visit) {
 
 }  // namespace
 
-Survey::Survey(const mir::Program& program)
-    : usage(program.symbols.size()), program_(program), node_of_(program.symbols.size()) {
+Survey::Survey(const mir::Program& program, bool is_for_size)
+    : usage(program.symbols.size()),
+      program_(program),
+      worth_of_cycle_(is_for_size ? 0 : 1),
+      node_of_(program.symbols.size()) {
   if (!program.functions.contains(program.entry))
     throw InputError("the program has no entry function");
   find_reached();
@@ -49,10 +52,16 @@ Survey::Survey(const mir::Program& program)
 void Survey::find_reached() {
   std::vector<SymbolId> reached;
   std::set<SymbolId> taken;
-  const auto reach = [&](SymbolId id) {
+  const auto reach = [&](SymbolId id, bool is_named = true) {
+    usage[id].is_named |= is_named;
     if (!std::exchange(usage[id].is_reached, true)) reached.push_back(id);
   };
   reach(program_.entry);
+  for (const SymbolId id : program_.symbols.ids()) {
+    const Symbol& symbol = program_.symbols[id];
+    if (symbol.fixed_address || (symbol.is_placed() && symbol.is_defined)) reach(id, false);
+    if (symbol.fixed_address) taken.insert(id);
+  }
   for (size_t next = 0; next < reached.size();) {
     const SymbolId id = reached[next++];
     const Symbol& symbol = program_.symbols[id];
@@ -60,13 +69,14 @@ void Survey::find_reached() {
     const bool has_storage =
         symbol.kind == Symbol::Kind::global || symbol.kind == Symbol::Kind::local;
     if (body == program_.functions.end() && !(has_storage && symbol.is_defined) &&
-        symbol.name != kExitVector)
+        !symbol.fixed_address && symbol.name != kExitVector)
       throw InputError(fmt::format("'{}' is used but never defined", symbol.name));
     usage[id].is_indexed = symbol.is_exposed;
     if (symbol.assembled) has_assembly_file = true;
     for (const Relocation& relocation : symbol.relocations) {
       reach(relocation.target);
       taken.insert(relocation.target);
+      if (symbol.assembled) usage[relocation.target].is_named_by_assembly = true;
       usage[relocation.target].needs_zero_page |= relocation.part == Relocation::Part::byte;
     }
     if (body == program_.functions.end()) continue;
@@ -108,7 +118,7 @@ std::vector<size_t> Survey::callees_of(const Inst& inst) const {
 bool Survey::is_computed(const Inst& inst) const {
   const SymbolId target = inst.operand.symbol;
   if (!target) return inst.mode == Mode::indirect;
-  return mir::is_call(inst) && program_.symbols[target].is_defined &&
+  return mir::is_call(inst) && program_.symbols[target].name != kExitVector &&
          !program_.functions.contains(target);
 }
 
@@ -139,22 +149,31 @@ void Survey::estimate_runs() {
 
 void Survey::note_use(const Inst& inst, double weight, bool is_assembly) {
   const bool is_read = mir::effects_of(inst).reads_memory && !mir::effects_of(inst).writes_memory;
-  if (inst.object && is_read) usage[inst.object].indexed_reads += weight;
-  if (!inst.operand.symbol || inst.mode == Mode::immediate) return;
+  if (inst.object && is_read) {
+    usage[inst.object].indexed_reads += weight;
+    usage[inst.object].reads += weight;
+  }
+  if (!inst.operand.symbol) return;
   Usage& used = usage[inst.operand.symbol];
+  used.is_named_by_assembly |= is_assembly;
+  // An address that is taken is likely to be read through.
+  if (is_read || inst.mode == Mode::immediate) used.reads += weight;
+  if (inst.mode == Mode::immediate) return;
   if (inst.mode == Mode::indirect) used.vectors.insert(inst.operand.offset);
   // With a symbol that holds just one pointer, X can only be zero.
   const bool has_one_pointer =
       inst.mode == Mode::indirect_y || (inst.mode == Mode::indirect_x && inst.operand.offset == 0 &&
                                         program_.symbols[inst.operand.symbol].size == 2);
   if (has_one_pointer && !is_assembly) {
-    used.zero_page_gain += (weight + kCyclesPerByte) * kPointerCopyCycles;
+    used.zero_page_gain += (worth_of_cycle_ * weight + kCyclesPerByte) * kPointerCopyCycles;
     return;
   }
   const unsigned size = mir::size_of(inst, false);
   used.needs_zero_page |= size == 2;
-  used.zero_page_gain += weight * (mir::cycles_of(inst, false) - mir::cycles_of(inst, true)) +
-                         kCyclesPerByte * (size - mir::size_of(inst, true));
+  const unsigned bytes = size - mir::size_of(inst, true);
+  const unsigned cycles = mir::cycles_of(inst, false) - mir::cycles_of(inst, true);
+  used.zero_page_savings += bytes;
+  used.zero_page_gain += worth_of_cycle_ * weight * cycles + kCyclesPerByte * bytes;
   if (inst.mode == Mode::absolute_x || inst.mode == Mode::absolute_y) {
     used.is_indexed = true;
     used.lowest_base = std::min(used.lowest_base, inst.operand.offset);

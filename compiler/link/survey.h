@@ -12,9 +12,13 @@ namespace xcc::linker {
 // The weights are estimates of cycles in one run of the program.
 struct Usage {
   bool is_reached = false;
+  bool is_named = false;  // by code or by a pointer, and not only by its placement
+  bool is_named_by_assembly = false;
   bool needs_zero_page = false;
   bool is_indexed = false;  // an indexed mode can reach it, directly or through a pointer
   double zero_page_gain = 0;
+  unsigned zero_page_savings = 0;  // in bytes of code
+  double reads = 0;
   double indexed_reads = 0;   // each costs a cycle more if it crosses a page
   int32_t lowest_base = 0;    // of the indexed accesses, if that is below the symbol
   std::set<int32_t> vectors;  // the offsets that JMP goes through
@@ -30,7 +34,8 @@ struct Node {
 class Survey {
  public:
   // Throws InputError if a symbol that is reached has no definition.
-  explicit Survey(const mir::Program& program);
+  // For size, page zero's gains are only those in bytes.
+  Survey(const mir::Program& program, bool is_for_size);
 
   // The functions that an instruction can enter.
   std::vector<size_t> callees_of(const mir::Inst& inst) const;
@@ -49,6 +54,7 @@ class Survey {
   void note_use(const mir::Inst& inst, double weight, bool is_assembly);
 
   const mir::Program& program_;
+  double worth_of_cycle_;
   IdVector<SymbolId, size_t> node_of_;
   std::set<size_t> exposed_;
 };

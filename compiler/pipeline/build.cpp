@@ -28,6 +28,10 @@ static std::vector<std::string> find_trusted(const mir::Program& program, const 
       if (inst.kind == mir::Inst::Kind::inline_asm) routines.insert("asm:" + placement.name);
     }
   }
+  const auto is_petscii = [](const Symbol& symbol) {
+    return symbol.name == "__put_petscii" || symbol.name == "__get_petscii";
+  };
+  if (std::ranges::any_of(program.symbols, is_petscii)) routines.insert("rom:KERNAL");
   std::vector<std::string> trusted{"front-end"};
   trusted.insert(trusted.end(), routines.begin(), routines.end());
   return trusted;
@@ -37,7 +41,7 @@ static std::vector<std::string> assumptions_with(const std::vector<std::string>&
                                                  const mir::Program& program) {
   std::vector<std::string> assumptions{
       "the program has no undefined behaviour",
-      "no access by absolute address reaches memory that xcc allocated",
+      "no access by absolute address reaches memory whose place xcc chose",
       "every access to a device is volatile",
       fmt::format("the loader leaves at least {} bytes of hardware stack", kInheritedStack),
       "interrupt handlers leave the registers and the program's memory as they found them",
@@ -59,13 +63,15 @@ static std::optional<Build> try_build(ir::Module module, const Target& target,
   Build result{.program = compile(std::move(module), target, runner)};
   if (!runner.has_failed()) {
     if (options.on_stage) options.on_stage("link");
-    result.image = link(result.program, target);
-    result.file = write_image(result.image, target);
+    result.image = link(result.program, target, options);
+    result.file = write_image(result.image);
     runner.check_file(result.program, result.file, result.image, target);
   }
   if (!runner.confirm()) return std::nullopt;
   if (runner.has_failed()) return Build{.report = runner.report()};
   result.report = runner.report();
+  result.options = options;
+  result.stack_bytes = target.stack_bytes;
   result.is_optimised = runner.has_optimised();
   if (options.validation != Validation::off) {
     result.report.image_sha256 = sha256(result.file);
@@ -79,8 +85,15 @@ static Build build_trial(ir::Module module, const Target& target, const Options&
   return *try_build(std::move(module), target, for_trial(options));
 }
 
+// Cached constants get only what the heap leaves.
+static void fit_heap(ir::Module& module, const Target& target, Options options) {
+  options.const_caching = ConstCaching::off;
+  shrink_heap(module, target);
+  grow_heap(module, build_trial(module, target, options).image, target);
+}
+
 static Build build_as_told(ir::Module module, const Target& target, const Options& options) {
-  if (has_heap(module)) grow_heap(module, build_trial(module, target, options).image, target);
+  if (has_heap(module)) fit_heap(module, target, options);
   // A second try would print everything twice.
   if (options.proof_threads > 0 && options.validation != Validation::off &&
       options.print_after.empty() && !options.step_limit && !options.on_step && !options.remarks) {
@@ -89,6 +102,18 @@ static Build build_as_told(ir::Module module, const Target& target, const Option
   Options in_turn = options;
   in_turn.proof_threads = 0;
   return *try_build(std::move(module), target, in_turn);
+}
+
+// What recursion keeps in RAM grows with its share of the hardware stack.
+static Build build_within_ram(const ir::Module& module, Target target, const Options& options) {
+  constexpr uint32_t kLeastStack = 56;
+  for (;; target.stack_bytes -= target.stack_bytes / 5) {
+    try {
+      return build_as_told(module, target, options);
+    } catch (const RecursionDoesNotFit&) {
+      if (target.stack_bytes < kLeastStack) throw;
+    }
+  }
 }
 
 // The same options with less traded for speed, if any of that is left.
@@ -104,7 +129,7 @@ static std::optional<Options> backed_off(Options options) {
 Build build(const ir::Module& module, const Target& target, const Options& options) {
   for (Options chosen = options;;) {
     try {
-      Build built = build_as_told(module, target, chosen);
+      Build built = build_within_ram(module, target, chosen);
       built.has_backed_off =
           chosen.growth_percent != options.growth_percent || chosen.level != options.level;
       return built;
@@ -121,7 +146,7 @@ size_t count_unoptimised_instructions(ir::Module module, const Target& target) {
   Runner runner(options);
   const mir::Program program = compile(std::move(module), target, runner);
   try {
-    return link(program, target).instruction_count;
+    return link(program, target, options).instruction_count;
   } catch (const DoesNotFit&) {
     size_t count = 0;
     for (const auto& [symbol, fn] : program.functions) count += count_instructions(fn);

@@ -15,6 +15,8 @@ struct Build {
   std::string file;             // the image in the target's format
   bool is_optimised = false;    // whether a pass changed the user's code
   bool has_backed_off = false;  // whether speed was given up, so that it fits
+  Options options;              // that it was built with in the end
+  uint32_t stack_bytes = 0;     // less than the target's if recursion had to be cut to fit RAM
 };
 
 // From -O2 up, a program that does not fit is built again with less traded for speed, and at last

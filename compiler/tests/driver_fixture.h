@@ -7,8 +7,7 @@
 #include "compiler/driver/driver.h"
 #include "compiler/tests/contains.h"
 #include "semantics/support/files.h"
-#include "sim/machine/atari.h"
-#include "sim/machine/xex.h"
+#include "sim/machine/programs.h"
 
 namespace xcc {
 
@@ -37,7 +36,7 @@ class Driver : public testing::Test {
   }
 
   static sim::Outcome run(const std::string& path) {
-    return sim::run_atari(sim::read_xex(read_file(path), path));
+    return sim::run_program(sim::read_program(read_file(path), path));
   }
 
   std::string messages;

@@ -13,7 +13,7 @@ struct Linked {
   explicit Linked(const std::string& text, Target machine = builtin_target("atari"))
       : program(program_of(text)), target(std::move(machine)), image(link(program, target)) {}
 
-  std::string verdict() const { return verdict_on(write_xex(image)); }
+  std::string verdict() const { return verdict_on(write_image(image)); }
   std::string verdict_on(const std::string& file) const {
     const auto [step, result] = verifier::check_image(program, file, image, target).back();
     return result.verdict == verifier::Verdict::proved ? "proved"
@@ -98,7 +98,7 @@ TEST(ImagePlacement, ObjectsLieApartInTheProgramsMemory) {
   expect_refused(linked, "'z' must lie in page zero", [](Linked& l) { l.address("z") = 0xFF; });
   expect_refused(linked, "has no address", [](Linked& l) { l.image.placements.clear(); });
   expect_refused(linked, "may not lie at",
-                 [](Linked& l) { l.target.regions[1].kind = Region::Kind::rom; });
+                 [](Linked& l) { l.target.regions[2].kind = Region::Kind::rom; });
   expect_refused(linked, "with system data",
                  [](Linked& l) { l.target.exit_vector = l.address("h"); });
   for (const uint16_t address : {0, 0x100, 0xFFFF - 299, 0xFFF0}) {
@@ -343,7 +343,7 @@ TEST(ImageStartup, NothingIsClearedInRom) {
   expect_refused(Linked(main_with("lda @g,x", "global @g size 20")), "writes to the ROM",
                  [](Linked& l) {
                    l.program.symbols[l.id("g")].is_constant = true;
-                   l.target.regions[1].kind = Region::Kind::rom;
+                   l.target.regions[2].kind = Region::Kind::rom;
                  });
 }
 
@@ -360,6 +360,66 @@ TEST(ImageStartup, MainIsCalledAndItsStatusDelivered) {
   expect_refused(linked, "crosses a page", [](Linked& l) { l.target.exit_vector = 0x3FF; });
   expect_refused(linked, "writes to memory", patching({0x98}, {0x85}));
   expect_refused(linked, "does not end", patching({0xD8}, {0x4C, 0x00, 0x20}));
+}
+
+TEST(ImagePlacement, TheSourcesRequestsAreMet) {
+  const Linked linked(
+      main_with("lda @g,x", R"(global @g size 9 data [1] | global @fixed size 2 at 0x3000
+    global @grouped size 1 data [77] section "data" | global @name size 4 undefined at 0x4000
+    global @port size 1 at 0xD01A)"));
+  expect_refused(linked, "'fixed' must lie at $3000", [](Linked& l) { ++l.address("fixed"); });
+  expect_refused(linked, "'grouped' must lie in region 'main'",
+                 [](Linked& l) { l.address("grouped") = 0x600; });
+  expect_refused(linked, "byte 0 of 'grouped'", patching({77}, {78}));
+  expect_refused(linked, "'name' covers $4003", [](Linked& l) { l.address("g") = 0x4003; });
+  expect_refused(linked, "'port' may not lie at",
+                 [](Linked& l) { l.program.symbols[l.id("port")].data = {1}; });
+}
+
+TEST(ImageStartup, RomsCopyTheirDataAndSetTheirVectors) {
+  for (const char* name : {"rom", "nes"}) {
+    const Linked linked(main_with("lda @g,x | lda @table,x",
+                                  "global @g size 300 data [77] |"
+                                  "global @table size 9 constant declared_const data [88]"),
+                        builtin_target(name));
+    const auto moving_vector = [](size_t offset) {
+      return [=](Linked& l) { l.image.segments.back().bytes.end()[offset - 8] -= 1; };
+    };
+    expect_refused(linked, "byte 0 of 'g'", patching({77, 0}, {78}));
+    expect_refused(linked, "byte 0 of 'table'", patching({88, 0}, {89}));
+    expect_refused(linked, "of 'table'", patching({0xA2, 9}, {0xA2, 8}));
+    expect_refused(linked, "nothing sets S", patching({0x9A}, {0xEA}));
+    expect_refused(linked, "does not lead to an endless loop", moving_vector(0));
+    expect_refused(linked, "$FFFA does not lead to an RTI", moving_vector(2));
+    expect_refused(linked, "$FFFE does not lead to an RTI", moving_vector(6));
+    expect_refused(linked, "the file loads $8000",
+                   [](Linked& l) { ++l.target.regions.back().first; });
+  }
+}
+
+TEST(ImageStartup, TheNesWaitsOnlyForFramesAndHoldsItsTiles) {
+  const Linked linked(
+      main_with("lda $10", R"(global @tiles size 2 constant data [1, 2] section "chr")"),
+      builtin_target("nes"));
+  expect_refused(linked, "a branch depends on", patching({0x10, 0xFB}, {0x30}));
+  expect_refused(linked, "must lie in the CHR ROM", [](Linked& l) { l.image.chr[1] = 3; });
+  expect_refused(linked, "must lie in the CHR ROM",
+                 [](Linked& l) { l.function("main").code[0].operand.symbol = l.id("tiles"); });
+}
+
+TEST(ImageStartup, TheC64GivesBasicAllThatItBorrowed) {
+  const Linked linked(repeated("func @f{}() {{ | jsr @f{} | rts | }} |", 40) +
+                          "func @f40() { | rts | } |" +
+                          main_with("jsr @f0 | lda @z", "global @z size 1 zero_page"),
+                      builtin_target("c64"));
+  expect_refused(linked, "does more than start", patching({0x0B, 0x08}, {0x0C}));
+  expect_refused(linked, "BASIC's ROM may hide", patching({0xA9, 0x36}, {0xA9, 0x37}));
+  expect_refused(linked, "does not get $008F back", patching({0x95, 0x01}, {0xEA, 0xEA}));
+  expect_refused(linked, "does not get $0100 back",
+                 patching({0xBD, 0x00, 0x01}, {0xBD, 0x00, 0x00}));
+  expect_refused(linked, "does not get $0001 back", patching({0x85, 0x01, 0x98}, {0xEA, 0xEA}));
+  expect_refused(linked, "does not reach the exit", patching({0x98, 0x60}, {0x8A}));
+  expect_refused(linked, "the stack pointer depends", patching({0xBA}, {0xEA}));
 }
 
 TEST(ImageAssemblyFiles, SegmentsKeepTheirAlignmentTheirBytesAndTheirStack) {

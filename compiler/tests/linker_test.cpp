@@ -181,7 +181,7 @@ TEST(Linker, Ca65GivesTheSameFile) {
                       base)
               .c_str()),
       0);
-  EXPECT_EQ(read_file(base + ".xex"), write_image(link(program, target), target));
+  EXPECT_EQ(read_file(base + ".xex"), write_image(link(program, target)));
 }
 
 TEST(Linker, SaysWhatDoesNotFit) {
@@ -229,16 +229,35 @@ TEST(Target, MistakesHaveTheirPlace) {
       {"0xBC1E", "0xD000", "error: region 'main' overlaps region 'hardware'"},
       {"0xBC1E", "0x1000", "t.toml:9:8: error: region 'main' ends before it starts"},
       {"0xBC1E", "-1", "t.toml:9:47: error: expected a number from 0 to 65535"},
-      {"data = \"main\"", "data = \"hardware\"", "t.toml:16:8: error: this section needs RAM"},
-      {"code = \"main\"", "code = \"rom\"", "t.toml:14:8: error: there is no region 'rom'"},
-      {"frames = \"main\"", "", "t.toml:12:1: error: the key 'frames' is missing"},
+      {"data = \"main\"", "data = \"hardware\"", "t.toml:17:8: error: this section needs RAM"},
+      {"code = \"main\"", "code = \"rom\"", "t.toml:15:8: error: there is no region 'rom'"},
+      {"frames = \"main\"", "", "t.toml:13:1: error: the key 'frames' is missing"},
       {"first = 0x0080", "first = 0",
-       "t.toml:13:13: error: region 'zero_page' holds the exit vector"},
-      {"first = 0x2000", "first = 0x0200", "error: region 'main' holds the loader's vectors"},
-      {"[sections]", "[sections", "t.toml:12:"},
+       "t.toml:14:13: error: region 'zero_page' holds the exit vector"},
+      {"first = 0x2000, last = 0xBC1E", "first = 0x0200, last = 0x05FF",
+       "error: region 'main' holds the loader's vectors"},
+      {"[sections]", "[sections", "t.toml:13:"},
   };
   for (const auto& test : kCases) {
     EXPECT_HAS(message_of<InputError>([&] { atari_with(test[0], test[1]); }), std::string(test[2]));
+  }
+  constexpr std::string_view kOthers[][4] = {
+      {"rom", "last = 0xFFFF", "last = 0xFFF0",
+       "t.toml:7:1: error: one ROM region must hold the vectors"},
+      {"rom", "\"io\", first = 0x4000, last = 0x7FFF", "\"rom\", first = 0x4000, last = 0x4FFF",
+       "t.toml:11:7: error: this format needs the ROM in one piece"},
+      {"rom", "code = \"rom\"", "code = \"ram\"", "t.toml:15:8: error: this section needs ROM"},
+      {"rom", "0xD7F0", "0x0300", "t.toml:5:11: error: the console's port lies in region 'ram'"},
+      {"rom", "console", "exit_vector", "the format 'binary' takes no 'exit_vector'"},
+      {"rom", "nmi =", "reset =", "t.toml:22:1: error: unknown key 'reset'"},
+      {"nes", "first = 0x8000", "first = 0x9000", "starts at 0x8000 or 0xC000"},
+      {"nes", "last = 0xFFFF", "last = 0xFFFF, slow = 1", "expected true or false"},
+      {"c64", "0x008F", "0x00FF", "region 'zero_page' holds the KERNAL's variables"},
+      {"c64", "0x0801", "0x1000", "that starts at 0x0801"},
+  };
+  for (const auto& test : kOthers) {
+    EXPECT_HAS(message_of<InputError>([&] { target_with(test[0], test[1], test[2]); }),
+               std::string(test[3]));
   }
   EXPECT_HAS(message_of<UsageError>([] { builtin_target("zx"); }), "the targets are: atari");
 }

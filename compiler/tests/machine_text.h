@@ -11,10 +11,20 @@
 
 namespace xcc {
 
-// The Atari's layout, with one piece of its text replaced.
+// The text of a built-in layout, with one piece replaced.
+inline std::string layout_with(std::string_view name, std::string_view old_text,
+                               std::string_view new_text) {
+  std::string text(embedded_files().at(fmt::format("targets/{}.toml", name)));
+  return text.replace(text.find(old_text), old_text.size(), new_text);
+}
+
+inline Target target_with(std::string_view name, std::string_view old_text,
+                          std::string_view new_text) {
+  return parse_target(layout_with(name, old_text, new_text), "t.toml");
+}
+
 inline Target atari_with(std::string_view old_text, std::string_view new_text) {
-  std::string text(embedded_files().at("targets/atari.toml"));
-  return parse_target(text.replace(text.find(old_text), old_text.size(), new_text), "t.toml");
+  return target_with("atari", old_text, new_text);
 }
 
 // In these programs a `|` ends a line.

@@ -58,7 +58,7 @@ class LinkedStep : public Step {
   std::optional<Linked> try_link(const mir::Program& program) const {
     try {
       const Image image = link(program, origin_.target);
-      return Linked{image, write_image(image, origin_.target)};
+      return Linked{image, write_image(image)};
     } catch (const std::exception&) {
       return std::nullopt;
     }

@@ -33,7 +33,7 @@ Outcome run_traced(const Image& image, const Settings& settings, std::FILE* log)
       std::fputs(trace_line(machine).c_str(), log);
     }
   } tracer{{}, log};
-  return Atari(image, settings).run(tracer);
+  return computer_for(image, settings)->run(tracer);
 }
 
 }  // namespace xcc::sim

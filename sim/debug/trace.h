@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "sim/machine/atari.h"
+#include "sim/machine/programs.h"
 
 namespace xcc::sim {
 
@@ -13,7 +13,7 @@ std::string disassemble(const Machine& machine, uint16_t address);
 // The next instruction, the registers before it, and the cycles so far.
 std::string trace_line(const Machine& machine);
 
-// As run_atari, with a line on `log` for each instruction.
+// As run_program, with a line on `log` for each instruction.
 Outcome run_traced(const Image& image, const Settings& settings, std::FILE* log);
 
 }  // namespace xcc::sim

@@ -1,9 +1,5 @@
 #include "sim/machine/atari.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "sim/machine/xex.h"
 
 namespace xcc::sim {
@@ -11,7 +7,11 @@ namespace {
 
 using cpu::Native;
 
-constexpr uint16_t kDosVector = 0x000A, kStackPage = 0x0100;
+// RTCLOK: three bytes, highest first, that count NTSC frames.
+constexpr uint16_t kClock = 0x12, kClockEnd = 0x15;
+constexpr uint64_t kFrameCycles = uint64_t{114} * 262;
+
+constexpr uint16_t kDosVector = 0x000A, kFirstRomAddress = 0xD800;
 constexpr uint16_t kCioEntry = 0xE456;
 constexpr uint16_t kLoaderEntry =
     0xE453;  // where an init routine returns to; any unused ROM would do
@@ -24,7 +24,10 @@ constexpr uint8_t kLineEnd = 0x9B;
 
 }  // namespace
 
-Atari::Atari(const Image& image, const Settings& settings) : image_(image), settings_(settings) {
+Atari::Atari(const Image& image, const Settings& settings) : Computer(settings), image_(image) {
+  traps_ = from_to(kFirstRomAddress, 0xFFFF);
+  watched_writes_ = from_to(kOutputPort, kClockEnd - 1);
+  frame_cycles_ = kFrameCycles;
   machine_.memory[kDosVector] = Native::low(kDosEntry);
   machine_.memory[kDosVector + 1] = Native::high(kDosEntry);
   machine_.cpu.registers.s = 0xFF;
@@ -34,63 +37,39 @@ Atari::Atari(const Image& image, const Settings& settings) : image_(image), sett
 void Atari::continue_loading() {
   while (loaded_segments_ < image_.segments.size()) {
     const Segment& segment = image_.segments[loaded_segments_++];
-    std::ranges::copy(segment.bytes, machine_.memory.begin() + segment.address);
+    load(segment);
     if (segment.address < kClockEnd && segment.address + segment.bytes.size() > kClock)
-      next_frame_ = UINT64_MAX;
+      has_clock_ = false;
     if (covers(segment, kInitAddress + 1))
       return call(machine_.word_at(kInitAddress), kLoaderEntry);
   }
   call(image_.start, kDosEntry);
 }
 
-void Atari::call(uint16_t routine, uint16_t return_to) {
-  uint8_t& s = machine_.cpu.registers.s;
-  machine_.memory[kStackPage + s--] = Native::high(return_to - 1);
-  machine_.memory[kStackPage + s--] = Native::low(return_to - 1);
-  machine_.cpu.pc = routine;
-}
+bool Atari::has_exited() const { return machine_.cpu.pc == kDosEntry && is_unset(kDosEntry, 3); }
 
-bool Atari::is_unset(uint16_t address, unsigned size) const {
-  for (; size > 0; --size) {
-    if (machine_.memory[address++] != kUnsetByte) return false;
-  }
-  return true;
-}
-
-void Atari::advance_clock() {
-  for (; machine_.cycles >= next_frame_; next_frame_ += kFrameCycles) {
-    for (uint16_t at = kClockEnd - 1; at >= kClock && ++machine_.memory[at] == 0;) --at;
-  }
-  next_event_ = std::min(next_frame_, settings_.max_cycles);
-}
-
-bool Atari::intervene() {
-  using enum Outcome::End;
-  advance_clock();
+bool Atari::serve() {
   const uint16_t pc = machine_.cpu.pc;
-  const bool is_in_rom = pc >= kFirstRomAddress && is_unset(pc, 3);
-  if (machine_.cpu.is_jammed) {
-    finish(crashed, 0, fmt::format("JAM at ${:04X}", static_cast<uint16_t>(pc - 1)));
-  } else if (is_in_rom && pc == kDosEntry) {
-    finish(exited, machine_.cpu.registers.a);
-  } else if (machine_.cycles >= settings_.max_cycles) {
-    finish(cycle_limit, 0,
-           fmt::format("still running after {} cycles, at ${:04X}", settings_.max_cycles, pc));
-  } else if (is_in_rom && pc == kLoaderEntry) {
+  if (!is_unset(pc, 3)) return false;
+  if (pc == kLoaderEntry) {
     continue_loading();
-  } else if (is_in_rom && pc == kCioEntry) {
+  } else if (pc == kCioEntry) {
     serve_cio();
-  } else if (is_in_rom) {
-    finish(crashed, 0, fmt::format("jump to ${:04X}, a part of the ROM that is not simulated", pc));
-  } else if (machine_.memory[pc] == kBrk && is_unset(cpu::kIrqVector, 2)) {
-    finish(crashed, 0, fmt::format("BRK at ${:04X}, with no handler", pc));
   } else {
-    return false;
+    refuse_rom_call();
   }
   return true;
 }
 
-// Only block 0 is open, on the console. A call costs what its RTS would.
+void Atari::on_frame() {
+  if (has_clock_) count_frame(kClock);
+}
+
+void Atari::on_access(Access access) {
+  if (access.address >= kClock && access.address < kClockEnd) has_clock_ = false;
+}
+
+// Only block 0 is open, on the console.
 void Atari::serve_cio() {
   auto& r = machine_.cpu.registers;
   const uint16_t block = kFirstBlock + r.x;
@@ -106,10 +85,7 @@ void Atari::serve_cio() {
   }
   machine_.memory[block + kStatus] = status;
   r.read(cpu::Op::ldy, status);
-
-  const uint8_t low = machine_.memory[kStackPage + ++r.s];
-  machine_.cpu.pc = Native::join(low, machine_.memory[kStackPage + ++r.s]) + 1;
-  machine_.cycles += cpu::base_cycles(cpu::Op::rts, cpu::Mode::implied);
+  return_from_routine();
 }
 
 // A length of zero sends A. A record stops at its line end, and is given one if it has none.
@@ -135,7 +111,7 @@ bool Atari::get_text(uint16_t block, bool is_record) {
   uint8_t& code = machine_.cpu.registers.a;
   int character = EOF;
   do {
-    character = settings_.input != nullptr ? std::fgetc(settings_.input) : EOF;
+    character = get();
     if (character == EOF) break;
     code = character == '\n' ? kLineEnd : character;
     if (length != 0) machine_.memory[static_cast<uint16_t>(address + stored++)] = code;
@@ -143,36 +119,6 @@ bool Atari::get_text(uint16_t block, bool is_record) {
   machine_.memory[block + kLength] = Native::low(stored);
   machine_.memory[block + kLength + 1] = Native::high(stored);
   return character != EOF;
-}
-
-// A write is the last cycle of its instruction, but for the dummy one before a modified byte.
-void Atari::write_port(Access access) {
-  if (access.is_dummy) return;
-  if (access.address >= kClock && access.address < kClockEnd) next_frame_ = UINT64_MAX;
-  if (access.address == kOutputPort) put(access.value);
-  if (access.address == kExitPort) finish(Outcome::End::exited, access.value);
-  if (access.address == kTimerPort) {
-    stop_timer();
-    if (access.value != 0) timer_started_at_ = machine_.cycles;
-  }
-}
-
-void Atari::put(uint8_t byte) {
-  if (settings_.output != nullptr) {
-    std::fputc(byte, settings_.output);
-  } else {
-    output_.push_back(static_cast<char>(byte));
-  }
-}
-
-void Atari::stop_timer() {
-  timed_cycles_ += machine_.cycles - timer_started_at_.value_or(machine_.cycles);
-  timer_started_at_.reset();
-}
-
-void Atari::finish(Outcome::End end, uint8_t status, std::string reason) {
-  stop_timer();
-  outcome_ = {end, status, std::move(reason), std::move(output_), timed_cycles_, machine_.cycles};
 }
 
 Outcome run_atari(const Image& image, const Settings& settings) {

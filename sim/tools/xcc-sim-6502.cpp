@@ -3,7 +3,7 @@
 #include "semantics/support/command_line.h"
 #include "semantics/support/files.h"
 #include "sim/debug/trace.h"
-#include "sim/machine/xex.h"
+#include "sim/machine/programs.h"
 
 using namespace xcc;
 
@@ -17,8 +17,10 @@ static std::string in_decimal(const std::string& number) {
 }
 
 static int simulate(int argc, char** argv) {
-  CLI::App app("Runs an Atari .xex file on a cycle-exact NMOS 6502, and exits with its status.",
-               kName);
+  CLI::App app(
+      "Runs a .xex, .prg, .nes, raw ROM or Intel HEX file on a cycle-exact NMOS 6502, and exits "
+      "with its status.",
+      kName);
   std::string path;
   int64_t max_cycles = INT64_MAX;
   bool trace = false, stats = false;
@@ -33,7 +35,7 @@ static int simulate(int argc, char** argv) {
 
   Image image;
   try {
-    image = sim::read_xex(read_file(path), path);
+    image = sim::read_program(read_file(path), path);
   } catch (const InputError& error) {
     fmt::print(stderr, "{}: error: {}\n", kName, error.what());
     return kWrongUsage;
@@ -41,7 +43,7 @@ static int simulate(int argc, char** argv) {
 
   const sim::Settings settings{static_cast<uint64_t>(max_cycles), stdout, stdin};
   const sim::Outcome outcome =
-      trace ? sim::run_traced(image, settings, stderr) : sim::run_atari(image, settings);
+      trace ? sim::run_traced(image, settings, stderr) : sim::run_program(image, settings);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw InputError("cannot write the program's output");
   if (!outcome.reason.empty()) fmt::print(stderr, "{}: {}\n", kName, outcome.reason);

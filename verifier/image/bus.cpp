@@ -16,7 +16,7 @@ class BusRule {
  public:
   BusRule(const Reach& reach, const AddressSpace& space) : reach_(reach), space_(space) {
     for (const SymbolId object : reach.objects) {
-      if (!is_near_io(object)) continue;
+      if (is_plain(object) || !is_near_io(object)) continue;
       near_io_[object] = true;
       if (reach.program.symbols[object].is_exposed) exposed_near_io_ = true;
     }
@@ -29,7 +29,7 @@ class BusRule {
       return space_.is_io(code.end()) || space_.is_io(in_page_of(code.end(), code.operand));
     const bool is_computed = mode == Mode::indirect_y;
     // What assembly does to a plain address is its writer's choice.
-    if (code.is_assembly && !code.inst->operand.symbol && !is_computed) return false;
+    if (code.is_assembly && is_plain(code.inst->operand.symbol) && !is_computed) return false;
     switch (mode) {
       case Mode::zero_page_x:
       case Mode::zero_page_y:
@@ -48,6 +48,13 @@ class BusRule {
   }
 
  private:
+  // Compiled code reaches an object with a fixed address by that number, and CHR data not at all.
+  bool is_plain(SymbolId id) const {
+    if (!id) return true;
+    const Symbol& symbol = reach_.program.symbols[id];
+    return symbol.fixed_address || space_.map.is_chr(symbol.section);
+  }
+
   // Before its carry is added, an indexed address lies a page too low.
   bool is_near_io(SymbolId object) const {
     const uint32_t first = (space_.address_of(object) - kPageSize) % kAddressCount;

@@ -26,7 +26,8 @@ class AddressSpace {
     global,
     local,
     scratch,  // holds nothing from one instruction of the program to the next
-    system,   // is the machine's, and the runtime relies on it
+    system,   // is the machine's, and the runtime relies on it; or the source only names it
+    kept,     // belongs to the startup code alone
   };
 
   // Loads the file, and gives each object that is reached the bytes that the witness says.
@@ -46,14 +47,25 @@ class AddressSpace {
 
   // The file's byte, which from now on nothing may write.
   uint8_t code_at(uint16_t address);
+  // What a global must start with.
+  std::vector<uint8_t> contents_of(SymbolId global) const;
+  // A word of the file's own vectors.
+  uint16_t vector_at(uint16_t address) const;
+  void keep(uint16_t address) { claim(address, Use::kept, true, "startup's data"); }
   void use_as_scratch(uint16_t address) { claim(address, Use::scratch, true, "scratch space"); }
 
   const MemoryMap& map;
   std::vector<std::optional<uint8_t>> loaded;  // what the file puts at each address
   uint16_t start = 0;
+  std::vector<SymbolId> initialised;  // the globals in the program's memory
 
  private:
-  void load(std::string_view file);
+  void load(const Image& image);
+  bool may_load(uint32_t address) const;
+  void keep_clear_of(SymbolId name);
+  void check_chr(SymbolId object, const std::vector<uint8_t>& chr) const;
+  void check_requests(SymbolId id) const;
+  bool is_only_a_name(SymbolId object) const;
   void reserve_system();
   void place(SymbolId object);
   void place_functions();
@@ -63,6 +75,7 @@ class AddressSpace {
   const Reach& reach_;
   IdVector<SymbolId, std::optional<uint16_t>> addresses_;
   std::vector<Use> uses_;
+  std::vector<bool> is_fixed_;
 };
 
 }  // namespace xcc::verifier

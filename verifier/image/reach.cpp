@@ -21,10 +21,18 @@ static void make_set(std::vector<size_t>& items) {
 Reach::Reach(const mir::Program& whole)
     : program(whole),
       is_taken(whole.symbols.size()),
+      is_named(whole.symbols.size()),
       is_reached_(whole.symbols.size()),
       body_of_(whole.symbols.size()) {
   if (!program.functions.contains(program.entry)) refuse("the program has no entry function");
   reach(program.entry);
+  for (const SymbolId id : program.symbols.ids()) {
+    const Symbol& symbol = program.symbols[id];
+    if (!symbol.fixed_address && !(symbol.is_placed() && symbol.is_defined)) continue;
+    if (!is_reached_[id]) reached_.push_back(id);
+    is_reached_[id] = true;
+    is_taken[id] = symbol.fixed_address.has_value();
+  }
   for (size_t next = 0; next < reached_.size();) visit(reached_[next++]);
   for (size_t body = 0; body < bodies.size(); ++body) {
     if (is_taken[bodies[body].fn->symbol]) taken_bodies_.push_back(body);
@@ -59,14 +67,15 @@ void Reach::reach(SymbolId id) {
   if (!id) return;
   if (!program.symbols.contains(id)) refuse("there is no such symbol");
   if (!is_reached_[id] && !is_exit_vector(id)) reached_.push_back(id);
-  is_reached_[id] = true;
+  is_reached_[id] = is_named[id] = true;
 }
 
 void Reach::visit(SymbolId id) {
   const auto found = program.functions.find(id);
   if (found == program.functions.end()) {
     const Symbol& object = program.symbols[id];
-    if (!object.is_defined || (object.kind != Symbol::Kind::global && !is_local(id)))
+    if ((!object.is_defined && !object.fixed_address) ||
+        (object.kind != Symbol::Kind::global && !is_local(id)))
       refuse("'{}' has no definition", object.name);
     objects.push_back(id);
     if (object.assembled) has_assembly_file = true;

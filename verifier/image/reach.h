@@ -1,4 +1,5 @@
-// What a program's entry reaches, and where control can go, worked out from the machine program.
+// What a program's entry and its placed symbols reach, and where control can go, worked out from
+// the machine program.
 #pragma once
 
 #include <span>
@@ -37,6 +38,7 @@ class Reach {
   std::vector<Body> bodies;           // the entry is the first
   Graph callees;                      // of each body
   IdVector<SymbolId, bool> is_taken;  // its address is used as a value
+  IdVector<SymbolId, bool> is_named;  // by code or by a pointer, and not only by its placement
   bool has_assembly_file = false;
 
  private:

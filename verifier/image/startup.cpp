@@ -1,6 +1,7 @@
 // Startup has no inputs, so one run with every register and unloaded byte unknown covers all runs.
 #include "verifier/image/startup.h"
 
+#include "semantics/image/formats.h"
 #include "verifier/image/encoding.h"
 #include "verifier/image/probe.h"
 
@@ -15,16 +16,19 @@ using Use = AddressSpace::Use;
 // Enough to clear all of memory.
 constexpr unsigned kMostSteps = 8 * kAddressCount;
 
-// Numbers that may be unknown. What is made from an unknown is unknown.
+// Numbers that may be unknown. What is made from an unknown is unknown. One that is only moved
+// keeps its `origin`, so that it can be recognised.
 struct Partial {
   struct Value {
     uint16_t bits = 0;
     uint8_t width = 0;
     bool is_known = false;
+    uint32_t origin = 0;
     bool operator==(const Value&) const = default;
   };
 
   static Value unknown(unsigned width) { return {0, static_cast<uint8_t>(width), false}; }
+  static Value byte_from(uint32_t source) { return {0, 8, false, source + 1}; }
   static std::optional<uint16_t> known(Value v) {
     return v.is_known ? std::optional(v.bits) : std::nullopt;
   }
@@ -55,48 +59,85 @@ struct Partial {
   }
 };
 
+// Each byte of memory starts as the byte from its address. These two come from elsewhere.
+const Partial::Value kFirstS = Partial::byte_from(kAddressCount),
+                     kStatus = Partial::byte_from(kAddressCount + 1);
+
 class Startup : public Probe<Partial, Startup> {
  public:
   Startup(Partial& domain, const Reach& reach, AddressSpace& space)
       : Probe(domain, space),
         reach_(reach),
         entry_(*reach.bodies.front().fn),
-        memory_(space.loaded) {}
+        format_(space.map.format) {}
 
   std::optional<uint8_t> check() {
-    const uint16_t entry = space_.address_of(entry_.symbol);
     begin_at(space_.start);
-    const Decoded call = run_to(Op::jsr, Mode::absolute, entry);
+    state_.registers.s.value = kFirstS;
+    const Decoded call = run_to(Op::jsr, Mode::absolute, space_.address_of(entry_.symbol));
     if (Partial::known(state_.registers.d.value) != 0) refuse("the decimal flag may be set");
-    for (const SymbolId object : reach_.objects) {
-      if (!reach_.is_local(object)) check_contents(object);
-    }
+    for (const SymbolId global : space_.initialised) check_contents(global);
     for (const mir::Location& input : entry_.contract.inputs) {
-      if (value_at(input) != 0) refuse("an argument of the entry function may not be zero");
+      if (Partial::known(value_at(input)) != 0)
+        refuse("an argument of the entry function may not be zero");
     }
     const std::optional<uint8_t> stack_pointer = Partial::known(state_.registers.s.value);
+    if (is_rom(format_) && !stack_pointer) refuse("nothing sets S after reset");
+    if (format_ == Format::prg && shows_basic()) refuse("BASIC's ROM may hide the program");
+    forget_what_changes(stack_pointer.has_value());
     check_exit(call.end());
+    if (format_ == Format::prg) check_return_to_basic();
+    if (is_rom(format_)) check_vectors();
     return stack_pointer;
   }
 
   Byte read(Word address) {
     const uint16_t known = number(address, "an address");
-    if (!is_variable(known)) return constant<8>(space_.code_at(known));
-    return memory_[known] ? constant<8>(*memory_[known]) : Byte{&domain_, Partial::unknown(8)};
+    if (is_nes_port(known)) return {&domain_, Partial::unknown(8)};
+    check_visible(known);
+    if (!is_variable(known) && !is_borrowed(known)) return constant<8>(space_.code_at(known));
+    return {&domain_, byte_at(known)};
   }
 
   void write(Word address, Byte value) {
     const uint16_t known = number(address, "an address");
-    if (has_returned_) refuse("the way out writes to memory");
-    if (!is_variable(known)) space_.use_as_scratch(known);
-    if (!space_.is_ram(known)) refuse("startup writes to the ROM at ${:04X}", known);
-    memory_[known] = Partial::known(value.value);
+    if (has_returned_ && !is_borrowed(known)) refuse("the way out writes to memory");
+    if (is_nes_port(known)) return;
+    if (!is_borrowed(known) || (known != kBankPort && known / kPageSize != 1)) {
+      if (!is_variable(known) && !has_returned_) space_.keep(known);
+      if (!space_.is_ram(known)) refuse("startup writes to the ROM at ${:04X}", known);
+    }
+    written_[known] = value.value;
   }
 
  private:
   bool is_variable(uint16_t address) const {
     const Use use = space_.use_of(address);
-    return use == Use::global || use == Use::local || use == Use::scratch;
+    return use == Use::global || use == Use::local || use == Use::scratch || use == Use::kept;
+  }
+
+  bool is_nes_port(uint16_t address) const {
+    return format_ == Format::nes && space_.is_io(address);
+  }
+
+  // What the C64's BASIC must get back. With any other S, an interrupt could change its stack.
+  bool is_borrowed(uint16_t address) const {
+    return format_ == Format::prg && (address < kPageSize || (address < 2 * kPageSize &&
+                                                              state_.registers.s.value == kFirstS));
+  }
+
+  bool shows_basic() const { return Partial::known(byte_at(kBankPort)) != kBanksWithoutBasic; }
+
+  void check_visible(uint16_t address) const {
+    constexpr uint16_t kBasicRom = 0xA000;
+    if (format_ == Format::prg && address >= kBasicRom && shows_basic())
+      refuse("BASIC's ROM may hide ${:04X}", address);
+  }
+
+  Partial::Value byte_at(uint16_t address) const {
+    if (written_[address].width != 0) return written_[address];
+    const std::optional<uint8_t> loaded = space_.loaded[address];
+    return loaded ? Partial::constant(8, *loaded) : Partial::byte_from(address);
   }
 
   void begin_at(uint16_t address) {
@@ -104,12 +145,29 @@ class Startup : public Probe<Partial, Startup> {
     state_.pc = constant<16>(address);
   }
 
+  // A wait for the NES's next frame changes only flags that BIT leaves unknown.
+  void skip_waits() {
+    while (is_nes_port(kPpuStatus)) {
+      const Decoded test = decode(space_, pc());
+      if (test.opcode.op != Op::bit || test.opcode.mode != Mode::absolute ||
+          test.operand != kPpuStatus)
+        return;
+      const Decoded branch = decode(space_, test.end());
+      if (branch.opcode.op != Op::bpl || branch.operand != test.address) return;
+      step();
+      state_.pc = constant<16>(branch.end());
+    }
+  }
+
   // Stops before the first call, return or jump through a vector, which must be this one.
   Decoded run_to(Op op, Mode mode, uint16_t operand) {
     for (unsigned steps = 0; steps < kMostSteps; ++steps, step()) {
+      skip_waits();
+      check_visible(pc());
       const cpu::Opcode next = cpu::opcodes()[space_.code_at(pc())];
       // So an S that is not known is the loader's.
-      if (next.op == Op::txs) number(state_.registers.x, "the stack pointer");
+      if (next.op == Op::txs && state_.registers.x.value != kFirstS)
+        number(state_.registers.x, "the stack pointer");
       if (next.kind != cpu::Kind::control || (next.op == Op::jmp && next.mode == Mode::absolute))
         continue;
       const Decoded found = decode(space_, pc());
@@ -122,18 +180,11 @@ class Startup : public Probe<Partial, Startup> {
   }
 
   void check_contents(SymbolId global) const {
-    const Symbol& symbol = reach_.program.symbols[global];
-    std::vector<uint8_t> wanted = symbol.data;
-    wanted.resize(symbol.size);
-    for (const Relocation& pointer : symbol.relocations) {
-      if (size_t{pointer.offset} + pointer.size() > wanted.size() ||
-          !pointer.apply(space_.address_of(pointer.target), wanted))
-        refuse("'{}' has no room for a pointer", symbol.name);
-    }
+    const std::vector<uint8_t> wanted = space_.contents_of(global);
     const uint16_t first = space_.address_of(global);
     for (size_t i = 0; i < wanted.size(); ++i) {
-      if (memory_[first + i] != wanted[i])
-        refuse("byte {} of '{}' may not start as {}", i, symbol.name, wanted[i]);
+      if (Partial::known(byte_at(first + i)) != wanted[i])
+        refuse("byte {} of '{}' may not start as {}", i, reach_.name_of(global), wanted[i]);
     }
   }
 
@@ -147,32 +198,68 @@ class Startup : public Probe<Partial, Startup> {
     return name == Register::a ? registers.a : name == Register::x ? registers.x : registers.y;
   }
 
-  std::optional<uint16_t> value_at(const mir::Location& location) {
-    if (location.symbol) return memory_[address_of(location)];
-    return Partial::known(location.reg == Register::c ? state_.registers.c.value
-                                                      : byte_register(location.reg).value);
+  Partial::Value& cell_of(const mir::Location& location) {
+    return location.symbol ? written_[address_of(location)] : byte_register(location.reg).value;
   }
 
-  // Each status is tried, with all else that the program can change unknown.
+  Partial::Value value_at(const mir::Location& location) {
+    if (location.symbol) return byte_at(address_of(location));
+    return location.reg == Register::c ? state_.registers.c.value : cell_of(location);
+  }
+
+  // A program that keeps the loader's S leaves alone what the loader has on the stack.
+  void forget_what_changes(bool has_own_stack) {
+    for (uint32_t address = 0; address < kAddressCount; ++address) {
+      const Use use = space_.use_of(address);
+      if ((use != Use::none && use != Use::kept) || (has_own_stack && address / kPageSize == 1))
+        written_[address] = Partial::unknown(8);
+    }
+    has_returned_ = true;
+  }
+
+  void expect_in_a(Partial::Value status) const {
+    if (state_.registers.a.value != status) refuse("the status does not reach the exit");
+  }
+
   void check_exit(uint16_t return_address) {
     if (space_.map.exit_vector % kPageSize == kPageSize - 1)
       refuse("the exit vector crosses a page");
-    has_returned_ = true;
-    std::ranges::fill(memory_, std::nullopt);
+    begin_at(return_address);
     const std::vector<mir::Location>& result = entry_.contract.outputs;
-    for (unsigned status = 0; status < (result.empty() ? 1 : kPageSize); ++status) {
-      begin_at(return_address);
-      if (!result.empty() && result[0].symbol) memory_[address_of(result[0])] = status;
-      if (!result.empty() && !result[0].symbol) byte_register(result[0].reg) = constant<8>(status);
-      run_to(Op::jmp, Mode::indirect, space_.map.exit_vector);
-      if (Partial::known(state_.registers.a.value) != status)
-        refuse("the status {} does not reach the exit", status);
+    if (!result.empty()) cell_of(result[0]) = kStatus;
+    run_to(Op::jmp, Mode::indirect, space_.map.exit_vector);
+    expect_in_a(result.empty() ? Partial::constant(8, 0) : kStatus);
+  }
+
+  // The program can jump through the exit vector at any time.
+  void check_return_to_basic() {
+    begin_at(space_.vector_at(space_.map.exit_vector));
+    state_.registers.a.value = kStatus;
+    run_to(Op::rts, Mode::implied, 0);
+    expect_in_a(kStatus);
+    if (state_.registers.s.value != kFirstS) refuse("BASIC does not get S back");
+    for (uint32_t address = 0; address < 2 * kPageSize; ++address) {
+      if (byte_at(address) != Partial::byte_from(address))
+        refuse("BASIC does not get ${:04X} back", address);
+    }
+  }
+
+  void check_vectors() {
+    const Decoded halt = decode(space_, space_.vector_at(space_.map.exit_vector));
+    if (halt.opcode.op != Op::jmp || halt.opcode.mode != Mode::absolute ||
+        halt.operand != halt.address)
+      refuse("the exit vector does not lead to an endless loop");
+    for (const uint16_t vector : {cpu::kNmiVector, cpu::kIrqVector}) {
+      if (decode(space_, space_.vector_at(vector)).opcode.op != Op::rti)
+        refuse("the vector at ${:04X} does not lead to an RTI", vector);
     }
   }
 
   const Reach& reach_;
   const mir::Function& entry_;
-  std::vector<std::optional<uint8_t>> memory_;
+  const Format format_;
+  std::vector<Partial::Value> written_ =
+      std::vector<Partial::Value>(kAddressCount);  // of width 0 where nothing was
   bool has_returned_ = false;
 };
 

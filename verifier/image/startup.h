@@ -1,4 +1,5 @@
-// The code from the start address to the call of the entry function, and from there to the exit.
+// The code from the start address to the call of the entry function, and from there to the exit
+// and, if the file holds what follows that, on to the end.
 #pragma once
 
 #include <optional>

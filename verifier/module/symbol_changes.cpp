@@ -53,6 +53,7 @@ const char* find_obstacle(const ir::Module& module, const Uses& uses,
   const Symbol& symbol = module.symbols[id];
   if (id == module.entry || (symbol.is_external && !module.entry))
     return "code outside the module can name it";
+  if (symbol.is_placed()) return "the source says where it lies";
   if (symbol.assembled && change.kind != Kind::remove) return "it is assembly";
   switch (change.kind) {
     case Kind::remove:

@@ -24,6 +24,8 @@ class Convention {
   bool is_save_table(SymbolId symbol) const {
     return symbols_[symbol].name.starts_with("__xcc_saved_");
   }
+  // A table has no bytes for the values of S below this one.
+  uint32_t first_slot(SymbolId table) const { return 257 - std::min(symbols_[table].size, 257U); }
   bool is_argument(SymbolId symbol) const {
     return symbols_[symbol].name.starts_with("__xcc_argument_");
   }

@@ -17,20 +17,38 @@ static void require(bool holds, const char* otherwise) {
 // Keeps the code to the memory that is its to use, beyond what the IR itself may reach.
 class SelectedProgram::Guard final : public Watcher {
  public:
-  Guard(const SelectedProgram& program, Watcher& inner) : p_(program), inner_(inner) {}
+  Guard(const SelectedProgram& program, const Thread& thread, Watcher& inner)
+      : p_(program), has_room_(thread.is_past_prologue), inner_(inner) {}
 
   void requires_that(Term condition) override { inner_.requires_that(condition); }
   Term computes(ir::ValueId id, Term value) override { return inner_.computes(id, value); }
 
   Term accesses(ir::ValueId by, Term pointer, unsigned size, Manner manner) override {
     const Place place = p_.world_.locate(pointer);
-    if (is_object(place.view)) check(place, manner.is_write);
+    if (is_object(place.view) && p_.save_tables_.contains(SymbolId(place.view))) {
+      check_slot(place, size, manner);
+      return pointer;
+    }
+    if (is_object(place.view)) check(place);
     return inner_.accesses(by, pointer, size, manner);
   }
 
  private:
-  void check(const Place& place, bool is_write) {
+  // With S at the floor or above, its two slots lie inside the table.
+  void check_slot(const Place& place, unsigned size, Manner manner) {
     Terms& terms = p_.world_.terms;
+    const SymbolId table(place.view);
+    require(size == 1 && !manner.is_volatile && !p_.world_.is_shared(place.view) &&
+                !p_.world_.is_read_only(place.view) &&
+                p_.world_.symbols[table].kind == Symbol::Kind::global &&
+                p_.convention_.first_slot(table) <= p_.fn_.stack_floor,
+            "a save table cannot serve this function");
+    if (!has_room_) requires_that(p_.has_room());
+    requires_that(terms.apply(P::ult, terms.apply(P::sub, place.index, p_.slot_in(table)),
+                              terms.constant(16, 2)));
+  }
+
+  void check(const Place& place) {
     const SymbolId object(place.view);
     const Symbol::Kind kind = p_.world_.symbols[object].kind;
     if (kind == Symbol::Kind::local)
@@ -40,14 +58,11 @@ class SelectedProgram::Guard final : public Watcher {
     if (p_.world_.is_shared(place.view) || p_.world_.is_read_only(place.view) ||
         p_.convention_.is_argument(object))
       return;
-    if (!p_.convention_.is_save_table(object))
-      return require(object == p_.frame_pointer_, "the code uses a global that it has no right to");
-    const Term above_s =
-        terms.apply(P::sub, place.index, resize(terms, p_.on_entry(kStackPointer), 16));
-    if (is_write) requires_that(terms.apply(P::ult, above_s, terms.constant(16, 2)));
+    require(object == p_.frame_pointer_, "the code uses a global that it has no right to");
   }
 
   const SelectedProgram& p_;
+  bool has_room_;
   Watcher& inner_;
 };
 
@@ -143,6 +158,12 @@ Term SelectedProgram::frame_end() const {
 
 Term SelectedProgram::frame_pointer(const Thread& thread) const {
   return thread.memory.load(world_, ir::kI16, world_.pointer_to(frame_pointer_));
+}
+
+Term SelectedProgram::slot_in(SymbolId table) const {
+  Terms& terms = world_.terms;
+  return terms.apply(P::sub, resize(terms, on_entry(kStackPointer), 16),
+                     terms.constant(16, convention_.first_slot(table)));
 }
 
 Term SelectedProgram::has_room() const {
@@ -304,8 +325,7 @@ void SelectedProgram::clobber(Thread& thread, const mir::Contract& contract, boo
   std::vector<Term> kept;
   if (frame_) kept.push_back(world_.pointer_to(frame_pointer_));
   for (const SymbolId table : save_tables_)
-    kept.push_back(world_.meaning.advance(world_.pointer_to(table),
-                                          resize(world_.terms, on_entry(kStackPointer), 16)));
+    kept.push_back(world_.meaning.advance(world_.pointer_to(table), slot_in(table)));
   std::vector<Term> values;
   values.reserve(kept.size());
   for (const Term pointer : kept) values.push_back(thread.memory.load(world_, ir::kI16, pointer));
@@ -373,7 +393,7 @@ bool SelectedProgram::run_routine(Thread& thread, Watcher& watcher, const Stop& 
 }
 
 Stop SelectedProgram::advance(Thread& thread, Watcher& watcher) const {
-  Guard guard(*this, watcher);
+  Guard guard(*this, thread, watcher);
   for (;;) {
     Stop stop = MachineProgram::advance(thread, guard);
     if (stop.kind == Stop::Kind::call) {

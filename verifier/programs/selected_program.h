@@ -41,6 +41,7 @@ class SelectedProgram final : public MachineProgram {
   Term on_entry(uint32_t variable) const { return MachineProgram::read(Thread{}, variable); }
   Term frame_end() const;
   Term frame_pointer(const Thread& thread) const;
+  Term slot_in(SymbolId table) const;  // the offset of this activation's two bytes
   Term has_room() const;
   std::vector<Term> as_words(std::span<const Term> bytes, std::span<const Term> models) const;
   bool is_trampoline(const mir::Inst& call) const;

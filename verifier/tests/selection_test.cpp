@@ -66,6 +66,8 @@ TEST(Selection, CodeKeepsToItsOwnMemory) {
       {"no right to", kNothing, "() {|sta @extra|rts"},
       {kHolds, kNothing, "() {|tsx|sta @__xcc_saved_0+1,x|rts"},
       {"may be undefined", kNothing, "() {|tsx|sta @__xcc_saved_0+2,x|rts"},
+      {"cannot serve", kNothing, "() {|tsx|sta @__xcc_saved_0-1,x|rts",
+       [](Selected& s) { s.symbol("__xcc_saved_0").size = 256; }},
       {"may be invalid", kNothing, "() locals(@own) {|sta @own+2|rts"},
       {"may not move S", kNothing, "() {|pha|pla|rts"},
       {"names no symbol", kNothing, "() {|lda @g|rts",

@@ -61,7 +61,7 @@ std::map<std::string, std::string_view> index_library() {
 }
 
 void Library::fit_to(const ir::Module& program) {
-  options_.macros = describe_formats(program);
+  std::ranges::move(describe_formats(program), std::back_inserter(options_.macros));
   for (const Symbol& symbol : program.symbols) {
     if (symbol.requests.constructor != 0) options_.macros.push_back({"__HAS_CONSTRUCTORS"});
     if (symbol.requests.destructor != 0) options_.macros.push_back({"__HAS_DESTRUCTORS"});

@@ -15,6 +15,9 @@ std::map<std::string, std::string_view> index_library();
 
 class Library {
  public:
+  // The macros say what the target is.
+  explicit Library(std::vector<MacroOption> macros = {}) : options_{.macros = std::move(macros)} {}
+
   // Leaves out of the library what this program cannot need. All its own units must be in it.
   void fit_to(const ir::Module& program);
 

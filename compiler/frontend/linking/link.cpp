@@ -10,6 +10,7 @@
 #include "compiler/frontend/linking/library.h"
 #include "compiler/frontend/linking/long_jumps.h"
 #include "compiler/frontend/linking/named_locals.h"
+#include "compiler/frontend/linking/placement.h"
 #include "compiler/frontend/lowering/unique_names.h"
 #include "semantics/ca65/module.h"
 #include "semantics/support/error.h"
@@ -38,7 +39,8 @@ bool only_names_address(const Symbol& symbol) {
 
 class ModuleLinker {
  public:
-  explicit ModuleLinker(const UnitSearch& search) : search_(search) {}
+  ModuleLinker(const UnitSearch& search, const std::vector<MacroOption>& macros)
+      : search_(search), library_(macros) {}
 
   void add(ir::Module unit, const std::string& origin = {}) {
     const uint32_t first_file = program_.files.size();
@@ -92,6 +94,7 @@ class ModuleLinker {
     c::reconcile_calls(program_);
     c::lower_long_jumps(program_);
     c::fix_locals_for_assembly(program_);
+    c::apply_placements(program_);
     make_names_unique();
     for (Symbol& symbol : program_.symbols) symbol.requests = {};
     return std::move(program_);
@@ -220,8 +223,7 @@ class ModuleLinker {
   }
 
   void resolve(SymbolId id) {
-    program_.symbols[id].is_defined |= only_names_address(program_.symbols[id]);
-    if (program_.symbols[id].is_defined) return;
+    if (program_.symbols[id].is_defined || program_.symbols[id].fixed_address) return;
     const Symbol symbol = program_.symbols[id];
     if (symbol.name.starts_with("__xcc_") || add_from_library(symbol.name)) return;
     errors_ += fmt::format("{}: error: undefined reference to '{}'{}\n", place(symbol.line),
@@ -272,9 +274,13 @@ class ModuleLinker {
 
 }  // namespace
 
-ir::Module link_units(std::vector<NamedUnit> units, const UnitSearch& search) {
-  if (units.size() == 1 && units[0].module.entry) return std::move(units[0].module);
-  ModuleLinker linker(search);
+ir::Module link_units(std::vector<NamedUnit> units, const UnitSearch& search,
+                      const std::vector<MacroOption>& library_macros) {
+  if (units.size() == 1 && units[0].module.entry) {
+    c::apply_placements(units[0].module);
+    return std::move(units[0].module);
+  }
+  ModuleLinker linker(search, library_macros);
   for (NamedUnit& unit : units) linker.add(std::move(unit.module), unit.name);
   return std::move(linker).finish();
 }

@@ -1,0 +1,3 @@
+#ifndef __PORT
+#define __PORT(address) (*(volatile unsigned char *)(address))
+#endif
