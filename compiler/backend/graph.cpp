@@ -36,19 +36,26 @@ bool may_alias(const Place& a, const Place& b, const SymbolTable& symbols) {
 void order_blocks(Graph& graph) {
   graph.order.clear();
   IdVector<BlockId, bool> seen(graph.blocks.size());
-  seen[kEntry] = true;
-  // Each entry is a block and the number of its edges that are still to be followed.
-  std::vector<std::pair<BlockId, size_t>> path{{kEntry, graph.blocks[kEntry].edges.size()}};
-  while (!path.empty()) {
-    const BlockId id = path.back().first;
-    if (path.back().second == 0) {
+
+  // Each entry is a block and the edges that are still to be followed. The rarest goes first, and
+  // so ends up last: a loop's exit comes after all of its body.
+  std::vector<std::pair<BlockId, std::vector<const Edge*>>> path;
+  const auto enter = [&](BlockId id) {
+    seen[id] = true;
+    std::vector<const Edge*>& edges = path.emplace_back(id, 0).second;
+    for (const Edge& edge : graph.blocks[id].edges) edges.push_back(&edge);
+    std::ranges::stable_sort(edges, std::greater{}, &Edge::frequency);
+  };
+  for (enter(kEntry); !path.empty();) {
+    auto& [id, edges] = path.back();
+    if (edges.empty()) {
       graph.order.push_back(id);
       path.pop_back();
-    } else if (const BlockId next = graph.blocks[id].edges[--path.back().second].target;
-               !seen[next]) {
-      seen[next] = true;
-      path.emplace_back(next, graph.blocks[next].edges.size());
+      continue;
     }
+    const BlockId next = edges.back()->target;
+    edges.pop_back();
+    if (!seen[next]) enter(next);
   }
   std::ranges::reverse(graph.order);
 }
@@ -122,7 +129,7 @@ void find_liveness(Graph& graph) {
     block.live_in.clear();
     const auto define = [&](Var var) { defined_in[var].push_back(id); };
     const auto use = [&](Var var) {
-      if (graph.is_constant(var) || graph.vars[var].place) return;
+      if (graph.is_constant(var) || (graph.vars[var].place && !graph.vars[var].travels)) return;
       if (defined_in[var].empty() || defined_in[var].back() != id) exposed_in[var].push_back(id);
     };
     std::ranges::for_each(block.parameters, define);

@@ -50,6 +50,7 @@ struct Variable {
   mir::Operand value;
   // Memory of the program that holds this for all of its life, so that it needs no home.
   std::optional<Place> place;
+  bool travels = false;  // it has a place and leaves its block, so its load stays as a mark
 };
 
 struct Node {

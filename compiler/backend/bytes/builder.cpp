@@ -181,6 +181,7 @@ ValueId ByteBuilder::simplify_subtraction(const Inst& inst) {
   }
   if (inst.op == Op::sbc) return {};
   if (left == right) return carry;
+  if (is(right, 0x80) && is(carry, 1)) return bit_of(left, 7);
   if (fn_.known(right) > possible_bits(left)) return flag(false);
   // The ninth bit of a sum decides a comparison with a byte, or leaves it to the low bytes.
   if (is(left, 0) && widened_bit(right)) return make(Op::and_, {invert(widened_bit(right)), carry});

@@ -12,6 +12,7 @@ class Homes {
       : graph_(graph), symbols_(symbols), owner_(owner), homes_(graph.vars.size()) {}
 
   mir::Location of(Var var);
+  const SymbolTable& symbols() const { return symbols_; }
 
  private:
   const Graph& graph_;

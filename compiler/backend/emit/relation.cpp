@@ -21,11 +21,18 @@ class CutWriter {
       : fn_(fn), lowered_(lowered), graph_(lowered.graph), witness_(witness) {}
 
   // The first place that holds a byte stands for it, and the others are equal to that one.
-  void locate(const std::vector<Var>& live, const IdVector<Var, Var>& names, const State& state,
+  void locate(std::vector<Var> live, const IdVector<Var, Var>& names, const State& state,
               Homes& homes) {
+    // An index must be found before what it addresses.
+    std::ranges::stable_partition(
+        live, [&](Var var) { return graph_.vars[var].place.value_or(Place{}).is_direct(); });
     for (const Var var : live) {
       const Var original = graph_.vars[var].copy_of ? graph_.vars[var].copy_of : var;
-      if ((state.holders(names[var]) & state.dirty) == 0) {
+      if (const auto& place = graph_.vars[var].place) {
+        const auto index =
+            std::ranges::find(live, place->index, [&](Var each) { return names[each]; });
+        add_place(var, memory_at(*place, place->index ? *index : Var{}, homes.symbols()));
+      } else if ((state.holders(names[var]) & state.dirty) == 0) {
         const mir::Location home = homes.of(names[var]);
         add_place(original,
                   witness_.memory(Side::target, kI8, witness_.address(home.symbol, home.offset)));
@@ -79,6 +86,19 @@ class CutWriter {
     } else {
       places_[var] = place;
     }
+  }
+
+  // The target's memory may be named only at a fixed place. The source's is the same.
+  ExprId memory_at(const Place& place, Var index, const SymbolTable& symbols) {
+    const ExprId start = witness_.address(place.symbol, place.offset);
+    if (!index) return witness_.memory(Side::target, kI8, start);
+    const ExprId distance = witness_.apply(Op::zext, kI16, {byte(index)});
+    const ExprId offset =
+        witness_.apply(Op::add, kI16, {distance, witness_.constant(kI16, place.offset & 0xFFFF)});
+    cut_.conditions.push_back(witness_.apply(
+        Op::ult, ir::kI1, {offset, witness_.constant(kI16, symbols[place.symbol].size)}));
+    return witness_.memory(Side::source, kI8,
+                           witness_.apply(Op::ptr_add, ir::kPtr, {start, distance}));
   }
 
   ExprId byte(Var var) {

@@ -40,10 +40,18 @@ size_t note(std::vector<Scored>& list, const State& state, float score = 0) {
 class Borders {
  public:
   Borders(const Graph& graph, bool is_plain)
-      : graph_(graph), is_plain_(is_plain), blocks_(graph.blocks.size()) {
+      : graph_(graph),
+        is_plain_(is_plain),
+        blocks_(graph.blocks.size()),
+        deepest_change_(graph.vars.size()) {
     for (const BlockId id : graph.order) {
       const Block& block = graph.blocks[id];
       size_ += block.nodes.size();
+      for (const Node& node : block.nodes) {
+        for_each_definition(node, [&](Var var) {
+          deepest_change_[var] = std::max(deepest_change_[var], block.depth);
+        });
+      }
       for (size_t i = 0; i < block.edges.size(); ++i) {
         blocks_[block.edges[i].target].inlets.push_back({id, i});
       }
@@ -136,6 +144,14 @@ class Borders {
     return states;
   }
 
+  State with_invariants_stored(BlockId header, State state) const {
+    for (const Reg reg : kRegs) {
+      if (state.is_dirty(reg) && deepest_change_[state.held[reg]] < graph_.blocks[header].depth)
+        state.dirty &= ~(1U << reg);
+    }
+    return state;
+  }
+
   // Scores the block's entry states, old and new, by what it costs its predecessors to reach them.
   std::vector<Scored> candidates(BlockId id) const {
     const Options& options = blocks_[id];
@@ -150,6 +166,9 @@ class Borders {
       states.resize(std::min(states.size(), width));
       for (const Scored& arrival : states) {
         if (found.size() < 8 * width) note(found, arrival.state);
+        // What a loop only reads is better stored once, so that it can also be an operand.
+        if (graph_.blocks[id].is_header && found.size() < 8 * width)
+          note(found, with_invariants_stored(id, arrival.state));
         // A known carry is seldom worth its upkeep on the other edges of a join.
         if (options.inlets.size() > 1 && found.size() < 8 * width) {
           note(found, {.held = arrival.state.held, .dirty = arrival.state.dirty});
@@ -230,6 +249,7 @@ class Borders {
   const Graph& graph_;
   bool is_plain_;
   IdVector<BlockId, Options> blocks_;
+  IdVector<Var, unsigned> deepest_change_;  // the depth in loops
   size_t size_ = 0;
 };
 

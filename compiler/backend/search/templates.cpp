@@ -23,6 +23,7 @@ void Machine::dispatch(const Node& node) {
     case Kind::copy:
       return copy(node);
     case Kind::load: {
+      if (node.result() && graph_.vars[node.result()].travels) return;
       const Reg reg = choose_register({}, node.place.is_indirect() ? 1U << kA : 7);
       load_from(reg, node.place);
       return define(reg, node.result());
