@@ -1,5 +1,8 @@
 #include "compiler/analysis/cost.h"
 
+#include <algorithm>
+#include <bit>
+
 #include "semantics/ir/cfg.h"
 
 namespace xcc {
@@ -45,6 +48,39 @@ unsigned estimated_size(const Function& fn) {
   unsigned size = 0;
   for (const BlockId block : reverse_postorder(fn)) size += estimated_size(fn, block);
   return size;
+}
+
+unsigned estimated_cycles(const Function& fn, const Inst& inst) {
+  const unsigned bytes =
+      is_comparison(inst.op) ? fn[inst.operands[0]].type.bytes() : inst.type.bytes();
+  // A byte stays in A, and a word goes through memory.
+  const unsigned sum = bytes == 1 ? 4 : 8 * bytes, shift = 5 * bytes - 3;
+  const auto constant = fn.known(inst.operands.back());
+  if (is_division(inst.op)) return (constant ? 40 : 150) * bytes * bytes;
+  if (is_shift(inst.op))
+    return constant ? shift * std::min<unsigned>(*constant % 8, 10 - *constant % 8) : 30 * bytes;
+  switch (inst.op) {
+    case Op::mul:
+      if (!constant || *constant == 0) return 60 * bytes * bytes;
+      return shift * (std::bit_width(*constant) - 1) +
+             sum * std::min(std::popcount(*constant) - 1, 4);
+    case Op::zext:
+    case Op::extract:
+    case Op::concat:
+    case Op::to_int:
+    case Op::to_ptr:
+      return 0;
+    case Op::and_:
+    case Op::or_:
+    case Op::xor_:
+      return 6 * bytes - 3;
+    case Op::sext:
+      return 8;
+    case Op::select:
+      return 4;
+    default:
+      return is_comparison(inst.op) ? 2 * bytes : sum;
+  }
 }
 
 }  // namespace xcc

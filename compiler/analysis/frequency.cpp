@@ -9,6 +9,23 @@ using namespace ir;
 // Deeper loops count as no hotter, which keeps the figures in a useful range.
 static constexpr unsigned kDeepestCounted = 6;
 
+// After Ball and Larus, "Branch Prediction for Free": numbers are seldom equal or negative.
+static double chance_of(const Function& fn, ValueId condition) {
+  constexpr double kSeldom = 0.35;
+  const Inst& test = fn[condition];
+  if (!is_comparison(test.op)) return 0.5;
+  const Inst& left = fn[test.operands[0]];
+  const bool is_with_zero = fn.known(test.operands[1]) == 0;
+  if (test.op == Op::eq || test.op == Op::ne) {
+    // A bit is as often set as not, and a high byte is mostly zero.
+    if (is_with_zero && left.op == Op::and_) return 0.5;
+    const bool is_often = is_with_zero && left.op == Op::extract && left.imm != 0;
+    return is_often == (test.op == Op::eq) ? 1 - kSeldom : kSeldom;
+  }
+  if (test.op == Op::slt && is_with_zero) return kSeldom;
+  return test.op == Op::sle && fn.known(test.operands[0]) == 0 ? 1 - kSeldom : 0.5;
+}
+
 Frequencies::Frequencies(const Function& fn, const Cfg& cfg, const Loops& loops)
     : blocks_(fn.blocks.size()), edges_(fn.blocks.size()) {
   const auto leaves = [&](BlockId from, const Edge& edge) {
@@ -32,10 +49,16 @@ Frequencies::Frequencies(const Function& fn, const Cfg& cfg, const Loops& loops)
     const double leaving = std::ranges::count_if(edges, [&](auto& e) { return leaves(block, e); });
     const double each_exit =
         leaving == 0 ? 0 : std::min(entries[loop] / exits[loop], blocks_[block] / edges.size());
+    const Terminator& end = fn[block].terminator;
+    const bool is_guessed = end.kind == Terminator::Kind::branch && leaving == 0;
     for (const Edge& edge : edges) {
-      const double share = leaves(block, edge)
-                               ? each_exit
-                               : (blocks_[block] - leaving * each_exit) / (edges.size() - leaving);
+      double share = leaves(block, edge)
+                         ? each_exit
+                         : (blocks_[block] - leaving * each_exit) / (edges.size() - leaving);
+      if (is_guessed) {
+        const double chance = chance_of(fn, end.value);
+        share = blocks_[block] * (&edge == edges.data() ? chance : 1 - chance);
+      }
       edges_[block].push_back(share);
       if (cfg.rank(edge.target) > cfg.rank(block)) blocks_[edge.target] += share;
     }

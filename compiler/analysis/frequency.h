@@ -1,4 +1,4 @@
-// Guesses of how often code runs, from its loops alone.
+// Guesses of how often code runs, from its loops and from what its branches test.
 #pragma once
 
 #include <vector>

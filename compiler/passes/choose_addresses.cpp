@@ -12,6 +12,7 @@
 
 #include "compiler/analysis/counters.h"
 #include "compiler/passes/emit_sum.h"
+#include "compiler/passes/heat.h"
 #include "compiler/passes/invariants.h"
 #include "compiler/passes/passes.h"
 #include "semantics/domain/bits.h"
@@ -41,7 +42,9 @@ class Chooser {
         uses_(fn_, cfg_),
         ranges_(fn_, cfg_) {}
 
-  void run(Level level) {
+  void run(PassContext& context) {
+    const Level level = context.options.level;
+    const Heat heat(fn_, cfg_, context);
     for (const LoopId loop : loops_.ids()) {
       for (const Counter& counter : find_counters(fn_, loops_[loop])) {
         if (level >= kReduceCounters.level && !is_kept(counter.now) &&
@@ -58,6 +61,7 @@ class Chooser {
     }
     for (const BlockId block : cfg_.order()) {
       bounds_.clear();
+      expects_tables_ = level >= Level::O3 && context.options.may_grow() && heat.runs(block) > 1;
       editor_.rewrite(block, [&](ValueId id) {
         if (is_access(fn_[id].op) && !fn_[id].index()) choose(id);
         return ValueId{};
@@ -69,10 +73,19 @@ class Chooser {
  private:
   // The terms come in the order of their definitions, so that sums of early ones can be hoisted.
   Sum address_of(const Inst& access) const {
-    Sum address = sum_of(fn_, access.pointer());
+    Sum address = sum_of(fn_, access.pointer(), [&](ValueId id) { return !is_compared_sum(id); });
     address.constant += access.imm;
     std::ranges::sort(address.terms, {}, [&](const Term& term) { return origin(term.value); });
     return address;
+  }
+
+  // A sum of two variables that is checked has been computed, and has a better range than they do.
+  bool is_compared_sum(ValueId value) const {
+    const Inst& sum = fn_[value];
+    return (sum.op == Op::add || sum.op == Op::sub) && !fn_.known(sum.operands[1]) &&
+           std::ranges::any_of(uses_.of(value), [&](const Use& use) {
+             return use.user && is_comparison(fn_[use.user].op);
+           });
   }
 
   // Extensions cost nothing, wherever they stand.
@@ -215,11 +228,13 @@ class Chooser {
     return {address.terms};
   }
 
-  // The odd part of a scale is applied to the byte, where the access shows that it fits.
+  // The odd part of a scale is applied to the byte, where the access shows that it fits,
+  // unless a table of rows will take its place.
   ValueId emit_offset(Terms terms) {
     for (auto& [value, scale] : terms) {
       const uint64_t odd = scale >> std::countr_zero(scale);
-      if (odd == 1 || !bounds_.contains(origin(value)) || bounds_.at(origin(value)) * odd > 255)
+      if (odd == 1 || expects_tables_ || !bounds_.contains(origin(value)) ||
+          bounds_.at(origin(value)) * odd > 255)
         continue;
       value = editor_.emit_with(Op::mul, origin(value), odd);
       scale /= odd;
@@ -268,6 +283,7 @@ class Chooser {
   std::map<std::pair<SymbolId, ValueId>, int> furthest_starts_;
   std::map<ValueId, Wide> bounds_;  // from the accesses of the block so far
   std::set<ValueId> counters_;
+  bool expects_tables_ = false;
   std::vector<ValueId> relied_on_;
 };
 
@@ -275,7 +291,7 @@ class Chooser {
 
 PassResult choose_addresses(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
-  Chooser(editor, context.module.symbols).run(context.options.level);
+  Chooser(editor, context.module.symbols).run(context);
   return editor.finish();
 }
 

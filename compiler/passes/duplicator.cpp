@@ -28,6 +28,18 @@ BlockId Duplicator::copy(BlockId block) {
   return twin;
 }
 
+std::map<BlockId, BlockId> Duplicator::copy_trip(const Loop& loop, BlockId next) {
+  std::map<BlockId, BlockId> twins;
+  for (const BlockId block : loop.blocks) twins[block] = copy(block);
+  for (const auto& [block, twin] : twins) {
+    for (Edge& edge : editor_.fn()[twin].terminator.edges) {
+      if (twins.contains(edge.target))
+        edge.target = edge.target == loop.header ? next : twins.at(edge.target);
+    }
+  }
+  return twins;
+}
+
 void Duplicator::redirect_entries(const Loops& loops, const std::map<BlockId, BlockId>& copies) {
   for (const BlockId block : editor_.fn().blocks.ids()) {
     for (Edge& edge : editor_.fn()[block].terminator.edges) {

@@ -19,6 +19,8 @@ class Duplicator {
 
   // A copy of a block of the source. Its edges lead where the source's do, and none leads to it.
   ir::BlockId copy(ir::BlockId block);
+  // A copy of each block of a loop, with the back edges leading to `next`.
+  std::map<ir::BlockId, ir::BlockId> copy_trip(const Loop& loop, ir::BlockId next);
   // Leads the edges that enter loops from outside to the given copies of their headers.
   void redirect_entries(const Loops& loops, const std::map<ir::BlockId, ir::BlockId>& copies);
   PassResult finish();

@@ -50,6 +50,25 @@ ValueId Editor::ghost(Op op, Type type, std::vector<ValueId> operands, uint64_t 
   return fn_.values.add({.op = op, .type = type, .operands = std::move(operands), .imm = imm});
 }
 
+BlockId Editor::split_before(BlockId block, ValueId inst) {
+  const BlockId rest = fn_.blocks.add({.terminator = fn_[block].terminator});
+  std::vector<ValueId>& insts = fn_[block].insts;
+  const auto position = std::ranges::find(insts, inst);
+  fn_[rest].insts.assign(position, insts.end());
+  insts.erase(position, insts.end());
+  move_to_end(block);
+  return rest;
+}
+
+BlockId Editor::split_edge(BlockId from, size_t edge) {
+  const Terminator& end = fn_[from].terminator;
+  const BlockId between = fn_.blocks.add(
+      {.terminator = {
+           .kind = Terminator::Kind::jump, .edges = {end.edges[edge]}, .line = end.line}});
+  fn_[from].terminator.edges[edge] = {between};
+  return between;
+}
+
 void Editor::prepend(BlockId block, ValueId ghost) {
   fn_[block].insts.insert(fn_[block].insts.begin(), ghost);
 }
@@ -71,6 +90,11 @@ ValueId Editor::resolve(ValueId id) const {
 
 void Editor::relate_memory(BlockId block, ValueId pointer, ValueId value) {
   if (needs_witness_) goals_[block].memory.emplace_back(pointer, value);
+}
+
+void Editor::relate_stale_memory(BlockId block, ValueId pointer, ValueId value) {
+  relate_memory(block, pointer, value);
+  if (needs_witness_) goals_[block].stale_memory.emplace_back(pointer, value);
 }
 
 void Editor::add_invariant(BlockId block, ValueId condition) {

@@ -64,6 +64,11 @@ class Editor {
   // Truncates or extends an integer, and looks through an extension that made it.
   ir::ValueId resize(ir::ValueId value, ir::Type type, ir::Op extension = ir::Op::zext);
   ir::ValueId ghost(ir::Op op, ir::Type type, std::vector<ir::ValueId> operands, uint64_t imm = 0);
+  // Moves an instruction and all after it to a new block, and goes to the end of the old one, which
+  // then needs a terminator.
+  ir::BlockId split_before(ir::BlockId block, ir::ValueId inst);
+  // Puts a new block on an edge.
+  ir::BlockId split_edge(ir::BlockId from, size_t edge);
   // Puts a ghost at the start of a block that is not being rewritten.
   void prepend(ir::BlockId block, ir::ValueId ghost);
 
@@ -98,6 +103,10 @@ class Editor {
   void relate_access(ir::ValueId source, ir::ValueId image) { accesses_[source] = image; }
   // On entry to the block, the source's memory holds the value.
   void relate_memory(ir::BlockId block, ir::ValueId pointer, ir::ValueId value);
+  // The same, while the target's memory may hold anything there.
+  void relate_stale_memory(ir::BlockId block, ir::ValueId pointer, ir::ValueId value);
+  // The proof needs the contents of this constant.
+  void open_table(SymbolId table) { opened_tables_.insert(table); }
   // An i1 that is true on entry to the block.
   void add_invariant(ir::BlockId block, ir::ValueId condition);
   // A new block that does what one of the source does.
@@ -117,7 +126,7 @@ class Editor {
 
   struct BlockGoals {
     ir::BlockId origin;
-    std::vector<std::pair<ir::ValueId, ir::ValueId>> memory;
+    std::vector<std::pair<ir::ValueId, ir::ValueId>> memory, stale_memory;
     std::vector<ir::ValueId> invariants;
     std::map<ir::ValueId, ir::ValueId> images;
   };
@@ -131,6 +140,7 @@ class Editor {
   std::map<ir::ValueId, unsigned> low_bits_;
   std::map<ir::ValueId, ir::ValueId> accesses_;
   std::map<ir::BlockId, BlockGoals> goals_;
+  std::set<SymbolId> opened_tables_;
   ir::BlockId block_ = ir::kEntry;
   SourceLine line_;
   bool needs_witness_;

@@ -44,13 +44,6 @@ ValueId fold_given(Function& fn, ValueId value, const std::map<ValueId, ValueId>
   return fold(fn, inst, inst.operands);
 }
 
-bool is_always_defined(const Function& fn, const Inst& inst) {
-  if (inst.op == Op::mul) return inst.imm == 0;
-  if (!is_division(inst.op) && !is_shift(inst.op)) return is_pure(inst.op);
-  const auto right = fn.known(inst.operands[1]);
-  return right && (is_division(inst.op) ? *right != 0 : *right < inst.type.width);
-}
-
 size_t edge_taken(const Terminator& end, uint64_t bits) {
   if (end.kind == Terminator::Kind::branch) return bits != 0 ? 0 : 1;
   return std::ranges::find(end.cases, bits) - end.cases.begin();

@@ -4,7 +4,7 @@
 #include <map>
 #include <span>
 
-#include "semantics/ir/ir.h"
+#include "compiler/analysis/defined.h"
 
 namespace xcc {
 
@@ -33,9 +33,6 @@ ir::ValueId fold(ir::Function& fn, const ir::Inst& inst, std::span<const ir::Val
 // operations deep.
 ir::ValueId fold_given(ir::Function& fn, ir::ValueId value,
                        const std::map<ir::ValueId, ir::ValueId>& known, unsigned depth = 6);
-
-// Whether the operation is pure, and defined whatever its variable operands hold.
-bool is_always_defined(const ir::Function& fn, const ir::Inst& inst);
 
 // The edge that a branch or switch takes when it tests these bits.
 size_t edge_taken(const ir::Terminator& end, uint64_t bits);

@@ -28,4 +28,10 @@ void add_range_invariants(Editor& editor, const Ranges& ranges, std::vector<Valu
     add_invariants(editor, block, value, range);
 }
 
+void keep_range(Editor& editor, const Ranges& ranges, ValueId value) {
+  if (!editor.needs_witness() || editor.source()[value].type.is_pointer) return;
+  for (const BlockId below : editor.cfg().dominated(editor.cfg().block_of(value)))
+    add_invariants(editor, below, value, ranges.of(value));
+}
+
 }  // namespace xcc

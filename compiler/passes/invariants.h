@@ -8,4 +8,7 @@ namespace xcc {
 // Tells the checker what it needs to find the ranges of these source values again.
 void add_range_invariants(Editor& editor, const Ranges& ranges, std::vector<ir::ValueId> relied_on);
 
+// For a source value whose image no longer shows how it is computed.
+void keep_range(Editor& editor, const Ranges& ranges, ir::ValueId value);
+
 }  // namespace xcc

@@ -67,7 +67,9 @@ class Narrower {
         if (is_gain(id) && source_[source.value].op == Op::add) steps.insert(source.value);
       }
     }
+    const Loops loops(source_, editor_.cfg());
     editor_.rewrite_all([&](ValueId id) {
+      if (is_comparison(source_[id].op)) return with_saturated_bound(loops, id);
       if (!steps.contains(id) || !ranges_.of(id).fits_unsigned(8)) return ValueId{};
       rely_on(id);
       return compute_narrow(editor_, Op::add, Inst(editor_.fn()[id]), 8);
@@ -86,6 +88,36 @@ class Narrower {
       return unsigned_width(ranges_.of(id));
     });
     add_range_invariants(editor_, ranges_, std::move(relied_on_));
+  }
+
+  // Any bound above a byte's values compares as 255 does, and that is found once, before the loop.
+  ValueId with_saturated_bound(const Loops& loops, ValueId id) {
+    const Inst test = editor_.fn()[id];
+    const BlockId block = editor_.block();
+    const size_t side = test.op == Op::ule || test.op == Op::sle ? 1 : 0;
+    const ValueId small = source_[id].operands[side], bound = source_[id].operands[1 - side];
+    const LoopId loop = loops.loop_of(block);
+    if (!loop || source_[bound].type != kI16 || loops.contains(loop, editor_.cfg().block_of(bound)))
+      return {};
+    const Range values = ranges_.at(small, block), bounds = ranges_.at(bound, block);
+    if (values.is_empty() || values.as_unsigned.high > 254 || bounds.is_single() ||
+        bounds.fits_unsigned(8))
+      return {};
+    rely_on(id);
+    editor_.move_to_end(editor_.cfg().dominator(loops[loop].header));
+    ValueId beyond = editor_.fn().constant(kI8, 255);
+    if (unsigned_form(test.op) != test.op && !bounds.is_never_negative()) {
+      beyond = editor_.emit(
+          Op::select, kI8,
+          {editor_.emit_with(Op::slt, bound, 0), editor_.fn().constant(kI8, 0), beyond});
+    }
+    const ValueId is_byte =
+        editor_.emit_with(Op::eq, editor_.emit(Op::extract, kI8, {bound}, 8), 0);
+    std::vector operands(
+        2, editor_.emit(Op::select, kI8, {is_byte, editor_.resize(bound, kI8), beyond}));
+    editor_.move_to_end(block);
+    operands[side] = editor_.resize(test.operands[side], kI8);
+    return editor_.emit(unsigned_form(test.op), kI1, std::move(operands));
   }
 
   void rely_on(ValueId id) {

@@ -21,7 +21,7 @@ ValueId read_constant(Function& fn, const Symbol& object, unsigned offset, Type 
       object.kind == Symbol::Kind::global && object.is_constant && object.is_defined;
   if (!is_known || offset + type.bytes() > object.size) return {};
   for (const Relocation& pointer : object.relocations) {
-    if (pointer.offset == offset && type.is_pointer)
+    if (pointer.offset == offset && type.is_pointer && pointer.size() == 2)
       return fn.address(pointer.target, pointer.addend);
     if (pointer.offset < offset + type.bytes() && offset < pointer.offset + 2) return {};
   }

@@ -7,8 +7,10 @@
 // that is tested at the end never holds its final value in the body, so 0 to 255 fits a byte.
 #include <algorithm>
 
+#include "compiler/analysis/counters.h"
 #include "compiler/passes/duplicator.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/hot_passes.h"
+#include "semantics/ir/check.h"
 
 namespace xcc {
 
@@ -28,17 +30,42 @@ static bool is_worth_rotating(const Function& fn, const Loops& loops, LoopId id)
          cost_of_copy(fn, loop.header).value_or(kLargestTest + 1) <= kLargestTest;
 }
 
-PassResult rotate_loops(const Function& fn, PassContext& context) {
+// Such as `while (*p) p++`. Paging gives it a branch at its end, on the step of its index.
+static bool scans_large_object(const Function& fn, const Loop& loop,
+                               const IdVector<ValueId, SymbolId>& objects,
+                               const SymbolTable& symbols) {
+  const std::vector<Counter> pointers = find_counters(fn, loop, Op::ptr_add);
+  return std::ranges::any_of(fn[loop.header].insts, [&](ValueId id) {
+    const ValueId pointer = fn[id].op == Op::load ? fn[id].pointer() : ValueId{};
+    const auto walker = std::ranges::find(pointers, pointer, &Counter::now);
+    return walker != pointers.end() && walker->step == 1 &&
+           (!objects[pointer] || symbols[objects[pointer]].size > 256);
+  });
+}
+
+static PassResult rotate(const Function& fn, PassContext& context, bool spares_scans) {
   Editor editor(fn, context);
   const Loops loops(fn, editor.cfg());
+  if (loops.empty()) return std::nullopt;
+  const auto objects = pointer_objects(fn, editor.cfg());
   Duplicator duplicator(editor);
   std::map<BlockId, BlockId> guards;
   for (const LoopId id : loops.ids()) {
+    if (spares_scans && scans_large_object(fn, loops[id], objects, context.module.symbols))
+      continue;
     if (is_worth_rotating(fn, loops, id))
       guards[loops[id].header] = duplicator.copy(loops[id].header);
   }
   duplicator.redirect_entries(loops, guards);
   return duplicator.finish();
+}
+
+PassResult rotate_loops(const Function& fn, PassContext& context) {
+  return rotate(fn, context, true);
+}
+
+PassResult rotate_scans(const Function& fn, PassContext& context) {
+  return rotate(fn, context, false);
 }
 
 }  // namespace xcc

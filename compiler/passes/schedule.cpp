@@ -1,5 +1,6 @@
 #include "compiler/passes/schedule.h"
 
+#include "compiler/passes/hot_passes.h"
 #include "compiler/passes/module_passes.h"
 
 namespace xcc {
@@ -23,9 +24,10 @@ static constexpr Pass kSchedule[] = {
     kThreadJumps, kPropagateConstants, kCleanCfg,
     kRotateLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
     kCountPointerLoops, kIndexElements, kSplitObjects, kDropLimits, kSplitObjects, kNarrowShared,
-    kIndexPointers, kSimplify,
+    kPromoteGlobals, kForwardLoads, kPropagateConstants, kCleanCfg, kIndexPointers, kSimplify,
     kUnrollLoops, kPropagateConstants, kCleanCfg,
     kUnrollHotLoops, kPropagateConstants, kCleanCfg,
+    kMergeCounters, kSimplify, kRemoveDeadCode,
     kUnrollPartly, kPromoteLocals, kSimplify, kDecideBranches, kCleanCfg,
     kNumberValues, kForwardLoads, kPropagateConstants,
 
@@ -37,9 +39,14 @@ static constexpr Pass kSchedule[] = {
 
     // Cheaper operations, in cheaper places.
     kPageLoops, kRemoveDeadCode, kPageLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
-    kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kReduceStrength,
+    kRotateScans, kPropagateConstants, kCleanCfg,
+    kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kMergeCounters, kRemoveDeadCode,
+    kFlattenBranches, kRemoveDeadCode, kCleanCfg,
+    kGuardRows, kRemoveDeadCode, kTabulate, kRemoveDeadCode, kReduceStrength,
     kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
-    kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants, kCleanCfg, kSink,
+    kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants, kCleanCfg,
+    kSplitCompares, kNumberValues, kThreadJumps, kDecideBranches, kRemoveDeadCode, kCleanCfg,
+    kFoldIntoArms, kOrderChains, kRemoveDeadCode, kUnrollRounds, kRemoveDeadCode, kCleanCfg, kSink,
     kRemoveUnreachable,
 };
 // clang-format on

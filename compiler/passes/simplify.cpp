@@ -154,6 +154,8 @@ class Simplifier {
 
   ValueId product(const Node& a, const Node& b) {
     if (b.bits == 0 || b.bits == 1) return b.bits == 0 ? b.id : a.id;
+    if (b.bits && a.is(Op::zext) && fn_[a.left].type == kI1 && !std::has_single_bit(*b.bits))
+      return make(Op::select, a.type, {a.left, b.id, fn_.constant(a.type, 0)});
     if (b.bits && a.is_with_constant(Op::mul))
       return make(Op::mul, a.left, *a.right_bits * *b.bits);
     return {};

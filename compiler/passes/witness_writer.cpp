@@ -70,6 +70,9 @@ void WitnessWriter::add_cut(BlockId block, const Editor::BlockGoals& goals) {
     if (address && held)
       cut.equations.push_back({witness_.memory(Side::source, target_[value].type, address), held});
   }
+  for (const auto& [pointer, value] : goals.stale_memory)
+    cut.differing.push_back(
+        witness_.memory(Side::source, target_[value].type, express(pointer, block)));
   for (const ValueId condition : goals.invariants) {
     if (const ExprId holds = express(condition, block)) cut.invariants.push_back(holds);
   }
@@ -125,6 +128,7 @@ witness::Witness WitnessWriter::write() {
     if (const ExprId bytes = is_split_load ? express(source, {}) : ExprId{})
       witness_.value_hints[source] = bytes;
   }
+  witness_.opened_tables.assign(editor_.opened_tables_.begin(), editor_.opened_tables_.end());
   return std::move(witness_);
 }
 

@@ -339,12 +339,14 @@ static std::optional<std::string> find_fault(const SymbolTable& symbols, const S
     return fmt::format("@{} has more data than room", symbol.name);
   for (const Relocation& relocation : symbol.relocations) {
     if (uint64_t{relocation.offset} + relocation.size() > symbol.size ||
-        (relocation.part != Relocation::Part::word && !symbol.assembled) ||
+        (relocation.part == Relocation::Part::byte && !symbol.assembled) ||
         !symbols.contains(relocation.target) ||
         symbols[relocation.target].kind == Symbol::Kind::local) {
       return fmt::format("@{} has an impossible address in its data", symbol.name);
     }
-    if (!symbols[relocation.target].is_exposed) {
+    // Half of an address is a number, as `address_low` is, and leads no pointer to the object.
+    const bool is_pointer = relocation.part == Relocation::Part::word || symbol.assembled;
+    if (is_pointer && !symbols[relocation.target].is_exposed) {
       return fmt::format("@{} holds a pointer to private @{}", symbol.name,
                          symbols[relocation.target].name);
     }

@@ -78,8 +78,11 @@ void ObjectMemory::initialise(SymbolId id) {
     cells[offset].uninitialised = 0;
   }
   for (const auto& [offset, target, addend, part] : symbol.relocations) {
-    if (part != Relocation::Part::word) continue;  // assembly, which is never interpreted
     const Bits pointer = meaning_.advance_by(pointers_[target], addend);
+    if (part != Relocation::Part::word) {
+      cells[offset].bits = pointer.value >> (part == Relocation::Part::high ? 8 : 0) & 0xFF;
+      continue;
+    }
     for (const unsigned byte : {0, 1})
       cells[offset + byte].bits = meaning_.cell_of(kPtr, pointer, byte).value;
   }

@@ -115,14 +115,8 @@ Cell World::initial_cell(SymbolId object, uint32_t offset) {
   return {terms.constant(8, offset < symbol.data.size() ? symbol.data[offset] : 0), meaning.wild()};
 }
 
-Cell World::table_entry(SymbolId table, Term index) {
-  // A tree over the bits of the index, which is shallow. Outside the table it gives any entry.
-  std::vector<Term> entries;
-  for (uint32_t offset = 0; offset == 0 || offset < symbols[table].size; ++offset) {
-    const Cell cell = initial_cell(table, offset);
-    if (cell.tag != meaning.wild()) throw Failure{"a table that is opened holds a pointer"};
-    entries.push_back(cell.data);
-  }
+// A tree over the bits of the index, which is shallow. Past the end it gives any entry.
+static Term choose_entry(Terms& terms, std::vector<Term> entries, Term index) {
   for (unsigned bit = 0; entries.size() > 1; ++bit) {
     for (size_t i = 0; i < entries.size(); i += 2) {
       entries[i / 2] = terms.select(terms.extract(index, bit, 1),
@@ -130,7 +124,29 @@ Cell World::table_entry(SymbolId table, Term index) {
     }
     entries.resize((entries.size() + 1) / 2);
   }
-  return {entries[0], meaning.wild()};
+  return entries[0];
+}
+
+// A table holds numbers, or else one half of each of some addresses in one object.
+Cell World::table_entry(SymbolId table, Term index) {
+  const Symbol& symbol = symbols[table];
+  std::vector<Term> entries;
+  if (symbol.relocations.empty()) {
+    for (uint32_t offset = 0; offset == 0 || offset < symbol.size; ++offset)
+      entries.push_back(initial_cell(table, offset).data);
+    return {choose_entry(terms, std::move(entries), index), meaning.wild()};
+  }
+  const Relocation& first = symbol.relocations[0];
+  for (const auto& [offset, target, addend, part] : symbol.relocations) {
+    if (offset == entries.size() && target == first.target && part == first.part)
+      entries.push_back(terms.constant(kAddressBits, addend));
+  }
+  if (entries.size() != symbol.size || entries.size() != symbol.relocations.size() ||
+      first.size() != 1)
+    throw Failure{"@" + symbol.name + " is no table that can be opened"};
+  const Term pointer =
+      meaning.advance(pointer_to(first.target), choose_entry(terms, std::move(entries), index));
+  return {terms.extract(pointer, first.part == Relocation::Part::high ? 8 : 0, 8), meaning.wild()};
 }
 
 Cell World::contents(const Place& place, uint32_t generation, const Cell* old) {
