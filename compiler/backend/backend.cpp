@@ -124,7 +124,7 @@ Selection select_program(const ir::Module& module, const Target& target, const O
                          const std::set<SymbolId>& plain) {
   Selection selection{
       .program = {.symbols = module.symbols, .files = module.files, .entry = module.entry}};
-  Linkage linkage(module, target, selection.program);
+  Linkage linkage(module, target, options, selection.program);
   for (const SymbolId function : linkage.callees_first()) {
     const ir::Function& source = module.functions.at(function);
     if (source.kind == ir::Function::Kind::interrupt || source.kind == ir::Function::Kind::vbi) {

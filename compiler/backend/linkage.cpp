@@ -14,12 +14,16 @@ static constexpr unsigned kStackReserve = 32;
 // The software stack holds the largest frame for each call that S has room for, within these
 // bounds.
 static constexpr uint32_t kLeastFrames = 4, kUsualStackLimit = 8192;
+// The large routines are for code that runs this often, in a program with this much room to grow.
+static constexpr double kLeastRuns = 1.5;
+static constexpr unsigned kLeastGrowth = 25;
 
 static unsigned lowest_floor(const Target& target) {
   return std::min(256 - target.stack_bytes + kStackReserve, 255U);
 }
 
-Linkage::Linkage(const ir::Module& module, const Target& target, mir::Program& program)
+Linkage::Linkage(const ir::Module& module, const Target& target, const Options& options,
+                 mir::Program& program)
     : module_(module),
       target_(target),
       program_(program),
@@ -31,6 +35,8 @@ Linkage::Linkage(const ir::Module& module, const Target& target, mir::Program& p
     if (module.symbols[symbol].is_exposed) nodes_[unknown_].callees.push_back(symbol);
   }
   find_cycles();
+  if (options.level == Level::O3 && options.growth_percent >= kLeastGrowth)
+    calls_ = count_calls(module);
   for (const Symbol& symbol : module.symbols) {
     if (!symbol.is_defined && symbol.is_exposed) runtime_.add(symbol.name);
   }
@@ -172,6 +178,10 @@ mir::Contract Linkage::contract_of(SymbolId function, size_t argument_bytes, siz
 SymbolId Linkage::routine(std::string_view name) {
   if (const std::optional<SymbolId> found = runtime_.add(name)) return *found;
   throw InputError(fmt::format("undefined reference to '{}'", name));
+}
+
+bool Linkage::is_hot(SymbolId function, double frequency) const {
+  return calls_.contains(function) && calls_[function].runs * frequency >= kLeastRuns;
 }
 
 SymbolId Linkage::global(Symbol symbol) {

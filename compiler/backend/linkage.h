@@ -6,14 +6,17 @@
 #include <string>
 #include <vector>
 
+#include "compiler/analysis/calls.h"
 #include "compiler/link/runtime.h"
 #include "compiler/link/target.h"
+#include "compiler/pipeline/options.h"
 
 namespace xcc::backend {
 
 class Linkage {
  public:
-  Linkage(const ir::Module& module, const Target& target, mir::Program& program);
+  Linkage(const ir::Module& module, const Target& target, const Options& options,
+          mir::Program& program);
 
   const ir::Module& module() const { return module_; }
   const Target& target() const { return target_; }
@@ -35,6 +38,8 @@ class Linkage {
   // Throws InputError if nothing defines the function.
   mir::Contract contract_of(SymbolId function, size_t argument_bytes, size_t result_bytes);
   SymbolId routine(std::string_view name);
+  // Whether code that runs so often in each call of its function is worth a large routine.
+  bool is_hot(SymbolId function, double frequency) const;
 
   // The software stack, and the global that points at its newest frame.
   SymbolId frame_stack();
@@ -65,6 +70,7 @@ class Linkage {
   const Target& target_;
   mir::Program& program_;
   Runtime runtime_;
+  IdVector<SymbolId, CallCounts> calls_;  // empty if nothing counts as hot
   IdVector<SymbolId, CallNode> nodes_;
   bool has_assembly_file_ = false;
   SymbolId unknown_;  // an extra node that calls every exposed function

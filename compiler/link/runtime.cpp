@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/link/macros.h"
 #include "compiler/support/embedded.h"
 #include "semantics/mir/text.h"
 #include "semantics/support/error.h"
@@ -66,12 +67,21 @@ bool can_do(const Arithmetic& offered, const Arithmetic& wanted) {
          offered.result >= wanted.result && sign_suits;
 }
 
+std::vector<uint8_t> quarter_squares(uint32_t count, bool is_high_byte) {
+  std::vector<uint8_t> bytes;
+  for (uint32_t n = 0; n < count; ++n)
+    bytes.push_back((n - 1) * (n - 1) / 4 >> (is_high_byte ? 8 : 0));
+  return bytes;
+}
+
 // Copies what a routine needs from its file into the program.
 class Importer {
  public:
   Importer(mir::Program& program, std::map<std::string, SymbolId, std::less<>>& known,
            std::string_view path, std::string_view text)
-      : program_(program), known_(known), file_(mir::parse(text, std::string(path))) {
+      : program_(program),
+        known_(known),
+        file_(mir::parse(expand_runtime_macros(text), std::string(path))) {
     path.remove_prefix(kFolder.size());
     private_prefix_ = fmt::format("{}{}.", kPrefix, path.substr(0, path.find('.')));
     for (const auto& [id, fn] : file_.functions) {
@@ -88,6 +98,8 @@ class Importer {
   SymbolId import(SymbolId original) {
     if (const auto found = imported_.find(original); found != imported_.end()) return found->second;
     Symbol symbol = file_.symbols[original];
+    if (symbol.name.starts_with("squares_"))
+      symbol.data = quarter_squares(symbol.size, symbol.name.ends_with("_high"));
     if (!symbol.name.starts_with(kPrefix)) symbol.name.insert(0, private_prefix_);
     const auto [entry, is_new] = known_.try_emplace(symbol.name, program_.symbols.size());
     const SymbolId id = imported_[original] = entry->second;
@@ -151,7 +163,9 @@ RoutineCall Runtime::add(const Arithmetic& arithmetic) {
       std::ranges::find_if(kOffers, [&](const Offer& o) { return can_do(o.job, wanted); });
   if (offer == kOffers.end())
     throw InternalError(fmt::format("no routine for '{}'", ir::name_of(wanted.op)));
-  const SymbolId routine = add(fmt::format("{}{}", kPrefix, offer->name)).value();
+  const std::string name = fmt::format("{}{}", kPrefix, offer->name);
+  const auto fast = wanted.may_be_large ? add(name + "_fast") : std::nullopt;
+  const SymbolId routine = fast ? *fast : add(name).value();
   const auto& [inputs, outputs, preserved] = program_.functions.at(routine).contract;
   const auto right = inputs.begin() + offer->job.left;
   const auto result = outputs.begin() + (wants_remainder ? offer->job.result : 0);

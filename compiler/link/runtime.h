@@ -18,6 +18,8 @@ struct Arithmetic {
   ir::Op op = ir::Op::mul;
   unsigned left = 0, right = 0, result = 0;
   bool is_signed = false;  // for `mul`: operands narrower than the result are sign-extended
+  bool may_be_large =
+      false;  // take a faster routine, with unrolled loops or tables, if there is one
 };
 
 // How to call a routine for some Arithmetic. `left` and `right` can be longer than was asked for:

@@ -25,9 +25,11 @@ std::string role_of(const mir::Program& program, SymbolId id) {
     const auto body = program.functions.find(id);
     return body != program.functions.end() && body->second.is_runtime ? "routine" : "function";
   }
-  return fmt::format("kind {} size {} defined {} constant {} exposed {}",
-                     static_cast<int>(symbol.kind), symbol.size, symbol.is_defined,
-                     symbol.is_constant, symbol.is_exposed);
+  std::string role = fmt::format("kind {} size {} defined {} constant {} exposed {}",
+                                 static_cast<int>(symbol.kind), symbol.size, symbol.is_defined,
+                                 symbol.is_constant, symbol.is_exposed);
+  for (const uint8_t byte : symbol.data) role += fmt::format(" {}", byte);
+  return symbol.relocations.empty() ? role : role + " relocated";
 }
 
 // Every field that has a meaning. The text form will not do, as it leaves out unused operands.

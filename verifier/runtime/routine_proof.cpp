@@ -2,6 +2,9 @@
 // invariant, forgets the cells that the loop changes, and assumes the invariant. On reaching the
 // label again it shows the invariant and a lower rank, and ends. So the paths form a finite tree
 // with edges back to ancestors, and an endless run would lower some rank for ever.
+//
+// A stretch keeps the tree small. Each path through it shows its claim. Then one path goes on,
+// which forgets the cells that any of them changed and assumes the claim.
 #include "verifier/runtime/routine_proof.h"
 
 #include <algorithm>
@@ -39,12 +42,22 @@ struct Trip {
   Claim claim;
 };
 
+struct Meeting;
+
 struct Path {
   std::vector<Frame> frames;
   RoutineState state;
   z3::expr facts;
   std::vector<Term> branches;
   std::vector<Trip> trips;
+  Meeting* meeting = nullptr;
+};
+
+// The end of a stretch, and the paths that have come to it.
+struct Meeting {
+  mir::LabelId label;
+  size_t depth = 0;  // in frames
+  std::vector<Path> arrivals;
 };
 
 struct Goal {
@@ -163,10 +176,14 @@ class RoutineProof {
   bool assume(Path& path, Term condition) {
     if (const auto known = terms_.known(condition)) return *known != 0;
     if (std::ranges::count(path.branches, terms_.negate(condition)) != 0) return false;
-    if (path.branches.size() == kMostBranches) throw Failure{"a loop has no invariant"};
-    path.branches.push_back(condition);
+    add_branch(path, condition);
     add_fact(path, express(condition));
     return true;
+  }
+
+  static void add_branch(Path& path, Term condition) {
+    if (path.branches.size() == kMostBranches) throw Failure{"a loop has no invariant"};
+    path.branches.push_back(condition);
   }
 
   static void add_fact(Path& path, const z3::expr& fact) {
@@ -257,9 +274,16 @@ class RoutineProof {
 
   bool reach(Path& path, mir::LabelId label) {
     const SymbolId owner = path.frames.back().fn->symbol;
-    const auto loop = std::ranges::find_if(hints_.loops, [&](const RoutineHints::Loop& hint) {
+    if (path.meeting && path.meeting->label == label && path.meeting->depth == path.frames.size()) {
+      path.meeting->arrivals.push_back(path);
+      return false;
+    }
+    const auto is_here = [&](const RoutineHints::Loop& hint) {
       return hint.function == owner && hint.label == label;
-    });
+    };
+    const auto stretch = std::ranges::find_if(hints_.stretches, is_here);
+    if (stretch != hints_.stretches.end()) return cross(path, *stretch);
+    const auto loop = std::ranges::find_if(hints_.loops, is_here);
     if (loop == hints_.loops.end()) return true;
     std::set<Location>& changed = changed_[{owner, label}];
     const std::string name = "the invariant of L" + std::to_string(label.index);
@@ -272,7 +296,7 @@ class RoutineProof {
     return false;
   }
 
-  // What a formula about the start of a trip says of another state.
+  // What a formula about the start of a trip, or the end of a stretch, says of another state.
   z3::expr in_state(z3::expr formula, const RoutineState& start, const RoutineState& other,
                     const std::set<Location>& changed) {
     z3::expr_vector from(theory_.context()), to(theory_.context());
@@ -281,6 +305,45 @@ class RoutineProof {
       to.push_back(word(other.at(cell)));
     }
     return formula.substitute(from, to);
+  }
+
+  bool cross(Path& path, const RoutineHints::Stretch& stretch) {
+    add_branch(path, terms_.truth(true));
+    Meeting meeting{stretch.end, path.frames.size()};
+    Path inside = path;
+    inside.meeting = &meeting;
+    follow(std::move(inside));
+    if (meeting.arrivals.empty()) return false;
+
+    const RoutineState before = path.state;
+    path.frames = meeting.arrivals.front().frames;
+    std::set<Location> changed;
+    for (const Path& arrival : meeting.arrivals) {
+      if (arrival.frames != path.frames) throw Failure{"a stretch has two ends"};
+      add_changes(before, arrival.state, changed);
+    }
+    for (const Location& cell : changed) machine_.forget(path.state, cell);
+    const z3::expr claim =
+        stretch.claim({theory_, view(first_), view(before), view(path.state)}).invariant;
+    const z3::expr goal = z3::implies(theory_.take_instances(), claim);
+    for (const Path& arrival : meeting.arrivals) {
+      require(arrival, in_state(goal, path.state, arrival.state, changed),
+              "the claim at L" + std::to_string(stretch.end.index));
+    }
+    add_fact(path, claim);
+    return true;
+  }
+
+  // Gives whether the set grew.
+  static bool add_changes(const RoutineState& start, const RoutineState& end,
+                          std::set<Location>& changed) {
+    if (end.pushed != start.pushed || end.outside != start.outside)
+      throw Failure{"a loop or a stretch changes the stack or a plain address"};
+    const size_t known = changed.size();
+    for (const auto& [cell, value] : end.cells) {
+      if (value != start.at(cell)) changed.insert(cell);
+    }
+    return changed.size() > known;
   }
 
   void enter_loop(Path& path, const RoutineHints::Loop& loop, const std::set<Location>& changed,
@@ -297,11 +360,7 @@ class RoutineProof {
 
   void repeat_loop(const Path& path, const Trip& trip, std::set<Location>& changed,
                    const std::string& name) {
-    if (path.state.pushed != trip.state.pushed || path.state.outside != trip.state.outside)
-      throw Failure{"a loop changes the stack or a plain address"};
-    for (const auto& [cell, value] : path.state.cells) {
-      if (value != trip.state.at(cell) && changed.insert(cell).second) is_settled_ = false;
-    }
+    if (add_changes(trip.state, path.state, changed)) is_settled_ = false;
     if (!is_settled_) return;
     const auto next = [&](const z3::expr& formula) {
       return in_state(formula, trip.state, path.state, changed);

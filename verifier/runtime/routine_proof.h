@@ -13,7 +13,8 @@ namespace xcc::verifier {
 
 using Snapshot = std::function<z3::expr(const mir::Location&)>;
 
-// What a hint can see: the state at the routine's entry, on reaching a loop, and on any trip.
+// What a hint can see: the state at the routine's entry, on reaching a loop or a stretch, and on
+// any trip of the loop or at the stretch's end.
 struct Scene {
   Theory& theory;
   Snapshot entry, before, now;
@@ -33,6 +34,11 @@ struct RoutineHints {
   };
   // A loop whose count is a constant needs no entry: it runs until it ends.
   std::vector<Loop> loops;
+  // The paths from `label` to `end` go on as one, of which only the claim's invariant is known.
+  struct Stretch : Loop {
+    mir::LabelId end;
+  };
+  std::vector<Stretch> stretches;
   std::function<void(const Scene&)> lemmas;
   // A byte of input whose 256 values are proved one by one.
   std::optional<mir::Location> enumerated;

@@ -1,5 +1,8 @@
 #include "verifier/runtime/routine_state.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "semantics/cpu/operations.h"
 #include "semantics/mir/effects.h"
 #include "verifier/state/failure.h"
@@ -66,6 +69,8 @@ class RoutineMachine::Step {
     } else if (inst_.mode == Mode::immediate) {
       const unsigned low = inst_.operand.part == mir::Operand::Part::high ? 8 : 0;
       processor_.read(inst_.op, byte(terms_.extract(machine_.address_of(inst_.operand), low, 8)));
+    } else if (inst_.operand.symbol && machine_.symbols_[inst_.operand.symbol].is_constant) {
+      read_squares(machine_.symbols_[inst_.operand.symbol]);
     } else if (inst_.operand.symbol) {
       access_local();
     } else if (inst_.mode == Mode::absolute && kind() == cpu::Kind::write) {
@@ -137,6 +142,30 @@ class RoutineMachine::Step {
       state_.cells[cell] = terms_.select(is_meant, stored.value, state_.at(cell));
   }
 
+  // The only constants are tables whose entry n is one byte of (n - 1)^2 / 4.
+  void read_squares(const Symbol& table) {
+    const auto entry = [&](Term position, unsigned low_bit) {
+      const Term root = terms_.apply(Primitive::sub, position, terms_.constant(32, 1));
+      return terms_.extract(terms_.apply(Primitive::mul, root, root), 2 + low_bit, 8);
+    };
+    const int32_t first = inst_.operand.offset;
+    const bool is_inside = first >= 0 && std::cmp_less(first + UINT8_MAX, table.size) &&
+                           table.data.size() == table.size;
+    if (kind() != cpu::Kind::read || !is_inside || table.kind != Symbol::Kind::global ||
+        !table.relocations.empty())
+      throw Failure{"a table may only be read, inside its bounds"};
+    for (const unsigned low_bit : {0, 8}) {
+      const auto is_right = [&](uint32_t position) {
+        return terms_.known(entry(terms_.constant(32, position), low_bit)) == table.data[position];
+      };
+      if (!std::ranges::all_of(std::views::iota(0U, table.size), is_right)) continue;
+      const Term position =
+          terms_.apply(Primitive::add, resize(terms_, index(), 32), terms_.constant(32, first));
+      return processor_.read(inst_.op, byte(entry(position, low_bit)));
+    }
+    throw Failure{"a table does not hold quarter squares"};
+  }
+
   const RoutineMachine& machine_;
   Terms& terms_;
   RoutineState& state_;
@@ -153,6 +182,7 @@ RoutineState RoutineMachine::initial_state() {
   });
   state.cells[kDecimalCell] = terms_.truth(false);
   for (const SymbolId id : symbols_.ids()) {
+    if (symbols_[id].is_constant) continue;
     for (int32_t offset = 0; std::cmp_less(offset, symbols_[id].size); ++offset)
       state.cells[{.symbol = id, .offset = offset}] = terms_.variable(8, variable_count_++);
   }

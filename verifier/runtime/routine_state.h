@@ -16,7 +16,7 @@ inline constexpr mir::Location kStackPointerCell{mir::Register{mir::kRegisterCou
     kInterruptCell{mir::Register{mir::kRegisterCount + 2}};
 
 struct RoutineState {
-  std::map<mir::Location, Term> cells;  // each register and flag, and each byte of each symbol
+  std::map<mir::Location, Term> cells;  // each register and flag, and each byte of each variable
   std::vector<Term> pushed;             // by the running function; the cell of S leaves these out
   std::map<int32_t, Term> outside;      // what was stored at plain addresses
 

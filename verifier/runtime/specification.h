@@ -6,6 +6,7 @@
 //   leaves
 //
 // An operand that is narrower than the result is extended: with its sign if the name starts with s.
+// A name with `_fast` at its end means the same.
 #pragma once
 
 #include <optional>

@@ -81,8 +81,9 @@ class OverIntegers {
     return 0 <= number && number < power_of_two(word.get_sort().bv_size());
   }
   expr any_value(const expr& word) {
-    expr number =
-        context_.constant(context_.int_symbol(static_cast<int>(word.id())), context_.int_sort());
+    const z3::symbol name = context_.int_symbol(static_cast<int>(word.id()));
+    if (word.is_bool()) return context_.constant(name, context_.bool_sort());
+    expr number = context_.constant(name, context_.int_sort());
     facts_.push_back(fits(number, word));
     return number;
   }
@@ -128,7 +129,7 @@ class OverIntegers {
       case Z3_OP_IMPLIES:
         return e.decl()(in.size(), in.data());
       default:
-        throw Failure{"a lemma is no identity of the ring, and has no encoding in integers"};
+        return any_value(e);
     }
   }
 
@@ -176,7 +177,7 @@ expr Theory::express(const Node& node) {
         return op.multiply_add(in[0], in[1], in[2]) == op.multiply_add(in[0], in[2], in[1]);
       };
       const expr zero = context_.bv_val(0, node.width);
-      use(commutes, {zero, a, b});
+      if (node.args[0] != node.args[1]) use(commutes, {zero, a, b});
       return multiply_add(zero, a, b);
     }
     case Primitive::udiv:
@@ -201,7 +202,8 @@ void Theory::use(Lemma lemma, const Words& arguments) {
   }
   const expr statement = lemma(kReal, general);
   if (!proved_lemmas_.contains(statement.id())) {
-    if (!holds_in_the_ring(statement) && !OverIntegers(context_).proves(statement))
+    if (!holds_in_the_ring(statement) && !OverIntegers(context_).proves(statement) &&
+        !refutes(z3::solver(context_, "QF_UFBV"), !statement, kLemmaBudget))
       throw Failure{"a lemma is not proved: " + statement.to_string()};
     proved_lemmas_.emplace(statement.id(), statement);
   }

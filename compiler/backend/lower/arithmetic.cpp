@@ -59,7 +59,10 @@ Bytes Lowering::shift_by_table(const ir::Inst& inst) {
 Bytes Lowering::lower_arithmetic(ValueId id) {
   const ir::Inst& inst = fn_[id];
   const bool is_shift = ir::is_shift(inst.op);
-  if (is_shift && fn_.known(inst.operands[0]) && inst.type.width <= 16) return shift_by_table(inst);
+  const ir::BlockId block = cfg_.block_of(id);
+  const bool is_hot = linkage_.is_hot(fn_.symbol, frequencies_.of(block));
+  if (is_shift && fn_.known(inst.operands[0]) && inst.type.width <= (is_hot ? 32 : 16))
+    return shift_by_table(inst);
 
   const Bytes left = bytes_of(inst.operands[0]), right = bytes_of(inst.operands[1]);
   const auto size = static_cast<unsigned>(left.size()), wanted = demands_[id].bytes;
@@ -83,17 +86,28 @@ Bytes Lowering::lower_arithmetic(ValueId id) {
     job.result = std::min({wanted, job.left, is_remainder ? job.right : size});
   }
 
+  job.may_be_large = is_hot;
+  out_.wanted_bytes[id] = wanted;
+  return extended(call_routine(job, left, right, block), size, false);
+}
+
+// A quotient and a remainder in one block share their call.
+Bytes Lowering::call_routine(const Arithmetic& job, const Bytes& left, const Bytes& right,
+                             ir::BlockId block) {
   const RoutineCall routine = linkage_.runtime().add(job);
   mir::Contract contract = linkage_.program().functions.at(routine.routine).contract;
   contract.inputs = routine.left;
   contract.inputs.insert(contract.inputs.end(), routine.right.begin(), routine.right.end());
-  contract.outputs = routine.result;
   Bytes arguments = extended(left, routine.left.size(), job.is_signed);
   for (const Var byte : extended(right, routine.right.size(), job.is_signed)) {
     arguments.push_back(byte);
   }
-  out_.wanted_bytes[id] = wanted;
-  return extended(call(routine.routine, contract, arguments, false), size, false);
+  Bytes& outputs = routine_outputs_[{block, routine.routine, arguments}];
+  if (outputs.empty() || !ir::is_division(job.op))
+    outputs = call(routine.routine, contract, arguments, false);
+  const auto first =
+      std::ranges::find(contract.outputs, routine.result[0]) - contract.outputs.begin();
+  return {outputs.begin() + first, outputs.begin() + first + std::ssize(routine.result)};
 }
 
 }  // namespace xcc::backend

@@ -103,6 +103,8 @@ class Lowering {
 
   // arithmetic.cpp
   Bytes lower_arithmetic(ValueId id);
+  Bytes call_routine(const Arithmetic& job, const Bytes& left, const Bytes& right,
+                     ir::BlockId block);
   Bytes shift_by_table(const ir::Inst& inst);
   size_t unsigned_size(const Bytes& bytes) const;
   size_t signed_size(const Bytes& bytes) const;
@@ -125,6 +127,9 @@ class Lowering {
   // The nodes of the current block that give a carry, by what they compute.
   std::map<std::tuple<Kind, mir::Op, Var, Var, Var>, Outputs> carriers_;
   std::map<std::pair<mir::Op, Var>, Var> shifted_out_;
+
+  // The outputs of each call of a routine, by its block and its arguments.
+  std::map<std::tuple<ir::BlockId, SymbolId, Bytes>, Bytes> routine_outputs_;
 
   Bytes& frame_ = out_.frame;
   std::map<SymbolId, uint32_t> frame_offsets_;

@@ -1,9 +1,11 @@
 #include "compiler/tests/runtime/hints.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <sstream>
 
+#include "compiler/link/macros.h"
 #include "compiler/support/embedded.h"
 #include "compiler/tests/runtime/invariants.h"
 #include "semantics/support/error.h"
@@ -48,6 +50,10 @@ std::vector<Loop> loops() {
        long_division({.shifter = "left+1 c", .remainder = "a", .lowest_bit = 8})},
       {"__xcc_udivrem_16_8", "low_loop", long_division({.shifter = "left c", .remainder = "a"})},
       {"__xcc_udivrem_16_16", "loop", long_division({.shifter = "left c", .remainder = "rest a"})},
+      {"__xcc_udivrem_16_16_fast", "again", repeated_subtraction("a x", "y")},
+      {"__xcc_udivrem_32_16_fast", "byte", quotient_of_top_bytes("work:4", "a", "work+5:5")},
+      {"__xcc_udivrem_32_16_fast", "word_byte",
+       quotient_of_top_bytes("work:4", "rest a", "work+6:4")},
       {"__xcc_udivrem_32_16", "byte", quotient_of_top_bytes("work:4", "work+4:4", "work+8:2")},
       {"__xcc_udivrem_32_16", "loop",
        long_division({.shifter = "bits c", .remainder = "work+4 a", .lowest_byte = "index"})},
@@ -68,19 +74,44 @@ std::map<std::string_view, Lemmas> lemmas() {
   return {
       {"__xcc_smul_8_8_16", signed_product_from_unsigned("left", "right")},
       {"__xcc_smul_16_16_32", product_of_magnitudes("left:2", "right:2")},
+      {"__xcc_mul_8_8_8_fast", product_from_bytes("x", "right")},
+      {"__xcc_umul_8_8_16_fast", product_from_bytes("x", "right")},
+      {"__xcc_smul_8_8_16_fast", product_from_bytes("x", "right", true)},
+      {"__xcc_mul_16_8_16_fast", product_from_bytes("x left+1", "right")},
+      {"__xcc_mul_16_16_16_fast", product_from_bytes("x left+1", "right:2")},
+      {"__xcc_smul_16_16_32_fast", signed_product_from_rows},
+      {"__xcc_mul_32_32_32_fast",
+       product_from_halves("left:2 left_high:2", "right:2 right_high:2")},
       {"__xcc_mul_64_64_64", zero_multiplier},
+      {"__xcc_udivrem_16_8_fast", small_high_byte},
+      {"__xcc_udivrem_16_16_fast", small_high_byte},
       {"__xcc_udivrem_64_64", small_dividend},
   };
 }
 
+// A label at the start of a macro has the macro's name and arguments as its use.
+struct Label {
+  std::string name;
+  std::vector<Places> use;
+};
+
+Label label_on(std::string line) {
+  Label label{line.substr(0, line.find(':'))};
+  if (line.find(": ;") == std::string::npos) return label;
+  std::erase(line, '@');
+  std::istringstream words(line.substr(line.find(';') + 1));
+  label.use.assign(std::istream_iterator<std::string>(words), {});
+  return label;
+}
+
 // The labels of each function, in the order of their ids, by the function's name in a program.
-std::map<std::string, std::vector<std::string>> labels_by_function() {
+std::map<std::string, std::vector<Label>> labels_by_function() {
   constexpr std::string_view kFolder = "runtime/asm/", kHeading = "func @";
-  std::map<std::string, std::vector<std::string>> labels;
+  std::map<std::string, std::vector<Label>> labels;
   for (const auto& [path, text] : embedded_files()) {
-    if (!path.starts_with(kFolder)) continue;
+    if (!path.starts_with(kFolder) || !path.ends_with(".mir")) continue;
     const std::string file(path.substr(kFolder.size(), path.find('.') - kFolder.size()));
-    std::istringstream lines{std::string(text)};
+    std::istringstream lines(expand_runtime_macros(text));
     std::string function;
     for (std::string line; std::getline(lines, line);) {
       if (line.starts_with(kHeading)) {
@@ -88,11 +119,31 @@ std::map<std::string, std::vector<std::string>> labels_by_function() {
         if (!function.starts_with("__xcc_")) function.insert(0, "__xcc_" + file + ".");
         labels[function] = {};
       } else if (line.find(':') < line.find(' ')) {
-        labels.at(function).push_back(line.substr(0, line.find(':')));
+        labels.at(function).push_back(label_on(line));
       }
     }
   }
   return labels;
+}
+
+mir::LabelId id_of(const std::vector<Label>& labels, std::string_view name) {
+  const auto label = std::ranges::find(labels, name, &Label::name);
+  if (label == labels.end()) throw InternalError("no such label: " + std::string(name));
+  return mir::LabelId(label - labels.begin());
+}
+
+// The macros that are stretches.
+Invariant claim_of(const std::vector<Places>& use) {
+  const std::string& macro = use[0];
+  if (macro == "product") return product(use[1], use[2]);
+  if (macro == "add_row") return add_row(use[1] == "left" ? "right:2" : "x left+1", use[1]);
+  if (macro == "add_top_row") return add_top_row;
+  if (macro == "add_low_product") return add_low_product(use[1], use[2]);
+  if (macro == "add_upper_product") return add_upper_product(use[1], use[2]);
+  if (macro == "byte_step") return division_step(use[1], "a", use[3], std::stoi(use[4]));
+  if (macro == "word_step" || macro == "long_step")
+    return division_step(use[1], "rest a", use[3], std::stoi(use[4]));
+  return {};
 }
 
 }  // namespace
@@ -116,12 +167,20 @@ verifier::RoutineHints hints_for(const mir::Program& program, SymbolId routine) 
   verifier::RoutineHints hints;
   const auto all_labels = labels_by_function();
   for (const Loop& loop : loops()) {
-    const auto& labels = all_labels.at(std::string(loop.function));
-    const auto label = std::ranges::find(labels, loop.label);
-    if (label == labels.end()) throw InternalError("no such label: " + std::string(loop.label));
     const auto owner = std::ranges::find(program.symbols, loop.function, &Symbol::name);
     hints.loops.push_back({SymbolId(owner - program.symbols.begin()),
-                           mir::LabelId(label - labels.begin()), in_view(loop.invariant)});
+                           id_of(all_labels.at(std::string(loop.function)), loop.label),
+                           in_view(loop.invariant)});
+  }
+  const std::vector<Label>& labels = all_labels.at(name);
+  for (const auto& [label, use] : labels) {
+    if (use.empty()) continue;
+    const mir::LabelId start = id_of(labels, label);
+    if (const Invariant claim = claim_of(use))
+      hints.stretches.push_back({{routine, start, in_view(claim)}, id_of(labels, label + "_end")});
+    if (use[0] == "count_subtractions")
+      hints.loops.push_back(
+          {routine, mir::LabelId(start.index + 1), in_view(repeated_subtraction("a", "x"))});
   }
   if (const auto all = lemmas(); all.contains(name)) hints.lemmas = in_view(all.at(name));
   const bool is_shift =

@@ -51,10 +51,59 @@ expr times_negated(const Operations& op, const Words& in) {
   return op.multiply_add(zero, in[0], -in[1]) == -op.multiply_add(zero, in[0], in[1]);
 }
 
-expr times_256_less(const Operations& op, const Words& in) {
-  const expr &a = in[0], &b = in[1], &less = in[2], zero = number(a, 0);
-  return z3::implies(less == b - 256,
-                     op.multiply_add(zero, a, less) == op.multiply_add(zero, a, b) - 256 * a);
+expr times(const Operations& op, const expr& a, const expr& b) {
+  return op.multiply_add(number(a, 0), a, b);
+}
+
+expr times_less(const Operations& op, const Words& in) {
+  const expr &a = in[0], &b = in[1], &less = in[2], &step = in[3];
+  return z3::implies(less == b - step, times(op, a, less) == times(op, a, b) - step * a);
+}
+
+// For a factor that is all zeros or all ones, up to `end`.
+expr times_extreme(const Operations& op, const Words& in) {
+  const expr &a = in[0], &b = in[1], &end = in[2];
+  return z3::implies(a == in[3] * (end - 1), times(op, a, b) == in[3] * (end * b - b));
+}
+
+expr by_quarter_squares(const Operations& op, const Words& in) {
+  const expr &a = in[0], &b = in[1], &sum = in[2], &difference = in[3];
+  return z3::implies(
+      sum == a + b && difference == a - b,
+      times(op, sum, sum) == times(op, difference, difference) + 4 * times(op, a, b));
+}
+
+expr is_bounded(const Operations& op, const Words& in) {
+  const auto greatest = static_cast<int>(low_mask(size(in[0])) * low_mask(size(in[1])));
+  return z3::ule(times(op, resized(in[0], 32), resized(in[1], 32)), greatest);
+}
+
+// With the first byte read as signed, the product is between -128 and 127 times 255.
+expr is_bounded_with_sign(const Operations& op, const Words& in) {
+  const expr b = resized(in[1], 32), product = times(op, resized(in[0], 32), b);
+  return z3::ule(product - z3::ite(in[0] < 0, 256 * b, number(b, 0)) + 128 * 255, 255 * 255);
+}
+
+expr by_digits(const Operations& op, const Words& in) {
+  const expr &a = in[0], &a0 = in[1], &a1 = in[2], &b = in[3], &b0 = in[4], &b1 = in[5];
+  const expr& base = in[6];
+  return z3::implies(a == a0 + base * a1 && b == b0 + base * b1,
+                     times(op, a, b) == times(op, a0, b0) + base * times(op, a1, b0) +
+                                            base * times(op, b1, a0) +
+                                            (base * base).simplify() * times(op, a1, b1));
+}
+
+expr by_rows(const Operations& op, const Words& in) {
+  const expr &a = in[0], &a0 = in[1], &a1 = in[2], &b = in[3], &b0 = in[4], &b1 = in[5];
+  return z3::implies(
+      a == a0 + 256 * a1 && b == b0 + 256 * b1,
+      times(op, a, b) == times(op, a, b0) + 256 * times(op, b1, a0) + 65536 * times(op, a1, b1));
+}
+
+template <unsigned Width>
+expr cuts(const Operations& op, const Words& in) {
+  return times(op, resized(in[0], Width), resized(in[1], Width)) ==
+         resized(times(op, in[0], in[1]), Width);
 }
 
 expr adds_low_bit_first(const Operations& op, const Words& in) {
@@ -84,6 +133,11 @@ expr below_the_divisor(const Operations& op, const Words& in) {
 expr results_are_bounded(const Operations& op, const Words& in) {
   const expr &p = in[0], &d = in[1], &q = in[2], &r = in[3];
   return z3::implies(op.divides(p, d, q, r), z3::ule(q, p) && z3::ule(r, p) && z3::ult(r, d));
+}
+
+expr subtracts_once(const Operations& op, const Words& in) {
+  const expr &p = in[0], &d = in[1], &q = in[2], &r = in[3];
+  return z3::implies(z3::ule(d, p) && op.divides(p - d, d, q, r), op.divides(p, d, q + 1, r));
 }
 
 // Brings down so many further bits, when they add 0 or 1 to the quotient.
@@ -151,9 +205,9 @@ static expr join(const verifier::Snapshot& state, const std::vector<mir::Locatio
 
 expr View::inputs() const { return join(scene_.entry, routine_.contract.inputs); }
 
-expr View::read(const verifier::Snapshot& state, Places places) const {
+expr View::read(const verifier::Snapshot& state, const Places& places) const {
   std::vector<mir::Location> cells;
-  std::istringstream words{std::string(places)};
+  std::istringstream words{places};
   for (std::string place; words >> place;) {
     if (const auto* reg = std::ranges::find(mir::kRegisterNames, place);
         reg != mir::kRegisterNames.end()) {
@@ -180,7 +234,7 @@ static expr at_top(const View& view, const expr& part) {
   return z3::shl(view.word(part), static_cast<int>(view.width() - size(part)));
 }
 
-Invariant shift_and_add(Places sum, Places term, Places bits) {
+Invariant shift_and_add(const Places& sum, const Places& term, const Places& bits) {
   return [=](const View& view) -> Claim {
     const Product first{at_top(view, view.before(sum)), at_top(view, view.before(term)),
                         view.word(view.before(bits))};
@@ -192,7 +246,7 @@ Invariant shift_and_add(Places sum, Places term, Places bits) {
   };
 }
 
-Invariant shift_and_add_high_byte(Places sum, Places term, Places bits) {
+Invariant shift_and_add_high_byte(const Places& sum, const Places& term, const Places& bits) {
   return [=](const View& view) {
     const unsigned lowest = view.width() - size(view.now(term));
     const expr unread = low_bits(view.right(), lowest + 8);
@@ -205,8 +259,8 @@ Invariant shift_and_add_high_byte(Places sum, Places term, Places bits) {
 
 Invariant rotate_and_add(const RotatingProduct& loop) {
   return [=](const View& view) -> Claim {
-    const std::string whole = std::string(loop.byte) + " " + std::string(loop.top);
-    const std::string unread = "c " + std::string(loop.byte);
+    const std::string whole = loop.byte + " " + loop.top;
+    const std::string unread = "c " + loop.byte;
     const expr first_bits = view.word(view.before(unread));
     const expr waiting = loop.waiting.empty() ? view.word(0) : view.word(view.before(loop.waiting));
     const auto product = [&](const expr& rotating, const expr& done) {
@@ -229,7 +283,7 @@ static Product product_above(const View& view, const expr& lowest) {
   return {view.word(0), view.left(), z3::lshr(view.right(), lowest)};
 }
 
-Invariant product_of_top_bytes(Places product) {
+Invariant product_of_top_bytes(const Places& product) {
   return [=](const View& view) -> Claim {
     const expr index = view.now("x");
     const Product top = product_above(view, 8 * view.word(index) + 8);
@@ -238,7 +292,7 @@ Invariant product_of_top_bytes(Places product) {
   };
 }
 
-Invariant product_of_top_bits(Places product, Places bits, Places index) {
+Invariant product_of_top_bits(const Places& product, const Places& bits, const Places& index) {
   return [=](const View& view) -> Claim {
     std::vector<expr> marker{view.word(8)};
     for (unsigned bit = 8; bit-- > 0;)
@@ -247,7 +301,7 @@ Invariant product_of_top_bits(Places product, Places bits, Places index) {
     const expr done = marker.back(), lowest = 8 * view.word(view.before(index)) + 8 - done;
     const Product top = product_above(view, lowest), next = product_above(view, lowest - 1);
     view.use(adds_low_bit_last, {next.term, next.bits, top.bits, low_bits(next.bits, 1)});
-    const std::string unread = std::string(bits) + " c";
+    const std::string unread = bits + " c";
     return {view.now(bits) != 0 &&
                 view.now(unread) == z3::shl(view.before(unread), resized(done, 9)) &&
                 view.now(product) == top.value(),
@@ -273,19 +327,20 @@ Invariant long_division(const LongDivision& loop) {
   };
 }
 
-Invariant quotient_of_top_bytes(Places dividend, Places remainder, Places divisor) {
+Invariant quotient_of_top_bytes(const Places& dividend, const Places& remainder,
+                                const Places& divisor) {
   return [=](const View& view) -> Claim {
     const expr index = view.now("x"), lowest = 8 * view.word(index) + 8;
     const Partial top = divide_top<8>(view, lowest);
     return {
-        z3::ult(index, view.width() / 8) && view.now(divisor) == view.entry(divisor) &&
-            view.now(remainder) == top.remainder &&
+        z3::ult(index, view.width() / 8) && view.now(divisor) == view.before(divisor) &&
+            view.word(view.now(remainder)) == top.remainder &&
             view.now(dividend) == (z3::shl(top.quotient, lowest) | low_bits(view.left(), lowest)),
         index};
   };
 }
 
-Invariant leading_zeros(Places number) {
+Invariant leading_zeros(const Places& number) {
   return [=](const View& view) -> Claim {
     const expr index = view.now("x");
     return {
@@ -294,12 +349,134 @@ Invariant leading_zeros(Places number) {
   };
 }
 
-Invariant equal_top_bytes(Places left, Places right) {
+Invariant equal_top_bytes(const Places& left, const Places& right) {
   return [=](const View& view) -> Claim {
     const expr index = view.now("x"), lowest = 8 * view.word(index) + 8;
     return {
         z3::ult(index, view.width() / 8) && z3::lshr(view.now(left) ^ view.now(right), lowest) == 0,
         index};
+  };
+}
+
+Invariant repeated_subtraction(const Places& rest, const Places& counter) {
+  return [=](const View& view) -> Claim {
+    const expr first = view.word(view.before(rest)), now = view.word(view.now(rest));
+    const expr divisor = view.right(), count = view.now(counter) + 1;
+    view.use(below_the_divisor, {now, divisor});
+    view.use(subtracts_once,
+             {now, divisor, quotient(now - divisor, divisor), remainder(now - divisor, divisor)});
+    const expr least_taken =
+        z3::shl(resized(count, 32), static_cast<int>(size(view.now(rest))) - 8);
+    return {view.now("c") == 1 && z3::ule(least_taken + resized(now, 32), resized(first, 32)) &&
+                quotient(first, divisor) == view.word(count) + quotient(now, divisor) &&
+                remainder(first, divisor) == remainder(now, divisor),
+            now};
+  };
+}
+
+static Claim unranked(const expr& claim) { return {claim, claim.ctx().bv_val(0, 1)}; }
+
+Invariant division_step(const Places& shifter, const Places& remainder, const Places& byte,
+                        unsigned bit) {
+  return [=](const View& view) {
+    const expr lowest =
+        8 * (byte == "x" ? view.word(view.before(byte)) : view.word(std::stoi(byte)));
+    const expr top = z3::lshr(view.left(), lowest + view.word(bit)), divisor = view.right();
+    const expr above = z3::lshr(view.left(), lowest + 8), found = quotient(top, divisor);
+    divide_top<1>(view, lowest + view.word(bit + 1));
+    if (bit == 7) view.use(below_the_divisor, {above, divisor});
+    const int done = 8 - static_cast<int>(bit);
+    const expr unread = z3::shl(resized(z3::lshr(view.left(), lowest), 9), done + 1);
+    return unranked(view.word(view.now(remainder)) == verifier::remainder(top, divisor) &&
+                    z3::lshr(found, done) == quotient(above, divisor) &&
+                    view.now(shifter + " c") == (unread | resized(low_bits(found, done), 9)));
+  };
+}
+
+// Products of parts are taken at 32 bits, which is how the tables are read.
+static expr whole_product(const expr& a, const expr& b) {
+  return multiply_add(a.ctx().bv_val(0, 32), resized(a, 32), resized(b, 32));
+}
+
+static void use_quarter_squares(const View& view, const expr& left, const expr& right) {
+  const expr a = resized(left, 32), b = resized(right, 32);
+  view.use(by_quarter_squares, {a, b, a + b, a - b});
+  view.use(by_quarter_squares, {b, a, a + b, b - a});
+  view.use(commutes, {a, b});
+}
+
+static void use_extremes(const View& view, const expr& factor, const expr& other) {
+  const expr a = resized(factor, 32), end = number(a, uint64_t{1} << size(factor));
+  for (const unsigned bit : {0, 1})
+    view.use(times_extreme, {a, resized(other, 32), end, number(a, bit)});
+}
+
+// Gives the halves of both operands, lowest first.
+static Words use_digits(const View& view, const expr& left, const expr& right, unsigned bits) {
+  const Words digits{resized(left, bits), resized(left, 2 * bits).extract(2 * bits - 1, bits),
+                     resized(right, bits), resized(right, 2 * bits).extract(2 * bits - 1, bits)};
+  const auto wide = [](const expr& value) { return resized(value, 32); };
+  view.use(by_digits, {wide(left), wide(digits[0]), wide(digits[1]), wide(right), wide(digits[2]),
+                       wide(digits[3]), number(wide(left), 1U << bits)});
+  return digits;
+}
+
+Invariant product(const Places& right, const Places& low) {
+  return [=](const View& view) {
+    const expr a = view.before("x"), b = view.before(right);
+    use_quarter_squares(view, a, b);
+    const expr sum = resized(a, 9) + resized(b, 9), distance = z3::ite(z3::ult(a, b), b - a, a - b);
+    for (const Words& factors : {Words{a, b}, Words{sum, sum}, Words{distance, distance}})
+      view.use(is_bounded, factors);
+    return unranked(resized(view.now(low + " a"), 32) == whole_product(a, b) &&
+                    z3::ule(view.now(low + " a"), 255 * 255) && view.now("c") == 1);
+  };
+}
+
+static void use_row(const View& view, const expr& word, const expr& byte) {
+  const expr a = resized(word, 32), a0 = low_bits(a, 8), a1 = high_bits(a, 8),
+             b = resized(byte, 32);
+  view.use(by_rows, {b, b, number(b, 0), a, a0, a1});
+  view.use(times_zero, {number(b, 0), a1, number(b, 0)});
+  view.use(commutes, {number(b, 0), a1});
+  view.use(commutes, {a, b});
+  view.use(commutes, {a0, b});
+}
+
+Invariant add_row(const Places& word, const Places& byte) {
+  return [=](const View& view) {
+    const expr a = view.entry(word), b = view.before(byte), row = view.now("product:2 x");
+    use_row(view, a, b);
+    view.use(is_bounded_with_sign, {a.extract(15, 8), b});
+    const expr excess = z3::ite(a < 0, z3::concat(b, number(a, 0)), number(row, 0));
+    const expr is_negative = z3::ult(row, excess);
+    return unranked(resized(row, 32) == whole_product(a, b) && is_negative == (row - excess < 0));
+  };
+}
+
+Claim add_top_row(const View& view) {
+  const expr a = view.word(view.before("left:2")), b = view.word(view.before("right:2"));
+  view.use(by_rows, {a, low_bits(a, 8), high_bits(a, 8), b, low_bits(b, 8), high_bits(b, 8)});
+  use_extremes(view, view.before("left+1"), view.before("right+1"));
+  return unranked(view.now("product:2 a x") == whole_product(a, b));
+}
+
+Invariant add_low_product(const Places& high, const Places& byte) {
+  return [=](const View& view) {
+    const expr a = view.before(high), b = view.before(byte);
+    use_quarter_squares(view, a, b);
+    use_extremes(view, a, b);
+    return unranked(view.now("a") == view.before("a") + resized(whole_product(a, b), 8));
+  };
+}
+
+Invariant add_upper_product(const Places& high, const Places& word) {
+  return [=](const View& view) {
+    const expr a = view.before(high + ":2"), b = view.before(word + ":2");
+    use_digits(view, a, b, 8);
+    use_extremes(view, a, b);
+    return unranked(view.now("upper:2") ==
+                    view.before("upper:2") + resized(whole_product(a, b), 16));
   };
 }
 
@@ -309,12 +486,16 @@ void zero_multiplier(const View& view) {
 
 void small_dividend(const View& view) { view.use(below_the_divisor, {view.left(), view.right()}); }
 
-static expr with_sign(const View& view, Places places) {
+void small_high_byte(const View& view) {
+  view.use(below_the_divisor, {high_bits(view.left(), 8), view.right()});
+}
+
+static expr with_sign(const View& view, const Places& places) {
   const expr operand = view.entry(places);
   return z3::sext(operand, view.width() - size(operand));
 }
 
-Lemmas product_of_magnitudes(Places left, Places right) {
+Lemmas product_of_magnitudes(const Places& left, const Places& right) {
   return [=](const View& view) {
     const expr a = with_sign(view, left), b = with_sign(view, right);
     view.use(times_negated, {a, b});
@@ -324,13 +505,51 @@ Lemmas product_of_magnitudes(Places left, Places right) {
   };
 }
 
-Lemmas signed_product_from_unsigned(Places left, Places right) {
+// Gives the operands, extended with their signs.
+static Words use_signs(const View& view, const expr& left, const expr& right, unsigned width) {
+  const expr a = resized(left, width), b = resized(right, width);
+  const expr step = number(a, uint64_t{1} << size(left));
+  const Words extended{z3::sext(left, width - size(left)), z3::sext(right, width - size(right))};
+  view.use(times_less, {a, b, extended[1], step});
+  view.use(commutes, {a, extended[1]});
+  view.use(times_less, {extended[1], a, extended[0], step});
+  view.use(commutes, extended);
+  return extended;
+}
+
+Lemmas signed_product_from_unsigned(const Places& left, const Places& right) {
+  return
+      [=](const View& view) { use_signs(view, view.entry(left), view.entry(right), view.width()); };
+}
+
+Lemmas product_from_bytes(const Places& left, const Places& right, bool is_signed) {
   return [=](const View& view) {
-    const expr a = view.word(view.entry(left)), b = view.word(view.entry(right));
-    view.use(times_256_less, {a, b, with_sign(view, right)});
-    view.use(commutes, {a, with_sign(view, right)});
-    view.use(times_256_less, {with_sign(view, right), a, with_sign(view, left)});
+    const expr a = view.entry(left), b = view.entry(right);
+    if (size(a) == 16) use_digits(view, a, b, 8);
+    if (size(a) > size(b)) use_extremes(view, number(b, 0), resized(a, 8));
+    if (view.width() == 8) use_quarter_squares(view, a, b);
+    const Words operands =
+        is_signed ? use_signs(view, a, b, 32) : Words{resized(a, 32), resized(b, 32)};
+    if (view.width() < 32) view.use(view.width() == 8 ? cuts<8> : cuts<16>, operands);
   };
+}
+
+void signed_product_from_rows(const View& view) {
+  const Words operands{view.entry("x left+1"), view.entry("right:2")};
+  const Words extended = use_signs(view, operands[0], operands[1], 32);
+  for (const size_t narrow : {0, 1}) {
+    const expr byte = low_bits(extended[narrow], 8), wide = extended[1 - narrow];
+    const expr word = view.word(operands[1 - narrow]);
+    view.use(times_less, {wide, byte, extended[narrow], view.word(256)});
+    view.use(commutes, {wide, byte});
+    view.use(times_less, {byte, word, wide, view.word(65536)});
+    view.use(commutes, {word, byte});
+    if (narrow == 0) view.use(times_less, {byte, low_bits(word, 8), wide, view.word(256)});
+  }
+}
+
+Lemmas product_from_halves(const Places& left, const Places& right) {
+  return [=](const View& view) { use_digits(view, view.entry(left), view.entry(right), 16); };
 }
 
 }  // namespace xcc::invariants

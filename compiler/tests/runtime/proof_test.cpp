@@ -114,6 +114,8 @@ TEST(RuntimeProof, ADigestCoversCodeContractSymbolsAndCallees) {
   EXPECT_EQ(unproved_after("preserves(y)", "preserves(x, y)"), name);
   EXPECT_EQ(unproved_after("excess size 1", "excess size 2"), name);
   EXPECT_EQ(unproved_after("right) runtime", "right)"), name);
+  const std::string by_table = "__xcc_mul_8_8_8_fast";
+  EXPECT_EQ(find_unproved_routine(Routine(by_table).edit("[0, 0,", "[0, 1,").program), by_table);
 }
 
 // Faults that a run on samples could miss, or that lie outside the result.
@@ -137,6 +139,10 @@ TEST(RuntimeProof, RefusesEachKindOfFault) {
       {"mul_8_8_8", "  lda #0", "  jmp @__xcc_mul_8_8_8", "recursive"},
       {"mul_8_8_8", "  lda #0", "  and #1", kPromise},
       {"mul_8_8_8", "bne L1", "jmp L1", "lower rank"},  // the product is right for ever
+      {"umul_8_8_16_fast", "[0, 0, 0, 1, 2,", "[0, 0, 0, 1, 3,", "quarter squares"},
+      {"umul_8_8_16_fast", "low+256,x", "low+257,x", "inside its bounds"},
+      {"umul_8_8_16_fast", "  sec\n", "", "the claim at"},
+      {"umul_8_8_16_fast", "  tay\n", "  tay\n  sei\n", kPromise},
       {"shl_8", "bpl L0", "jmp L0", "no invariant"},
       {"udivrem_8_8", "lda #0", "lda #1", "at first"},
       {"sdivrem_8_8", "  jsr", "  dec @__xcc_divide8.right\n  jsr", "callee is defined"},
@@ -216,8 +222,12 @@ std::optional<Arithmetic> job_of(const std::string& name) {
       {"mul", ir::Op::mul},      {"umul", ir::Op::mul},     {"smul", ir::Op::mul},
       {"udivrem", ir::Op::udiv}, {"sdivrem", ir::Op::sdiv}, {"shl", ir::Op::shl},
       {"lshr", ir::Op::lshr},    {"ashr", ir::Op::ashr}};
-  return Arithmetic{operations.at(stem), left / 8, right / 8, std::max(left, result) / 8,
-                    name.starts_with("__xcc_smul")};
+  return Arithmetic{operations.at(stem),
+                    left / 8,
+                    right / 8,
+                    std::max(left, result) / 8,
+                    name.starts_with("__xcc_smul"),
+                    name.ends_with("_fast")};
 }
 
 // Changes one instruction: its operation, its operand or its place, or drops it.
@@ -265,7 +275,7 @@ TEST(RuntimeProof, AMutantThatIsProvedStillWorks) {
   unsigned proved = 0, refused = 0;
   for (const std::string& name : routine_names()) {
     const auto job = job_of(name);
-    for (unsigned i = 0; job && i < kMutantsEach; ++i) {
+    for (unsigned i = 0; job && i < (job->may_be_large ? 1 : kMutantsEach); ++i) {
       Routine mutant(name);
       const std::vector<SymbolId> functions = mutant.covered();
       mutate(mutant.program.functions.at(functions[random() % functions.size()]), random);

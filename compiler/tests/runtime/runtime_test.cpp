@@ -14,10 +14,13 @@ namespace {
 
 using ir::Op;
 
-void check(const Arithmetic& job) {
+void check(Arithmetic job) {
   SCOPED_TRACE(fmt::format("{} {} {} -> {}{}", ir::name_of(job.op), job.left, job.right, job.result,
                            job.is_signed ? " signed" : ""));
-  EXPECT_EQ(find_wrong_sample({}, job), std::nullopt);
+  for (const bool may_be_large : {false, true}) {
+    job.may_be_large = may_be_large;
+    EXPECT_EQ(find_wrong_sample({}, job), std::nullopt) << (may_be_large ? "fast" : "compact");
+  }
 }
 
 TEST(Runtime, Multiplies) {
