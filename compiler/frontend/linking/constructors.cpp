@@ -13,7 +13,7 @@ static std::vector<SymbolId> in_order(const ir::Module& program, uint16_t LinkRe
   for (const auto& entry : program.functions) {
     if (priority(entry.first) != 0) found.push_back(entry.first);
   }
-  std::ranges::stable_sort(found, {}, priority);
+  std::ranges::sort(found, {}, [&](SymbolId id) { return std::pair(priority(id), id.index); });
   return found;
 }
 
