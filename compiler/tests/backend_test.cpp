@@ -9,7 +9,7 @@
 #include "compiler/link/linker.h"
 #include "compiler/pipeline/build.h"
 #include "compiler/pipeline/runner.h"
-#include "compiler/tests/random_ir.h"
+#include "compiler/random/ir_program.h"
 #include "semantics/ir/check.h"
 #include "semantics/ir/interpreter.h"
 #include "sim/machine/atari.h"

@@ -3,7 +3,7 @@
 
 #include "compiler/passes/schedule.h"
 #include "compiler/pipeline/runner.h"
-#include "compiler/tests/random_ir.h"
+#include "compiler/random/ir_program.h"
 #include "semantics/ir/check.h"
 #include "semantics/ir/interpreter.h"
 
