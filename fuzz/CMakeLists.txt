@@ -1,4 +1,5 @@
-xcc_component(fuzz USES compiler sim Threads::Threads)
+find_package(SQLite3 REQUIRED)
+xcc_component(fuzz USES compiler sim SQLite::SQLite3)
 
 # The text that stands for Csmith's header: ours, then the integer part of its safe_math.h. That
 # guards 8- and 16-bit shifts against counts from 32, which is too late for a 16-bit int.
@@ -9,8 +10,14 @@ file(READ ${CSMITH_SAFE_MATH} safe_math)
 string(FIND "${safe_math}" "#ifdef __STDC__" floating_point)
 string(SUBSTRING "${safe_math}" 0 ${floating_point} safe_math)
 string(REGEX REPLACE "(shift_func_u?int(8|16)_t[^}]*>=) 32" "\\1 16" safe_math "${safe_math}")
-file(CONFIGURE OUTPUT csmith_header.inc CONTENT "R\"C(@header@@safe_math@#endif\n)C\"\n" @ONLY)
+file(CONFIGURE OUTPUT csmith_header.inc CONTENT "R\"C(@header@@safe_math@)C\"\n" @ONLY)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(language c xc)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS generators/${language}.grammar)
+  file(READ generators/${language}.grammar grammar)
+  file(CONFIGURE OUTPUT ${language}_grammar.inc CONTENT "R\"G(@grammar@)G\"\n" @ONLY)
+endforeach()
 
 # libfuzzer/ is a project of its own. This puts its source where the linter finds it.
 add_library(libfuzzer-entry OBJECT EXCLUDE_FROM_ALL libfuzzer/parsers.cpp)

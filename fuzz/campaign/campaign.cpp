@@ -1,116 +1,245 @@
 #include "fuzz/campaign/campaign.h"
 
 #include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
 
-#include <atomic>
-#include <charconv>
-#include <filesystem>
-#include <future>
-#include <mutex>
+#include <algorithm>
+#include <bit>
+#include <ctime>
+#include <deque>
+#include <list>
+#include <random>
+#include <set>
+#include <utility>
 
+#include "fuzz/campaign/folder.h"
+#include "fuzz/campaign/store.h"
+#include "fuzz/support/child.h"
 #include "semantics/support/error.h"
-#include "semantics/support/files.h"
 
 namespace xcc::fuzz {
 namespace {
 
-class Workers {
- public:
-  Workers(const Campaign& campaign, std::ostream& log)
-      : campaign_(campaign), log_(log), next_seed_(campaign.seeds.first) {}
+using End = Child::Result::End;
+using Kind = Finding::Kind;
 
-  // A failure of the tools themselves, such as a full disk, stops every worker.
-  void work() {
-    try {
-      for (uint64_t seed = next_seed_++; seed <= campaign_.seeds.last; seed = next_seed_++) {
-        const std::optional<std::string> source = campaign_.generate(seed);
-        const Judgement judgement =
-            source ? campaign_.judge(*source) : Judgement{"cannot be generated"};
-        if (campaign_.is_stopped()) return;
-        record(seed, source.value_or(""), judgement);
-      }
-    } catch (...) {
-      next_seed_ = uint64_t{campaign_.seeds.last} + 1;
-      throw;
+bool is_bug(const Finding& finding) { return finding.kind != Kind::slower; }
+
+// Its first second and its length. Periods lengthen as a run goes on, so that they stay few.
+std::string period_of(std::time_t start, std::time_t now) {
+  const auto elapsed = static_cast<uint64_t>(std::max<std::time_t>(now - start, 0));
+  const uint64_t length = std::max<uint64_t>(std::bit_floor(elapsed) / 32, 1);
+  return fmt::format("{} {}", start + elapsed / length * length, length);
+}
+
+struct Worker {
+  Worker(std::optional<uint32_t> of, const std::function<std::string()>& job)
+      : seed(of), child(job, 0) {}
+
+  std::optional<uint32_t> seed;  // nothing if it reduces
+  Child child;
+};
+
+class Coordinator {
+ public:
+  Coordinator(const Campaign& campaign, std::ostream& log)
+      : campaign_(campaign),
+        log_(log),
+        store_(campaign.folder, Store::If::missing_create),
+        folder_(campaign.folder) {
+    Records earlier = store_.load();
+    done_ = earlier.done[campaign.plan];
+    for (const Finding& example : earlier.examples) {
+      if (!example.reduced_program.empty()) causes_.insert(cause_of(example));
     }
+    for (const Finding& example : earlier.examples) meet(example);
+    if (campaign.seeds) next_seed_ = campaign.seeds->first;
   }
 
-  Summary summary;
+  void run() {
+    if (!folder_.set_space_aside())
+      trouble_ = fmt::format("the disk of '{}' is full", campaign_.folder);
+    while (!campaign_.is_stopped() && !(campaign_.stops_at_first_bug && has_found_bug_)) {
+      // The workers start first, so that they do not wait for the disk.
+      while (trouble_.empty() && workers_.size() < campaign_.jobs && start_worker()) continue;
+      save();
+      if (workers_.empty() && trouble_.empty()) break;
+      workers_.empty() ? wait_for_disk() : collect();
+      show_progress();
+    }
+    workers_.clear();
+    if (campaign_.is_on_terminal) log_ << "\r\33[K";
+    if (!save() && !save()) throw InputError(trouble_);
+  }
 
  private:
-  void record(uint64_t seed, const std::string& source, const Judgement& judgement) {
-    const std::scoped_lock lock(mutex_);
-    if (!judgement.findings.empty()) {
-      ++summary.with_findings;
-      save(seed, source, judgement.findings);
-    } else if (!judgement.skipped_because.empty()) {
-      ++summary.skipped[judgement.skipped_because];
+  void say(const std::string& line) {
+    log_ << (campaign_.is_on_terminal ? "\r\33[K" : "") << line << '\n' << std::flush;
+  }
+
+  // Gives whether its cause is new.
+  bool meet(const Finding& example) {
+    const bool is_new = causes_.insert(cause_of(example)).second;
+    if (is_new && campaign_.reduce && is_bug(example)) unreduced_.push_back(example);
+    return is_new;
+  }
+
+  void start(std::optional<uint32_t> seed, const std::function<Judgement()>& job) {
+    workers_.emplace_back(seed, [&] {
+      setenv("TMPDIR", folder_.scratch().c_str(), 1);
+      return encode(job());
+    });
+  }
+
+  bool start_worker() {
+    if (!unreduced_.empty()) {
+      start({}, [&] {
+        Judgement result;
+        {
+          const Stopwatch stopwatch(result.tallies, "reducing");
+          result.findings = {campaign_.reduce(unreduced_.front())};
+        }
+        return result;
+      });
+      unreduced_.pop_front();
+      return true;
+    }
+    const uint64_t seed = done_.first_missing_from(next_seed_);
+    if (!campaign_.seeds || seed > campaign_.seeds->last) return false;
+    start(seed, [&] { return campaign_.judge(seed); });
+    next_seed_ = seed + 1;
+    return true;
+  }
+
+  void collect() {
+    constexpr int kMilliseconds = 250;
+    std::vector<pollfd> waiting;
+    for (const Worker& worker : workers_) waiting.push_back({worker.child.descriptor(), POLLIN});
+    if (poll(waiting.data(), waiting.size(), kMilliseconds) <= 0) return;
+    auto worker = workers_.begin();
+    for (const pollfd& polled : waiting) {
+      if (polled.revents != 0) receive(worker->seed, worker->child.wait());
+      worker = polled.revents != 0 ? workers_.erase(worker) : std::next(worker);
+    }
+    const int64_t before = std::exchange(clock_, microseconds_used());
+    count(topic::kMicroseconds, kWholeRun, clock_ - before);
+  }
+
+  void receive(std::optional<uint32_t> seed, const Child::Result& result) {
+    if (result.end == End::finished) return record(seed, decode_judgement(result.text));
+    if (!seed) return say("xcc-fuzz: warning: a reduction failed: " + result.text);
+    if (result.end == End::troubled) {
+      trouble_ = result.text;
+    } else if (result.end == End::killed) {
+      record(seed, {.skipped_because = "was killed"});
     } else {
-      ++summary.agreed;
+      record(seed, {.findings = {{.kind = Kind::crash,
+                                  .stage = "xcc-fuzz",
+                                  .detail = result.text,
+                                  .file_name = fmt::format("seed-{}.txt", *seed)}}});
     }
   }
 
-  void save(uint64_t seed, const std::string& source, const std::vector<Finding>& findings) {
-    const std::string stem = fmt::format("{}/seed-{}", campaign_.folder, seed);
-    std::string details;
-    for (const auto& [kind, where, detail] : findings) {
-      const std::string text = fmt::format("{} ({}): {}\n", name_of(kind), where, detail);
-      log_ << stem << ".c: " << text.substr(0, text.find('\n')) << '\n' << std::flush;
-      details += text;
+  void count(const std::string& topic, const std::string& name, int64_t more = 1) {
+    unsaved_.tallies[run_][topic][name] = totals_[topic][name] += more;
+  }
+
+  void record(std::optional<uint32_t> seed, const Judgement& judgement) {
+    for (const auto& [topic, counts] : judgement.tallies) {
+      for (const auto& [name, more] : counts) count(topic, name, more);
     }
-    write_file(stem + ".c", source);
-    write_file(stem + ".txt", details);
+    for (const Finding& finding : judgement.findings) unsaved_.examples.push_back(finding);
+    if (!seed) return;
+
+    done_.add(SeedRange{*seed, *seed});
+    unsaved_.done[campaign_.plan].add(SeedRange{*seed, *seed});
+    if (!judgement.cycles.empty()) unsaved_.cycles[judgement.digest] = judgement.cycles;
+    ++finished_;
+    troubles_in_a_row_ = 0;
+    count(topic::kThroughput, period_of(start_, std::time(nullptr)));
+    if (judgement.findings.empty() && !judgement.skipped_because.empty())
+      return count(topic::kSkipped, judgement.skipped_because);
+    count(topic::kOutcomes, judgement.findings.empty() ? kAgreed : kWithFindings);
+    for (const Finding& finding : judgement.findings) {
+      count(topic::kCauses, cause_of(finding));
+      has_found_bug_ |= is_bug(finding);
+      if (meet(finding))
+        say(fmt::format("{}/{}: {}", campaign_.folder, finding.file_name, cause_of(finding)));
+    }
+  }
+
+  // What cannot be saved stays in hand, and the next try has the reserve to use.
+  bool save() {
+    if (unsaved_.tallies.empty()) return true;
+    try {
+      store_.absorb(unsaved_);
+      unsaved_ = {};
+      return true;
+    } catch (const InputError& error) {
+      trouble_ = error.what();
+      folder_.give_space_back();
+      return false;
+    }
+  }
+
+  // Trouble that comes back although there is room is not the disk's, and waiting will not end it.
+  void wait_for_disk() {
+    constexpr unsigned kMostTroubles = 3;
+    if (++troubles_in_a_row_ >= kMostTroubles) throw InputError(trouble_);
+    folder_.give_space_back();
+    for (unsigned waited = 0; !save() || !folder_.set_space_aside(); ++waited) {
+      if (campaign_.is_stopped()) return;
+      if (waited >= campaign_.seconds_to_wait_for_disk)
+        throw InputError(trouble_ + "; once there is room, the same command resumes the campaign");
+      if (waited == 0) say(fmt::format("xcc-fuzz: {}; waiting for room", trouble_));
+      sleep(1);
+    }
+    trouble_.clear();
+    if (campaign_.seeds) next_seed_ = campaign_.seeds->first;
+  }
+
+  void show_progress() {
+    constexpr std::time_t kSecondsBetweenLogLines = 30;
+    const std::time_t now = std::time(nullptr);
+    if (!campaign_.seeds || now - shown_ < (campaign_.is_on_terminal ? 1 : kSecondsBetweenLogLines))
+      return;
+    shown_ = now;
+    const auto [first, last] = *campaign_.seeds;
+    log_ << fmt::format("{}{}{} seeds, {:.1f} a second, {} findings{}",
+                        campaign_.is_on_terminal ? "\r\33[K" : "", done_.count({first, last}),
+                        last == UINT32_MAX ? "" : fmt::format(" of {}", uint64_t{last} - first + 1),
+                        static_cast<double>(finished_) / static_cast<double>(now - start_),
+                        causes_.size(), campaign_.is_on_terminal ? "" : "\n")
+         << std::flush;
   }
 
   const Campaign& campaign_;
   std::ostream& log_;
-  std::atomic<uint64_t> next_seed_;
-  std::mutex mutex_;  // guards the summary and the log
+  Store store_;
+  RunningFolder folder_;
+  const std::time_t start_ = std::time(nullptr);
+  const std::string run_ = fmt::format("{}-{:08x}", start_, std::random_device()());
+
+  SeedSet done_;
+  uint64_t next_seed_ = 0;
+  std::list<Worker> workers_;
+  std::set<std::string> causes_;
+  std::deque<Finding> unreduced_;
+  bool has_found_bug_ = false;
+
+  Tallies totals_;  // of this run
+  Records unsaved_;
+  std::string trouble_;  // while there is any, no work is started
+  unsigned troubles_in_a_row_ = 0;
+
+  uint64_t finished_ = 0;
+  std::time_t shown_ = start_;
+  int64_t clock_ = microseconds_used();
 };
 
 }  // namespace
 
-SeedRange parse_seed_range(std::string_view text) {
-  const auto seed = [&](std::string_view digits) {
-    uint32_t value = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-    if (error != std::errc{} || end != digits.end()) {
-      throw UsageError(fmt::format(
-          "'{}' is not a range of seeds: write A..B, with numbers from 0 to {}", text, UINT32_MAX));
-    }
-    return value;
-  };
-  const size_t dots = text.find("..");
-  const SeedRange range{seed(text.substr(0, dots)),
-                        seed(dots == text.npos ? text : text.substr(dots + 2))};
-  if (range.first > range.last)
-    throw UsageError(fmt::format("the range of seeds '{}' runs backwards", text));
-  return range;
-}
-
-Summary run_campaign(const Campaign& campaign, std::ostream& log) {
-  std::error_code error;
-  std::filesystem::create_directories(campaign.folder, error);
-  if (error)
-    throw InputError(fmt::format("cannot make '{}': {}", campaign.folder, error.message()));
-
-  Workers workers(campaign, log);
-  std::vector<std::future<void>> threads(campaign.jobs);
-  for (auto& thread : threads) thread = std::async(std::launch::async, &Workers::work, &workers);
-  for (auto& thread : threads) thread.get();
-  return workers.summary;
-}
-
-std::string describe(const Summary& summary) {
-  uint64_t skipped = 0;
-  std::string reasons;
-  for (const auto& [reason, count] : summary.skipped) {
-    skipped += count;
-    reasons += fmt::format("  {} skipped: {}\n", count, reason);
-  }
-  return fmt::format("{} seeds: {} agree, {} with findings, {} skipped\n{}",
-                     summary.agreed + summary.with_findings + skipped, summary.agreed,
-                     summary.with_findings, skipped, reasons);
-}
+void run_campaign(const Campaign& campaign, std::ostream& log) { Coordinator(campaign, log).run(); }
 
 }  // namespace xcc::fuzz

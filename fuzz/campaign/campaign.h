@@ -1,47 +1,32 @@
-// Judges the programs of a range of seeds on several threads, and keeps those with findings.
+// Gives seeds to worker processes, and records each result as it comes.
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <map>
-#include <optional>
 #include <ostream>
 #include <string>
 
-#include "fuzz/oracles/cross_check.h"
+#include "fuzz/campaign/seeds.h"
+#include "fuzz/oracles/judgement.h"
 
 namespace xcc::fuzz {
 
-// Csmith's seeds have 32 bits. Both ends are included.
-struct SeedRange {
-  uint32_t first = 1;
-  uint32_t last = UINT32_MAX;
-};
-
-// From "A..B", or from "A" alone. Throws UsageError.
-SeedRange parse_seed_range(std::string_view text);
-
 struct Campaign {
-  SeedRange seeds;
-  std::string folder;  // gets seed-N.c for each seed with findings
+  std::string folder;
+  std::optional<SeedRange> seeds;  // nothing for none
+  std::string plan;                // seeds that are done under it are left out
   unsigned jobs = 1;
-  // These are called from several threads.
-  std::function<std::optional<std::string>(uint64_t seed)> generate;
-  std::function<Judgement(const std::string& source)> judge;
+  bool is_on_terminal = false;  // whether the progress line can be rewritten in place
+  unsigned seconds_to_wait_for_disk = 0;
+  // These run in the workers. The second is optional, and gets the first example of each bug.
+  std::function<Judgement(uint32_t seed)> judge;
+  std::function<Finding(const Finding& example)> reduce;
   // Once this is true, the seeds in hand are dropped and no more are taken.
   std::function<bool()> is_stopped = [] { return false; };
+  bool stops_at_first_bug = false;
 };
 
-// Counts of seeds.
-struct Summary {
-  uint64_t agreed = 0;
-  uint64_t with_findings = 0;
-  std::map<std::string, uint64_t> skipped;  // by reason
-};
-
-// Writes a line to `log` for each finding, as it comes.
-Summary run_campaign(const Campaign& campaign, std::ostream& log);
-
-std::string describe(const Summary& summary);
+// Writes its progress to `log`, and a line for each new cause. Throws InputError if the folder is
+// in use, or if the disk stays full.
+void run_campaign(const Campaign& campaign, std::ostream& log);
 
 }  // namespace xcc::fuzz

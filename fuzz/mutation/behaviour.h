@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/mutation/dice.h"
+#include "fuzz/support/dice.h"
 #include "semantics/image/image.h"
 #include "semantics/ir/interpreter.h"
 

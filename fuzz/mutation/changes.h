@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "fuzz/mutation/dice.h"
+#include "fuzz/support/dice.h"
 #include "semantics/witness/witness.h"
 
 namespace xcc::fuzz {

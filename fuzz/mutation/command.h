@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/seeds.h"
 #include "fuzz/mutation/mutation.h"
 #include "semantics/support/error.h"
 

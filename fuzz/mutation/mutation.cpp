@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ostream>
+#include <ranges>
 
 #include "fuzz/mutation/steps.h"
 #include "semantics/support/error.h"
@@ -36,7 +37,7 @@ std::vector<Stage> sample_steps(const std::vector<Subject>& subjects, const Muta
   Dice dice(plan.seed);
   std::vector<Stage> stages;
   for (const Subject& subject : subjects) {
-    for (const Level level : {Level::O3, Level::O2, Level::O1, Level::O0}) {
+    for (const Level level : std::views::reverse(kLevels)) {
       const auto offer = [&](std::string_view name, const std::string& function, const auto& keep) {
         if (!plan.only_stage.empty() && name != plan.only_stage) return;
         auto stage = std::ranges::find(stages, name, &Stage::name);
@@ -45,7 +46,7 @@ std::vector<Stage> sample_steps(const std::vector<Subject>& subjects, const Muta
             ++stage->steps_seen <= room ? stage->steps_seen - 1 : dice.below(stage->steps_seen);
         if (slot >= room) return;
         stage->samples.resize(std::min(stage->steps_seen, room));
-        stage->samples[slot] = {fmt::format("{} at -O{}{}{}", subject.name, static_cast<int>(level),
+        stage->samples[slot] = {fmt::format("{} at {}{}{}", subject.name, name_of(level),
                                             function.empty() ? "" : ", in ", function),
                                 keep()};
       };

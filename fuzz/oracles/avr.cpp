@@ -1,25 +1,66 @@
 #include "fuzz/oracles/avr.h"
 
+#include <fmt/format.h>
+
 #include "semantics/support/files.h"
 #include "semantics/support/workspace.h"
 
 namespace xcc::fuzz {
 
-std::optional<std::string> output_on_avr(const std::string& source) {
+// Sends each byte of output, and last the status, as a line "=XX" on the serial port. simavr ends
+// when the processor sleeps with interrupts off.
+static constexpr const char* kHarness = R"(
+#undef main
+#undef putchar
+static void avr_send(char c) {
+  *(volatile char *)0xC1 = 8;
+  while (!(*(volatile char *)0xC0 & 32)) {}
+  *(volatile char *)0xC6 = c;
+}
+int putchar(int c) {
+  avr_send('=');
+  avr_send("0123456789ABCDEF"[c >> 4 & 15]);
+  avr_send("0123456789ABCDEF"[c & 15]);
+  avr_send('\n');
+  return c;
+}
+int main(void) {
+  putchar(program_main());
+  __asm__ volatile("cli\n sleep");
+}
+)";
+
+static std::optional<std::string> run_on_avr(const std::string& source, const char* level) {
   const Workspace workspace;
-  write_file(workspace.path_of("program.c"), source);
+  write_file(workspace.path_of("program.c"), source + kHarness);
+  // The errors keep a reduction from ending at a program whose meaning C leaves open.
   if (!workspace
-           .run("avr-gcc",
-                "-mmcu=atmega1284p -O0 -w -funsigned-char -fwrapv program.c -o program.elf")
+           .run({"avr-gcc", "-mmcu=atmega1284p", level, "-pipe", "-funsigned-char", "-fwrapv",
+                 "-fno-strict-aliasing", "-fno-builtin", "-Werror=sequence-point",
+                 "-Werror=return-type", "-Dmain=program_main", "program.c", "-o", "program.elf"})
            .succeeded) {
     return std::nullopt;
   }
-  // simavr decorates each line from the serial port, so pick out the checksum.
-  constexpr size_t kChecksumSize = sizeof "=01234567" - 1;
-  const auto [succeeded, log] = workspace.run("simavr", "-m atmega1284p -f 16000000 program.elf");
-  const size_t start = log.rfind('=');
-  if (!succeeded || start == std::string::npos) return std::nullopt;
-  return log.substr(start, kChecksumSize) + "\n";
+  const auto [succeeded, log] =
+      workspace.run({"simavr", "-m", "atmega1284p", "-f", "16000000", "program.elf"}, 10);
+  std::string bytes;
+  for (size_t at = 0; succeeded && (at = log.find('=', at)) != std::string::npos;)
+    bytes += static_cast<char>(std::strtol(log.substr(++at, 2).c_str(), nullptr, 16));
+  return bytes.empty() ? std::nullopt : std::optional(bytes);
+}
+
+bool is_avr_installed() { return find_tool("avr-gcc") && find_tool("simavr"); }
+
+AvrVerdict compare_with_avr(const std::string& source, const ir::Execution& expected) {
+  std::optional<std::string> theirs = run_on_avr(source, "-O0");
+  if (theirs == expected.output + static_cast<char>(expected.status)) return {.has_run = true};
+  if (!theirs || theirs != run_on_avr(source, "-O1")) return {};
+  const auto status = static_cast<uint8_t>(theirs->back());
+  theirs->pop_back();
+  return {true,
+          fmt::format("built by avr-gcc it prints {:?} and returns {}, but its IR prints {:?} "
+                      "and returns {}",
+                      *theirs, status, expected.output, expected.status)};
 }
 
 }  // namespace xcc::fuzz

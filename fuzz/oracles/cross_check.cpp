@@ -1,141 +1,251 @@
 #include "fuzz/oracles/cross_check.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
+#include <set>
 
-#include "compiler/frontend/frontend.h"
 #include "compiler/link/linker.h"
-#include "compiler/pipeline/build.h"
 #include "fuzz/oracles/avr.h"
+#include "fuzz/oracles/builder.h"
 #include "fuzz/oracles/machine_run.h"
+#include "fuzz/support/child.h"
+#include "fuzz/support/words.h"
 
 namespace xcc::fuzz {
 namespace {
 
 using Kind = Finding::Kind;
+using End = ir::Execution::End;
 
-// Nearly every generated program ends well before this, or never.
-constexpr uint64_t kStepLimit = 2'000'000;
-// No one step takes longer, 64-bit division included. Start-up gets as long as a few steps.
-constexpr uint64_t kMaxCyclesPerStep = 50'000, kStartupSteps = 20;
-// An optimised build that takes this many times the cycles of -O0 is taken to hang.
-constexpr uint64_t kHangFactor = 10;
+// Start-up and a few long divisions fit in the first. No loop averages the second.
+constexpr uint64_t kSpareCycles = 2'000'000, kMostCyclesPerStep = 5'000;
+// A build that takes this many times the cycles of -O0 is taken never to end.
+constexpr uint64_t kEndlessFactor = 10;
+
+// Levels differ in what start-up copies and clears, which would decide a short program.
+bool is_clearly_slower(int64_t cycles, int64_t rival) { return cycles > rival * 5 / 4 + 2'000; }
 
 std::string reason_to_skip(const ir::Execution& execution) {
-  using enum ir::Execution::End;
   switch (execution.end) {
-    case exited:
+    case End::exited:
       return execution.used_uninitialised ? "uses uninitialised memory" : "";
-    case undefined:
+    case End::undefined:
       return "has undefined behaviour";
-    case step_limit:
+    case End::step_limit:
       return "does not finish";
-    case out_of_memory:
+    case End::out_of_memory:
       return "does not fit";
-    case opaque:
-      return "cannot be interpreted";
+    case End::opaque:
+      return "";
   }
   return {};
 }
 
-class LevelChecker {
- public:
-  LevelChecker(const ir::Module& module, const ir::Execution& expected, const Checks& checks)
-      : module_(module), expected_(expected), checks_(checks) {}
+// The interpreter cannot run assembly, but can still look for undefined behaviour around it.
+ir::Module without_assembly(ir::Module module) {
+  for (auto& entry : module.functions) {
+    ir::Function& fn = entry.second;
+    for (ir::Block& block : fn.blocks)
+      std::erase_if(block.insts, [&](ir::ValueId id) { return fn[id].op == ir::Op::inline_asm; });
+  }
+  return module;
+}
 
-  Judgement check_all() && {
-    for (const Level level : {Level::O0, Level::O1, Level::O2, Level::O3}) {
-      try {
-        check(level);
-      } catch (const DoesNotFit& error) {
-        if (level == Level::O0) return {"does not fit"};
-        report(Kind::crash, level, error.what());
-      } catch (const std::exception& error) {
-        report(Kind::crash, level, error.what());
+constexpr const char* kValidate = "--validate";
+
+// The breadcrumb holds the stage in hand, and then the flags of the build.
+Finding finding_at(const Breadcrumb& place, Kind kind, std::string detail) {
+  Flags words = words_of(place.read());
+  const bool is_validated = std::erase(words, kValidate) != 0;
+  return {kind,        Flags(words.begin() + 1, words.end()), words.at(0), std::move(detail), {},
+          is_validated};
+}
+
+class Checker {
+ public:
+  Checker(const Case& program, const Limits& limits, const Cycles& baseline, Breadcrumb& place)
+      : program_(program), limits_(limits), baseline_(baseline), place_(place) {}
+
+  Judgement judge() && {
+    try {
+      check_builds();
+    } catch (const DoesNotFit& error) {
+      if (judgement_.cycles.contains("-O0")) {
+        judgement_.findings.push_back(finding_at(place_, Kind::crash, error.what()));
+        judgement_.findings.back().rival = {"-O0"};
+      } else {
+        skip("does not fit", error.what());
       }
-      // Without a sound -O0 there is no cycle count to hold the others to.
-      if (!baseline_cycles_) break;
+    } catch (const std::exception& error) {
+      judgement_.findings.push_back(finding_at(place_, Kind::crash, error.what()));
     }
-    return {.findings = std::move(findings_)};
+    if (program_.is_compared_with_avr && is_interpreted_ && !is_settled()) check_front_end();
+    return std::move(judgement_);
   }
 
  private:
-  void check(Level level) {
-    const bool validates = checks_.validate && level >= checks_.lowest_validated;
-    const Options options{.level = level,
-                          .validation = validates ? Validation::on : Validation::off};
-    const Build built = build(module_, target_, options);
-    const Verdict verdict = built.report.verdict;
-    if (verdict != Verdict::proved || !built.report.rolled_back.empty()) {
-      report(verdict == Verdict::refuted ? Kind::wrong_code : Kind::not_proved, level,
-             describe(built.report, "xcc"));
-    }
-    if (verdict != Verdict::proved) return;
-    if (validates && built.report.rolled_back.empty() &&
-        built.file != build(module_, target_, {.level = level}).file) {
-      report(Kind::wrong_code, level, "the validated file is not the ordinary one");
-    }
+  template <class Work>
+  auto timed(const std::string& phase, Work work) {
+    const Stopwatch stopwatch(judgement_.tallies, phase);
+    return work();
+  }
 
-    const uint64_t limit = baseline_cycles_ ? *baseline_cycles_ * kHangFactor
-                                            : (expected_.steps + kStartupSteps) * kMaxCyclesPerStep;
-    const MachineRun run = run_on_machine(built.image, limit);
-    const uint64_t cycles = run.outcome.total_cycles;
-    if (auto difference = find_difference(expected_, module_.symbols, run, built.image)) {
-      report(Kind::wrong_code, level, std::move(*difference));
-    } else if (!baseline_cycles_) {
-      baseline_cycles_ = cycles;
-    } else if (cycles > *baseline_cycles_) {
-      report(Kind::slower, level,
-             fmt::format("{} cycles, against {} at -O0", cycles, *baseline_cycles_));
+  void enter(std::string_view stage, const Flags& flags) {
+    place_.write(fmt::format("{} {} {}", stage, joined(flags), is_validating_ ? kValidate : ""));
+  }
+
+  void skip(std::string reason, std::string detail) {
+    judgement_.skipped_because = std::move(reason);
+    judgement_.skip_detail = std::move(detail);
+  }
+
+  void report(Kind kind, const Flags& flags, std::string stage, std::string detail) {
+    judgement_.findings.push_back(
+        {kind, flags, std::move(stage), std::move(detail), {}, is_validating_});
+  }
+
+  bool is_settled() const {
+    return !judgement_.skipped_because.empty() ||
+           (!judgement_.findings.empty() && judgement_.findings.back().kind != Kind::slower);
+  }
+
+  void check_builds() {
+    enter(kFrontEnd, program_.builds.at(0));
+    const Builder builder = timed("front end", [&] { return Builder(program_); });
+    if (builder.module()) interpret(*builder.module());
+    if (!is_interpreted_ && !is_settled()) expect_what_unoptimised_does(builder);
+    for (const Flags& flags : program_.builds) {
+      if (!is_settled()) check(builder, flags);
     }
   }
 
-  void report(Kind kind, Level level, std::string detail) {
-    findings_.push_back({kind, fmt::format("-O{}", static_cast<int>(level)), std::move(detail)});
+  void interpret(const ir::Module& module) {
+    enter("interpreter", program_.builds[0]);
+    const Stopwatch stopwatch(judgement_.tallies, "interpreting");
+    expected_ = ir::interpret(module, limits_.steps);
+    is_interpreted_ = expected_.end != End::opaque;
+    if (!is_interpreted_) expected_ = ir::interpret(without_assembly(module), limits_.steps);
+    judgement_.steps = expected_.steps;
+    skip(reason_to_skip(expected_), expected_.reason);
+    for (const auto& [symbol, fn] : module.functions) {
+      if (fn.is_library) library_.insert(module.symbols[symbol].name);
+    }
   }
 
-  const ir::Module& module_;
-  const ir::Execution& expected_;
-  const Checks& checks_;
-  const Target target_ = builtin_target("atari");
-  std::optional<uint64_t> baseline_cycles_;
-  std::vector<Finding> findings_;
+  void expect_what_unoptimised_does(const Builder& builder) {
+    const Flags flags{"-O0"};
+    const Image image = build(builder, flags).image;
+    const MachineRun run = simulate(image, kSpareCycles + 50 * limits_.steps);
+    if (run.outcome.end != sim::Outcome::End::exited)
+      return skip("does not finish", run.outcome.reason);
+    expected_ = generalise(run, builder.symbols(), image);
+    unoptimised_cycles_ = run.outcome.total_cycles;
+  }
+
+  Build build(const Builder& builder, const Flags& flags) {
+    Options options = builder.options_of(flags);
+    options.validation = is_validating_ ? Validation::on : Validation::off;
+    options.on_stage = [&](std::string_view stage) { enter(stage, flags); };
+    options.on_step = [&](const StepView& step) {
+      if (!library_.contains(step.function))
+        judgement_.tallies[topic::kFired][std::string(step.pass)] = 1;
+    };
+    enter("link", flags);
+    return timed(is_validating_ ? "compiling with proof" : "compiling",
+                 [&] { return builder.build(flags, options); });
+  }
+
+  MachineRun simulate(const Image& image, uint64_t limit) {
+    return timed("simulating", [&] { return run_on_machine(image, limit); });
+  }
+
+  void check(const Builder& builder, const Flags& flags) {
+    const Build built = build(builder, flags);
+    const MachineRun run = simulate(
+        built.image, kSpareCycles + (unoptimised_cycles_ ? *unoptimised_cycles_ * kEndlessFactor
+                                                         : expected_.steps * kMostCyclesPerStep));
+    if (auto difference = find_difference(expected_, builder.symbols(), run, built.image))
+      return report(Kind::wrong_code, flags, "", std::move(*difference));
+    if (built.image.stack_bytes) judgement_.tallies[topic::kOracles]["stack bound"] = 1;
+    check_speed(flags, run.outcome.total_cycles);
+    if (program_.is_validated && builder.options_of(flags).level >= limits_.lowest_validated)
+      check_proof(builder, built, flags);
+  }
+
+  void check_proof(const Builder& builder, const Build& ordinary, const Flags& flags) {
+    is_validating_ = true;
+    const Build validated = build(builder, flags);
+    const Report& proofs = validated.report;
+    judgement_.tallies[topic::kOracles]["validator"] = 1;
+    for (const auto* steps : {&proofs.steps, &proofs.rolled_back}) {
+      for (const Step& step : *steps)
+        ++judgement_.tallies[step.verdict == Verdict::proved ? topic::kProved : topic::kUnproved]
+                            [step.pass];
+    }
+    if (const Step* failed = first_failure(proofs)) {
+      report(proofs.verdict == Verdict::refuted ? Kind::wrong_code : Kind::not_proved, flags,
+             failed->pass, describe(proofs, "xcc"));
+    } else if (validated.image.segments != ordinary.image.segments) {
+      report(Kind::wrong_code, flags, "validation", "the validated file is not the ordinary one");
+    }
+    is_validating_ = false;
+  }
+
+  // Only a plain level is held to those below it, since other flags can ask for slower code.
+  void check_speed(const Flags& flags, int64_t cycles) {
+    const std::string name = joined(flags);
+    const auto note = [&](int64_t theirs, const std::string& where, Flags rival) {
+      judgement_.findings.push_back({Kind::slower, flags, "",
+                                     fmt::format("{} cycles, against {} {}", cycles, theirs, where),
+                                     std::move(rival)});
+    };
+    Cycles& known = judgement_.cycles;
+    known[name] = cycles;
+    if (name == "-O0") unoptimised_cycles_ = cycles;
+    if (std::ranges::count(flags, "-Os") != 0 || !name.starts_with("-O")) return;
+    if (known.contains("-O0") && cycles > known["-O0"])
+      return note(known["-O0"], "at -O0", {"-O0"});
+    for (const Flags& lower : every_level()) {
+      if (flags.size() > 1 || lower == flags) break;
+      if (known.contains(lower[0]) && is_clearly_slower(cycles, known[lower[0]]))
+        return note(known[lower[0]], "at " + lower[0], lower);
+    }
+    if (baseline_.contains(name) && is_clearly_slower(cycles, baseline_.at(name)))
+      note(baseline_.at(name), "in the baseline", {});
+  }
+
+  void check_front_end() {
+    AvrVerdict verdict = timed("avr", [&] { return compare_with_avr(program_.text, expected_); });
+    if (verdict.has_run) judgement_.tallies[topic::kOracles]["AVR"] = 1;
+    if (verdict.difference)
+      report(Kind::wrong_code, program_.builds[0], kFrontEnd, std::move(*verdict.difference));
+  }
+
+  const Case& program_;
+  const Limits& limits_;
+  const Cycles& baseline_;
+  Breadcrumb& place_;
+  ir::Execution expected_;
+  bool is_interpreted_ = false, is_validating_ = false;
+  std::optional<uint64_t> unoptimised_cycles_;
+  std::set<std::string, std::less<>> library_;
+  Judgement judgement_;
 };
-
-void check_against_avr(const std::string& source, const std::string& output, Judgement& judgement) {
-  const std::optional<std::string> theirs = output_on_avr(source);
-  if (!theirs) {
-    if (judgement.findings.empty()) judgement.skipped_because = "fails on the AVR";
-  } else if (*theirs != output) {
-    judgement.findings.push_back(
-        {Kind::wrong_code, "avr-gcc",
-         fmt::format("it prints {:?}, and the interpreter {:?}", *theirs, output)});
-  }
-}
 
 }  // namespace
 
-std::string_view name_of(Finding::Kind kind) {
-  static constexpr std::array kNames{"wrong code", "crash", "not proved", "slower"};
-  return kNames[static_cast<size_t>(kind)];
-}
-
-Judgement cross_check(const std::string& source, const Checks& checks) {
-  ir::Module module;
-  ir::Execution expected;
-  try {
-    module = link_modules({compile_c_text(source, "program.c")});
-    expected = ir::interpret(module, kStepLimit);
-  } catch (const std::exception& error) {
-    return {.findings = {{Kind::crash, "front end", error.what()}}};
-  }
-  if (std::string reason = reason_to_skip(expected); !reason.empty()) return {std::move(reason)};
-
-  Judgement judgement = LevelChecker(module, expected, checks).check_all();
-  if (checks.against_avr && judgement.skipped_because.empty())
-    check_against_avr(source, expected.output, judgement);
-  return judgement;
+Judgement cross_check(const Case& program, const Limits& limits, const Cycles& baseline) {
+  using enum Child::Result::End;
+  Breadcrumb place;
+  const auto [end, text] =
+      Child([&] { return encode(Checker(program, limits, baseline, place).judge()); },
+            limits.seconds)
+          .wait();
+  if (end == finished) return decode_judgement(text);
+  if (end == killed) return {.skipped_because = "was killed"};
+  if (end == troubled) throw InputError(text);
+  return {.findings = {finding_at(place, end == timed_out ? Kind::hang : Kind::crash, text)}};
 }
 
 }  // namespace xcc::fuzz

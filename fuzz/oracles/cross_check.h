@@ -1,40 +1,20 @@
-// Builds one program at every level, and holds each build to what the IR interpreter does.
+// Holds each build of a program to what the IR interpreter does, and that to what avr-gcc makes.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "compiler/pipeline/options.h"
+#include "fuzz/oracles/judgement.h"
 
 namespace xcc::fuzz {
 
-struct Finding {
-  enum class Kind : uint8_t {
-    wrong_code,
-    crash,  // the compiler threw, or refused a valid program
-    not_proved,
-    slower,  // than at -O0
-  };
-  Kind kind;
-  std::string where;  // a level, "front end", or the name of an outside oracle
-  std::string detail;
-};
-
-std::string_view name_of(Finding::Kind kind);
-
-struct Checks {
-  bool validate = false;
-  bool against_avr = false;
+struct Limits {
+  uint64_t steps = 100'000'000;  // of the interpreter; past them, a program does not finish
+  unsigned seconds = 60;         // for a whole case; past them, the compiler hangs
   Level lowest_validated = Level::O0;
 };
 
-struct Judgement {
-  std::string skipped_because;  // empty if the program was checked
-  std::vector<Finding> findings;
-};
-
-Judgement cross_check(const std::string& source, const Checks& checks);
+// Works in a process of its own, so a crash or a hang of the compiler is a finding like any other.
+// It stops at the first finding that is worse than slowness. `baseline` has cycles saved earlier.
+// Throws InputError if the checks themselves cannot work, as on a full disk.
+Judgement cross_check(const Case& program, const Limits& limits = {}, const Cycles& baseline = {});
 
 }  // namespace xcc::fuzz

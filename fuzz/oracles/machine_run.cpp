@@ -46,6 +46,16 @@ class Layout {
     return describe(access.is_write, fmt::format("${:02X}", access.value), place);
   }
 
+  // What an object of several bytes holds may be an address, which differs between builds.
+  ir::VolatileAccess generalise(sim::Access access) const {
+    ir::VolatileAccess general{{.offset = access.address}, access.is_write, access.value};
+    const Placement* holder = holder_of(access.address);
+    if (holder == nullptr || !symbols_.contains(holder->symbol)) return general;
+    general.place = {holder->symbol, static_cast<uint16_t>(access.address - holder->address)};
+    if (holder->size > 1 || is_local(general.place)) general.content = Content::unspecified;
+    return general;
+  }
+
  private:
   static std::string describe(bool is_write, const std::string& value, const std::string& place) {
     return fmt::format("a {} of {} at {}", is_write ? "write" : "read", value, place);
@@ -87,36 +97,55 @@ class Layout {
   IdVector<SymbolId, std::optional<uint16_t>> starts_;
 };
 
+// Shows them from a little before the place where they part.
+std::string describe_outputs(std::string_view expected, std::string_view actual) {
+  constexpr size_t kContext = 24;
+  const size_t same = std::ranges::mismatch(expected, actual).in1 - expected.begin();
+  const size_t from = same - std::min(same, kContext);
+  return fmt::format("the output{} should be {:?}, but is {:?}",
+                     from == 0 ? "" : fmt::format(" from byte {}", from),
+                     expected.substr(from, 2 * kContext), actual.substr(from, 2 * kContext));
+}
+
 }  // namespace
 
 MachineRun run_on_machine(const Image& image, uint64_t max_cycles) {
   VolatileRecorder recorder(image);
   sim::Outcome outcome = sim::Atari(image, {max_cycles}).run(recorder);
-  return {std::move(outcome), std::move(recorder.trace)};
+  return {std::move(outcome), std::move(recorder.trace),
+          static_cast<unsigned>(recorder.deepest_stack)};
+}
+
+ir::Execution generalise(const MachineRun& run, const SymbolTable& symbols, const Image& image) {
+  const Layout layout(symbols, image);
+  ir::Execution execution{.status = run.outcome.status, .output = run.outcome.output};
+  for (const sim::Access access : run.trace) execution.trace.push_back(layout.generalise(access));
+  return execution;
 }
 
 std::optional<std::string> find_difference(const ir::Execution& expected,
                                            const SymbolTable& symbols, const MachineRun& actual,
                                            const Image& image) {
   const sim::Outcome& outcome = actual.outcome;
-  if (outcome.end != sim::Outcome::End::exited) return outcome.reason;
-
+  const bool has_exited = outcome.end == sim::Outcome::End::exited;
   const Layout layout(symbols, image);
   const auto [wanted, seen] =
       std::ranges::mismatch(expected.trace, actual.trace,
                             [&](const auto& a, const auto& b) { return layout.matches(a, b); });
+  if (!has_exited && seen == actual.trace.end()) return outcome.reason;
   if (wanted != expected.trace.end() || seen != actual.trace.end()) {
     return fmt::format("volatile access {} should be {}, but is {}",
                        wanted - expected.trace.begin() + 1,
                        wanted == expected.trace.end() ? "absent" : layout.describe(*wanted),
                        seen == actual.trace.end() ? "absent" : layout.describe(*seen));
   }
-  if (outcome.output != expected.output) {
-    return fmt::format("the output should be {:?}, but is {:?}", expected.output,
-                       outcome.output.substr(0, expected.output.size() + 16));
-  }
+  if (outcome.output != expected.output) return describe_outputs(expected.output, outcome.output);
   if (outcome.status != expected.status) {
     return fmt::format("the status should be {}, but is {}", expected.status, outcome.status);
+  }
+  if (image.stack_bytes && actual.deepest_stack > *image.stack_bytes) {
+    return fmt::format("it uses {} bytes of the hardware stack, but the bound is {}",
+                       actual.deepest_stack, *image.stack_bytes);
   }
   return std::nullopt;
 }

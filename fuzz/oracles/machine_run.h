@@ -1,6 +1,7 @@
 // Runs a linked program, and compares what it did with what the IR interpreter says it must do.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ class VolatileRecorder : public sim::Observer {
   }
 
   void before_instruction(const sim::Machine& machine) {
+    if (first_stack_pointer_ < 0) first_stack_pointer_ = machine.cpu.registers.s;
+    deepest_stack = std::max(deepest_stack, first_stack_pointer_ - machine.cpu.registers.s);
     is_recording_ = is_volatile_[machine.cpu.pc] && trace.size() < kMaxTraceSize;
     if (is_recording_) trace.emplace_back();
   }
@@ -29,6 +32,7 @@ class VolatileRecorder : public sim::Observer {
   }
 
   std::vector<sim::Access> trace;
+  int deepest_stack = 0;  // in bytes, beyond what the loader has used
 
  private:
   // A program that has gone wrong must not fill the host's memory.
@@ -36,16 +40,22 @@ class VolatileRecorder : public sim::Observer {
 
   std::vector<bool> is_volatile_ = std::vector<bool>(0x10000);
   bool is_recording_ = false;
+  int first_stack_pointer_ = -1;
 };
 
 struct MachineRun {
   sim::Outcome outcome;
   std::vector<sim::Access> trace;  // the operand cycles of the volatile instructions
+  unsigned deepest_stack = 0;
 };
 
 MachineRun run_on_machine(const Image& image, uint64_t max_cycles);
 
-// The first difference in the way of ending, the volatile accesses, the output or the status.
+// What other builds must do, going by this run: for a program that cannot be interpreted.
+ir::Execution generalise(const MachineRun& run, const SymbolTable& symbols, const Image& image);
+
+// The first difference in the volatile accesses, the output, the way of ending or the status, or
+// else a stack that went deeper than the image's bound.
 // `symbols` are those of the module that was interpreted.
 std::optional<std::string> find_difference(const ir::Execution& expected,
                                            const SymbolTable& symbols, const MachineRun& actual,

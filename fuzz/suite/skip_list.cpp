@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sstream>
 #include <vector>
 
@@ -9,10 +10,6 @@
 #include "semantics/support/files.h"
 
 namespace xcc::fuzz {
-
-static bool is_level(const std::string& word) {
-  return word.size() == 3 && word >= "-O0" && word <= "-O3";
-}
 
 void SkipList::read(const std::string& path) {
   std::istringstream lines(read_text_file(path));
@@ -23,10 +20,12 @@ void SkipList::read(const std::string& path) {
     std::string name, reason;
     if (!(words >> name) || name.starts_with('#')) continue;
     if (extension_of(name) == ".c") name.resize(name.size() - 2);
-    std::vector<int> levels;
+    std::vector<Level> levels;
     for (std::string word; words >> word;) {
-      if (reason.empty() && is_level(word)) {
-        levels.push_back(word[2] - '0');
+      const Level* level =
+          std::ranges::find(kLevels, word, [](Level each) { return name_of(each); });
+      if (reason.empty() && level != std::end(kLevels)) {
+        levels.push_back(*level);
       } else {
         reason.append(reason.empty() ? "" : " ").append(word);
       }
@@ -35,14 +34,13 @@ void SkipList::read(const std::string& path) {
       throw InputError(
           fmt::format("{}:{}: error: give a reason for skipping '{}'", path, number, name));
     }
-    if (levels.empty()) levels.push_back(kEveryLevel);
-    for (const int level : levels) reasons_[{name, level}] = reason;
+    if (levels.empty()) levels.assign(std::begin(kLevels), std::end(kLevels));
+    for (const Level level : levels) reasons_[{name, level}] = reason;
   }
 }
 
-const std::string* SkipList::reason_for(const std::string& name, int level) const {
-  auto found = reasons_.find({name, level});
-  if (found == reasons_.end()) found = reasons_.find({name, kEveryLevel});
+const std::string* SkipList::reason_for(const std::string& name, Level level) const {
+  const auto found = reasons_.find({name, level});
   return found == reasons_.end() ? nullptr : &found->second;
 }
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <string>
 
+#include "compiler/pipeline/options.h"
+
 namespace xcc::fuzz {
 
 class SkipList {
@@ -12,12 +14,10 @@ class SkipList {
   void read(const std::string& path);
 
   // Null if that build is not skipped. The name has no extension.
-  const std::string* reason_for(const std::string& name, int level) const;
+  const std::string* reason_for(const std::string& name, Level level) const;
 
  private:
-  static constexpr int kEveryLevel = -1;
-
-  std::map<std::pair<std::string, int>, std::string> reasons_;
+  std::map<std::pair<std::string, Level>, std::string> reasons_;
 };
 
 }  // namespace xcc::fuzz

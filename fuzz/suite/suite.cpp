@@ -62,11 +62,10 @@ std::optional<std::string> output_fault(const fs::path& program, const std::stri
   return std::nullopt;
 }
 
-Result build_and_run(const fs::path& program, int level, const Suite& suite) {
+Result build_and_run(const fs::path& program, Level level, const Suite& suite) {
   const Build built =
       build(link_modules({compile_c(program, suite.frontend)}), builtin_target("atari"),
-            {.level = static_cast<Level>(level),
-             .validation = suite.validate ? Validation::on : Validation::off});
+            {.level = level, .validation = suite.validate ? Validation::on : Validation::off});
   const Report& report = built.report;
   const auto unproved_step = [&] { return line_with("", describe(report, "xcc")); };
   if (report.verdict != Verdict::proved) {
@@ -80,7 +79,7 @@ Result build_and_run(const fs::path& program, int level, const Suite& suite) {
   return report.rolled_back.empty() ? Result{} : Result{Mark::rolled_back, unproved_step()};
 }
 
-Result judge(const fs::path& program, int level, const Suite& suite) {
+Result judge(const fs::path& program, Level level, const Suite& suite) {
   try {
     return build_and_run(program, level, suite);
   } catch (const DoesNotFit& error) {
@@ -95,7 +94,7 @@ Result judge(const fs::path& program, int level, const Suite& suite) {
 // One program at one level. The child gives its mark, and then the detail.
 class Case {
  public:
-  Case(const fs::path& program, int at_level, const Suite& suite, const SkipList& skips)
+  Case(const fs::path& program, Level at_level, const Suite& suite, const SkipList& skips)
       : name(program.filename()),
         level(at_level),
         skipped_because_(skips.reason_for(program.stem(), level)) {
@@ -117,7 +116,7 @@ class Case {
   }
 
   const std::string name;
-  const int level;
+  const Level level;
 
  private:
   const std::string* skipped_because_;
@@ -156,7 +155,7 @@ ExitStatus run_suite(const Suite& suite, std::ostream& out) {
     skips.read(suite.skip_list.empty() ? own_list.string() : suite.skip_list);
   }
 
-  std::map<int, Counts> counts;
+  std::map<Level, Counts> counts;
   bool has_failure = false;
   std::deque<Case> running;
   const auto finish_oldest = [&] {
@@ -165,21 +164,21 @@ ExitStatus run_suite(const Suite& suite, std::ostream& out) {
     ++counts[oldest.level][mark];
     has_failure |= mark != Mark::passed && mark != Mark::skipped;
     if (mark != Mark::passed) {
-      out << fmt::format("{} -O{}: {}: {}\n", oldest.name, oldest.level,
+      out << fmt::format("{} {}: {}: {}\n", oldest.name, name_of(oldest.level),
                          kMarkNames.at(static_cast<size_t>(mark)), detail)
           << std::flush;
     }
     running.pop_front();
   };
   for (const fs::path& program : programs) {
-    for (const int level : std::set(suite.levels.begin(), suite.levels.end())) {
+    for (const Level level : std::set(suite.levels.begin(), suite.levels.end())) {
       if (running.size() == suite.jobs) finish_oldest();
       running.emplace_back(program, level, suite, skips);
     }
   }
   while (!running.empty()) finish_oldest();
   for (const auto& [level, marks] : counts)
-    out << fmt::format("-O{}: {}\n", level, describe(marks));
+    out << fmt::format("{}: {}\n", name_of(level), describe(marks));
   return has_failure ? kBadInput : kSuccess;
 }
 

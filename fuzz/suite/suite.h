@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/frontend/options.h"
+#include "compiler/pipeline/options.h"
 #include "semantics/support/error.h"
 
 namespace xcc::fuzz {
@@ -14,7 +15,7 @@ namespace xcc::fuzz {
 struct Suite {
   std::string folder;
   std::string skip_list;  // by default the folder's skip.txt, if it has one
-  std::vector<int> levels{0, 1, 2, 3};
+  std::vector<Level> levels{std::begin(kLevels), std::end(kLevels)};
   FrontendOptions frontend{.is_silent = true};
   bool validate = false;
   unsigned jobs = 1;

@@ -41,8 +41,8 @@ TEST_P(Programs, PassTheirOwnChecksAtEveryLevel) {
     ASSERT_EQ(meaning.output, output);
     ASSERT_FALSE(meaning.used_uninitialised);
   }
-  for (const Level level : {Level::O0, Level::O1, Level::O2, Level::O3}) {
-    SCOPED_TRACE("-O" + std::to_string(static_cast<int>(level)));
+  for (const Level level : kLevels) {
+    SCOPED_TRACE(name_of(level));
     const Build built =
         build(module, builtin_target("atari"), {.level = level, .validation = Validation::on});
     ASSERT_EQ(built.report.verdict, Verdict::proved) << describe(built.report, "xcc");

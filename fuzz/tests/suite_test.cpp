@@ -1,12 +1,9 @@
 #include "fuzz/suite/suite.h"
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <sstream>
 
-#include "fuzz/support/child.h"
 #include "semantics/support/files.h"
 #include "semantics/support/workspace.h"
 
@@ -22,7 +19,7 @@ class SuiteTest : public testing::Test {
   std::string run(ExitStatus status) {
     std::ostringstream out;
     EXPECT_EQ(run_suite({.folder = folder_.path_of(""),
-                         .levels = {0, 3},
+                         .levels = {Level::O0, Level::O3},
                          .validate = true,
                          .jobs = 2,
                          .max_cycles = 50'000},
@@ -62,13 +59,6 @@ TEST_F(SuiteTest, SkipsOnlyWhatTheListGivesAReasonFor) {
             "-O0: 1 passed, 1 skipped\n-O3: 2 skipped\n");
   add("skip.txt", "a.c -O0\n");
   EXPECT_THROW(run(kBadInput), InputError);
-}
-
-TEST(Child, ACrashOrAHangIsOnlyAResult) {
-  using End = Child::Result::End;
-  EXPECT_EQ(Child([] { return std::string(100'000, 'x'); }, 60).wait().text.size(), 100'000);
-  EXPECT_EQ(Child([] { return std::to_string(raise(SIGKILL)); }, 60).wait().end, End::crashed);
-  EXPECT_EQ(Child([] { return std::to_string(pause()); }, 1).wait().end, End::timed_out);
 }
 
 }  // namespace

@@ -3,20 +3,7 @@
 #include <limits.h>
 #include <stdint.h>
 
-#ifdef __AVR__
-#include <avr/io.h>
-static void checksum_put(char c) {
-  UCSR0B = 1 << TXEN0;
-  while (!(UCSR0A & 1 << UDRE0)) {}
-  UDR0 = c;
-}
-/* simavr ends when the processor sleeps with interrupts off. */
-#define checksum_done() __asm__ volatile("cli\n sleep")
-#else
 int putchar(int c);
-#define checksum_put(c) putchar(c)
-#define checksum_done() (void)0
-#endif
 
 static uint32_t crc32_context = 1;
 
@@ -32,11 +19,10 @@ static void checksum_add64(uint64_t value) {
 static void platform_main_end(uint32_t checksum, int verbose) {
   unsigned char digits;
   (void)verbose;
-  checksum_put('=');
+  putchar('=');
   for (digits = 0; digits < 8; digits++, checksum <<= 4)
-    checksum_put("0123456789ABCDEF"[checksum >> 28]);
-  checksum_put('\n');
-  checksum_done();
+    putchar("0123456789ABCDEF"[checksum >> 28]);
+  putchar('\n');
 }
 
 #define transparent_crc(value, name, verbose) \

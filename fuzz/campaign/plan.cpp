@@ -1,0 +1,96 @@
+#include "fuzz/campaign/plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/support/digest.h"
+#include "fuzz/generators/generators.h"
+#include "fuzz/support/words.h"
+#include "fuzz/triage/triage.h"
+
+namespace xcc::fuzz {
+
+static const std::string& generator_of(const Plan& plan, uint32_t seed) {
+  return plan.generators[seed % plan.generators.size()];
+}
+
+std::string describe(const Plan& plan) {
+  return fmt::format("xcc " XCC_VERSION "; generators {}; validated every {}",
+                     joined(plan.generators), plan.validate_every);
+}
+
+std::optional<Case> case_of(const Plan& plan, uint32_t seed) {
+  std::optional<Case> program = generate_case(generator_of(plan, seed), seed);
+  if (!program) return std::nullopt;
+  const auto is_due = [&](unsigned every) {
+    return every != 0 && seed / plan.generators.size() % every == 0;
+  };
+  program->is_validated = is_due(plan.validate_every);
+  program->is_compared_with_avr &= is_due(plan.avr_every);
+  return program;
+}
+
+// In steps of five per cent, rounded up.
+static void count_speeds(Judgement& judgement) {
+  constexpr int64_t kStep = 5, kMost = 105;
+  const auto unoptimised = judgement.cycles.find("-O0");
+  if (unoptimised == judgement.cycles.end()) return;
+  for (const auto& [flags, cycles] : judgement.cycles) {
+    if (flags == "-O0" || words_of(flags).size() > 1) continue;
+    const int64_t unit = unoptimised->second * kStep;
+    const int64_t percent = std::min((100 * cycles + unit - 1) / unit * kStep, kMost);
+    judgement.tallies[topic::kPercentOfUnoptimised + flags][std::to_string(percent)] = 1;
+  }
+}
+
+static Judgement check(const Plan& plan, const Case& program) {
+  constexpr size_t kDigestSize = 16;
+  const std::string digest = sha256(program.text).substr(0, kDigestSize);
+  const auto saved = plan.baseline.find(digest);
+  Judgement judgement =
+      cross_check(program, plan.limits, saved == plan.baseline.end() ? Cycles{} : saved->second);
+  judgement.digest = digest;
+  if (judgement.findings.empty()) return judgement;
+
+  // The last is the worst, and the others are slower builds.
+  judgement.findings.erase(judgement.findings.begin(), judgement.findings.end() - 1);
+  Finding& finding = judgement.findings[0];
+  {
+    const Stopwatch stopwatch(judgement.tallies, "triage");
+    triage(program, finding, plan.limits);
+  }
+  finding.file_name = program.name;
+  finding.program = write_case(narrowed(program, finding));
+  return judgement;
+}
+
+Judgement judge_seed(const Plan& plan, uint32_t seed) {
+  Tallies generating;
+  const std::optional<Case> program = [&] {
+    const Stopwatch stopwatch(generating, "generating");
+    return case_of(plan, seed);
+  }();
+  Judgement judgement = program ? check(plan, *program) : Judgement{"cannot be generated"};
+  Tallies& tallies = judgement.tallies;
+  tallies[topic::kMicroseconds].merge(generating[topic::kMicroseconds]);
+  if (!judgement.skipped_because.empty()) return judgement;
+
+  const std::string& generator = generator_of(plan, seed);
+  tallies[topic::kGenerators][generator] = 1;
+  tallies[topic::kFiredIn + generator] = std::move(tallies[topic::kFired]);
+  tallies.erase(topic::kFired);
+  count_speeds(judgement);
+  return judgement;
+}
+
+Finding reduce_example(Finding example, const Plan& plan, const Reduction& reduction) {
+  const Case program = parse_case(example.file_name, example.program);
+  example.needs_validation = program.is_validated;
+  if (program.builds.size() > 1) example.rival = program.builds[0];
+  if (can_be_reduced(example))
+    example.reduced_program = write_case(reduce(program, example, reduction, plan.limits));
+  return example;
+}
+
+}  // namespace xcc::fuzz

@@ -1,0 +1,89 @@
+#include "fuzz/oracles/builder.h"
+
+#include <algorithm>
+
+#include "compiler/driver/command_line.h"
+#include "compiler/frontend/frontend.h"
+#include "compiler/link/linker.h"
+#include "compiler/pipeline/catalogue.h"
+#include "compiler/pipeline/text_passes.h"
+#include "semantics/ir/text.h"
+#include "semantics/mir/text.h"
+#include "semantics/support/files.h"
+
+namespace xcc::fuzz {
+
+static constexpr std::string_view kPassFlag = "--pass=";
+
+static std::vector<std::string> passes_in(const Flags& flags) {
+  std::vector<std::string> passes;
+  for (const std::string& flag : flags) {
+    if (flag.starts_with(kPassFlag))
+      passes.emplace_back(pass_named(flag.substr(kPassFlag.size())).name);
+  }
+  return passes;
+}
+
+// Its first input stands for the case's own text.
+static Command command_of(const Case& program, const Flags& flags) {
+  Flags arguments{"case.c"};
+  arguments.insert(arguments.end(), program.shared_flags.begin(), program.shared_flags.end());
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  std::erase_if(arguments, [](const std::string& flag) { return flag.starts_with(kPassFlag); });
+  return parse_command_line(arguments);
+}
+
+void check_flags(const Case& program) {
+  for (const Flags& flags : program.builds) {
+    passes_in(flags);
+    const Command command = command_of(program, flags);
+    if (command.target != Command().target || !command.layout.empty())
+      throw UsageError("programs are checked on the default target only");
+  }
+}
+
+const Step* first_failure(const Report& report) {
+  if (report.verdict != Verdict::refuted && !report.rolled_back.empty())
+    return &report.rolled_back.front();
+  if (report.verdict == Verdict::proved) return nullptr;
+  return &*std::ranges::find(report.steps, report.verdict, &Step::verdict);
+}
+
+Builder::Builder(const Case& program) : program_(program) {
+  const std::string extension = extension_of(program.name);
+  if (extension == ".mir") {
+    machine_symbols_ = mir::parse(program.text, program.name).symbols;
+  } else if (extension == ".ir") {
+    module_ = ir::parse(program.text, program.name);
+    if (!module_->entry) module_ = link_modules({*module_});
+  } else {
+    const Command command = command_of(program, program.builds.at(0));
+    std::vector<ir::Module> units{compile_c_text(program.text, program.name, command.frontend)};
+    for (const std::string& path : std::span(command.inputs).subspan(1))
+      units.push_back(compile_c(path, command.frontend));
+    module_ = link_modules(std::move(units));
+  }
+}
+
+Options Builder::options_of(const Flags& flags) const {
+  return command_of(program_, flags).options;
+}
+
+// With no further optimisation.
+Build Builder::build_text(const std::string& text) const {
+  if (module_) return xcc::build(ir::parse(text, program_.name), target_, {.level = Level::O0});
+  return {.image = link(mir::parse(text, program_.name), target_)};
+}
+
+Build Builder::build(const Flags& flags, const Options& options) const {
+  const std::vector<std::string> passes = passes_in(flags);
+  if (module_ && passes.empty()) return xcc::build(*module_, target_, options);
+  const TextResult result = module_
+                                ? run_passes_on_text(print(*module_), "case.ir", passes, options)
+                                : run_passes_on_text(program_.text, "case.mir", passes, options);
+  Build built = build_text(result.text);
+  built.report = result.report;
+  return built;
+}
+
+}  // namespace xcc::fuzz

@@ -1,0 +1,39 @@
+// Builds a case as xcc, or for single passes xcc-opt, would.
+#pragma once
+
+#include <optional>
+
+#include "compiler/pipeline/build.h"
+#include "fuzz/oracles/case.h"
+
+namespace xcc::fuzz {
+
+// All of this throws what the compiler throws.
+class Builder {
+ public:
+  // Runs the front end.
+  explicit Builder(const Case& program);
+
+  // Nothing for machine code.
+  const std::optional<ir::Module>& module() const { return module_; }
+  const SymbolTable& symbols() const { return module_ ? module_->symbols : machine_symbols_; }
+
+  Options options_of(const Flags& flags) const;
+  Build build(const Flags& flags, const Options& options) const;
+
+ private:
+  Build build_text(const std::string& text) const;
+
+  const Case& program_;
+  const Target target_ = builtin_target("atari");
+  std::optional<ir::Module> module_;
+  SymbolTable machine_symbols_;
+};
+
+// A refuted step if there is one, and else the first that was not proved.
+const Step* first_failure(const Report& report);
+
+// Throws UsageError if xcc would not take the case's flags.
+void check_flags(const Case& program);
+
+}  // namespace xcc::fuzz

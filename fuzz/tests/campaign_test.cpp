@@ -1,0 +1,195 @@
+// The store and the workers, with judges that stand in for the compiler.
+#include "fuzz/campaign/campaign.h"
+
+#include <gtest/gtest.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+#include <sstream>
+
+#include "fuzz/campaign/report_page.h"
+#include "fuzz/support/child.h"
+#include "fuzz/triage/commands.h"
+#include "semantics/support/error.h"
+#include "semantics/support/files.h"
+#include "semantics/support/workspace.h"
+
+namespace xcc::fuzz {
+namespace {
+
+using Kind = Finding::Kind;
+
+Judgement judge_by_number(uint32_t seed) {
+  if (seed % 10 == 5) return {.skipped_because = "does not finish"};
+  if (seed % 10 != 7) return {};
+  return {.findings = {{.kind = Kind::wrong_code,
+                        .build = {"-O2"},
+                        .stage = seed < 60 ? "sink" : "peephole",
+                        .file_name = "seed-" + std::to_string(seed) + ".c",
+                        .program = "</pre><script>document.body.remove()</script>\xFF\n"}}};
+}
+
+class Campaigns : public testing::Test {
+ protected:
+  Campaign campaign(const std::string& name, SeedRange seeds) {
+    return {.folder = path_of(name), .seeds = seeds, .jobs = 3, .judge = judge_by_number};
+  }
+  Status status(const std::string& name) {
+    return Status(Store(path_of(name), Store::If::missing_fail).load());
+  }
+  std::string path_of(const std::string& name) { return workspace_.path_of(name); }
+
+  Workspace workspace_;
+  std::ostringstream log_;
+};
+
+constexpr const char* kHundredSeeds = R"(100 seeds: 80 agree, 10 with findings, 10 skipped
+  10 skipped: does not finish
+  4 with wrong code in peephole (seed-67.c)
+  6 with wrong code in sink (seed-7.c)
+)";
+
+TEST_F(Campaigns, CountEverySeedOnceAndKeepAFewExamplesOfEachCause) {
+  for (const SeedRange seeds : {SeedRange{1, 9}, {60, 69}, {1, 100}, {1, 100}})
+    run_campaign(campaign("a/b", seeds), log_);
+  EXPECT_EQ(describe(status("a/b")), kHundredSeeds);
+  EXPECT_EQ(Store(path_of("a/b"), Store::If::missing_fail).load().examples.size(), 6);
+  EXPECT_EQ(read_file(path_of("a/b/seed-7.c")), judge_by_number(7).findings[0].program);
+}
+
+TEST_F(Campaigns, MergingIsIdempotent) {
+  for (const char* shard : {"1/3", "2/3", "3/3"})
+    run_campaign(campaign({shard[0]}, *shard_of({1, 100}, shard)), log_);
+  merge_campaigns(path_of("all"), {path_of("1"), path_of("3"), path_of("2")});
+  const std::string merged = write_json(status("all"));
+  merge_campaigns(path_of("1"), {path_of("all"), path_of("1")});
+  merge_campaigns(path_of("all"), {path_of("1"), path_of("2")});
+  EXPECT_EQ(write_json(status("all")), merged);
+  EXPECT_EQ(status("all").seeds_done, 100);
+  EXPECT_EQ(status("all").count(topic::kOutcomes, kAgreed), 80);
+  EXPECT_THROW(merge_campaigns(path_of("new"), {path_of("absent")}), InputError);
+  EXPECT_FALSE(std::filesystem::exists(path_of("new")));
+}
+
+TEST_F(Campaigns, ACrashEndsOnlyItsCase) {
+  Campaign crashing = campaign("a", {1, 4});
+  crashing.judge = [](uint32_t seed) {
+    return seed == 2 ? std::abort(), Judgement{} : Judgement{};
+  };
+  run_campaign(crashing, log_);
+  EXPECT_EQ(status("a").count(topic::kOutcomes, kAgreed), 3);
+  EXPECT_EQ(status("a").bugs_of(Kind::crash), 1);
+}
+
+TEST(Children, GiveResultsOfAnyLength) {
+  EXPECT_EQ(Child([] { return std::string(100'000, 'x'); }, 60).wait().text.size(), 100'000);
+}
+
+TEST(Children, AHangIsEndedAndLeavesItsBreadcrumb) {
+  Breadcrumb place;
+  const auto spin = [&] {
+    while (place.read().size() < 9) place.write("sink");
+    return std::string();
+  };
+  EXPECT_EQ(Child(spin, 1).wait().end, Child::Result::End::timed_out);
+  EXPECT_EQ(place.read(), "sink");
+}
+
+TEST_F(Campaigns, ResumeAfterBeingKilled) {
+  Campaign doomed = campaign("a", {1, 100});
+  doomed.jobs = 1;
+  doomed.judge = [](uint32_t seed) {
+    if (seed == 50) kill(getppid(), SIGKILL);
+    return judge_by_number(seed);
+  };
+  EXPECT_EQ(Child([&] { return run_campaign(doomed, log_), ""; }, 0).wait().end,
+            Child::Result::End::killed);
+  EXPECT_GE(status("a").seeds_done, 48);
+  doomed.judge = judge_by_number;
+  run_campaign(doomed, log_);
+  EXPECT_EQ(describe(status("a")), kHundredSeeds);
+}
+
+TEST_F(Campaigns, StopWhenNothingMoreCanBeWrittenAndThenResume) {
+  Campaign growing = campaign("a", {1, 100});
+  growing.judge = [](uint32_t seed) {
+    return Judgement{
+        .tallies = {{"ballast", {{std::to_string(seed) + std::string(9000, '.'), 1}}}}};
+  };
+  const auto run_with_little_room = [&] {
+    constexpr rlimit kRoom{600'000, 600'000};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &kRoom);
+    return run_campaign(growing, log_), "";
+  };
+  EXPECT_EQ(Child(run_with_little_room, 0).wait().end, Child::Result::End::troubled);
+  EXPECT_GT(status("a").seeds_done, 10);
+  EXPECT_EQ(status("a").total("ballast"), status("a").seeds_done);
+  run_campaign(growing, log_);
+  EXPECT_EQ(status("a").total("ballast"), 100);
+}
+
+TEST_F(Campaigns, RunUntilStoppedAndReduceEachBugOnce) {
+  Campaign endless = campaign("a", {});
+  endless.reduce = [](Finding example) { return example.reduced_program = "short\n", example; };
+  endless.is_stopped = [&] {
+    return std::ranges::count(status("a").bugs, "short\n",
+                              [](const Bug& bug) { return bug.example.reduced_program; }) == 2;
+  };
+  run_campaign(endless, log_);
+  EXPECT_EQ(std::ranges::count(log_.str(), '\n'), 2) << log_.str();
+  EXPECT_EQ(read_file(path_of("a/" + reduced_name(status("a").bugs[0].example.file_name))),
+            "short\n");
+}
+
+TEST_F(Campaigns, AStoreOfAnotherVersionOrOfNoneIsRefused) {
+  run_campaign(campaign("a", {1, 1}), log_);
+  Database(path_of("a/campaign.db")).run("PRAGMA user_version = 2");
+  EXPECT_THROW(status("a"), InputError);
+  write_file(path_of("a/campaign.db"), std::string(5000, 'x'));
+  EXPECT_THROW(status("a"), InputError);
+}
+
+TEST_F(Campaigns, ThePageShowsProgramsAsTextInABrowser) {
+  if (!find_tool("chromium")) GTEST_SKIP() << "chromium is not installed";
+  run_campaign(campaign("a", {1, 100}), log_);
+  write_file(path_of("page.html"), write_report_page(status("a")));
+  const auto [succeeded, page] = workspace_.run(
+      {"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--user-data-dir=profile",
+       "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom",
+       "file://" + path_of("page.html")});
+  ASSERT_TRUE(succeeded) << page;
+  for (const char* part : {"2 distinct findings", "<h3>wrong code in sink</h3>", "<svg",
+                           "&lt;/pre&gt;&lt;script&gt;", "promote-locals"})
+    EXPECT_NE(page.find(part), std::string::npos) << part;
+  for (const char* part : {"<script", " src=", " href="})
+    EXPECT_EQ(page.find(part), std::string::npos) << part;
+}
+
+TEST(Seeds, RangesAndShardsAreChecked) {
+  EXPECT_EQ(parse_seed_range("3..4294967295").last, UINT32_MAX);
+  EXPECT_EQ(parse_seed_range("7").first, 7);
+  EXPECT_EQ(parse_seed_range("7").last, 7);
+  for (const char* bad : {"", "..", "1..", "5..4", "-1..2", "1...2", "1-5", "1..4294967296"})
+    EXPECT_THROW(parse_seed_range(bad), UsageError) << bad;
+  for (const char* bad : {"", "1", "0/2", "3/2", "1/", "a/b"})
+    EXPECT_THROW(shard_of({}, bad), UsageError) << bad;
+  EXPECT_EQ(shard_of({0, UINT32_MAX}, "2/2")->first, 0x8000'0000);
+  EXPECT_FALSE(shard_of({5, 5}, "1/2"));
+}
+
+TEST(Seeds, ASetJoinsRangesThatTouch) {
+  SeedSet set;
+  for (const SeedRange range : {SeedRange{5, 6}, {9, 9}, {12, UINT32_MAX}, {7, 8}, {6, 6}})
+    set.add(range);
+  EXPECT_EQ(set.ranges(), (std::map<uint32_t, uint32_t>{{5, 9}, {12, UINT32_MAX}}));
+  EXPECT_EQ(set.count({0, 12}), 6);
+  EXPECT_EQ(set.first_missing_from(4), 4);
+  EXPECT_EQ(set.first_missing_from(5), 10);
+  EXPECT_EQ(set.first_missing_from(20), uint64_t{UINT32_MAX} + 1);
+}
+
+}  // namespace
+}  // namespace xcc::fuzz

@@ -1,0 +1,97 @@
+// Triage and reduction through the tool, and the regressions that it has saved.
+#include "fuzz/triage/triage.h"
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <set>
+
+#include "semantics/support/files.h"
+#include "semantics/support/workspace.h"
+
+namespace xcc::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+// It sees how deep its calls go, so without any bug in xcc, inlining changes what it does.
+constexpr const char* kPeeksAtTheStack = R"(unsigned char depth, other[9];
+void peek(void) { __asm { tsx; stx depth } }
+static unsigned char through(void) {
+  peek();
+  return depth;
+}
+int main(void) {
+  for (int i = 0; i < 9; i++) {
+    other[i] = i * 3;
+  }
+  other[2]++;
+  return through();
+}
+)";
+
+class Tool : public testing::Test {
+ protected:
+  // Its messages, and then its exit status.
+  std::string run(const std::string& arguments, const std::string& source = kPeeksAtTheStack) {
+    write_file(workspace_.path_of("a.c"), source);
+    const std::string tool = std::string(std::getenv("XCC_BIN")) + "/xcc-fuzz";
+    return workspace_.run({"sh", "-c", "\"$0\" " + arguments + "; echo status $?", tool}).output;
+  }
+
+  Workspace workspace_;
+};
+
+void expect_all(const std::string& text, std::initializer_list<const char*> parts) {
+  for (const char* part : parts)
+    EXPECT_NE(text.find(part), std::string::npos) << part << '\n' << text;
+}
+
+TEST_F(Tool, TriageNamesThePassAndTheFunctionAndGivesAWorkaround) {
+  expect_all(
+      run("triage a.c"),
+      {"a.c: wrong code at -O3: the status should be", "Stage: inline-single-calls",
+       "Workaround: -fno-inline-single-calls", "on 'main'", "Before:\n", "After:\n", "status 1"});
+  expect_all(run("triage a.c -O3 -fno-inline-single-calls"), {"no finding in 1 build", "status 0"});
+}
+
+TEST_F(Tool, TriageServesGitBisect) {
+  const std::string source = "int main(void) { int by = BY; return 6 / by; }";
+  expect_all(run("triage --bisect a.c -DBY=2", source), {"status 0"});
+  expect_all(run("triage --bisect a.c -D BY=0", source), {"a.c:1: division by zero", "status 125"});
+  expect_all(run("triage a.c -DBY=0", source), {"undefined behaviour", "status 1"});
+  expect_all(run("triage --bisect a.c"), {"wrong code", "status 1"});
+  expect_all(run("triage a.c -fno-such-pass"), {"status 2"});
+}
+
+TEST_F(Tool, ReduceSavesARegressionThatStillFails) {
+  fs::create_directories(workspace_.path_of("fixtures/regressions"));
+  expect_all(run("reduce a.c --seconds 0 --save stack"), {"status 0"});
+  const std::string reduced = read_file(workspace_.path_of("fixtures/regressions/stack.c"));
+  EXPECT_TRUE(reduced.starts_with("// xcc-fuzz: -O3\n")) << reduced;
+  EXPECT_EQ(reduced.find("for ("), std::string::npos) << reduced;
+  expect_all(run("triage fixtures/regressions/stack.c"), {"Stage: inline-single-calls"});
+  expect_all(run("reduce a.c --seconds 0 --save stack"), {"exists already", "status 2"});
+}
+
+TEST_F(Tool, ACampaignReportsItsCounts) {
+  expect_all(run("run --seeds 1..2 --generators mir --validate --dir a"), {"2 agree", "status 0"});
+  expect_all(run("status --dir a --json"),
+             {R"("seeds_done": 2,)", R"("findings": 0,)", R"("wrong_code": 0,)", R"("crashes": 0,)",
+              R"("validator": 2)"});
+  expect_all(run("status --dir b"), {"there is no campaign in 'b'", "status 1"});
+  expect_all(run("run --generators none"), {"status 2"});
+}
+
+TEST(Regressions, StayFixed) {
+  for (const fs::path& path :
+       std::set<fs::path>(fs::directory_iterator("fixtures/regressions"), {})) {
+    if (path.extension() == ".md") continue;
+    const Judgement judgement = cross_check(read_case(path));
+    EXPECT_EQ(judgement.skipped_because, "") << path;
+    for (const Finding& finding : judgement.findings) ADD_FAILURE() << path << describe(finding);
+  }
+}
+
+}  // namespace
+}  // namespace xcc::fuzz

@@ -1,0 +1,32 @@
+// `xcc-fuzz triage` and `xcc-fuzz reduce`.
+#pragma once
+
+#include <ostream>
+
+#include "fuzz/triage/reduce.h"
+
+namespace xcc::fuzz {
+
+struct TriageCommand {
+  std::string path;
+  Flags flags;
+  Limits limits;
+  bool is_for_git_bisect = false;
+};
+
+// These give the exit status.
+int run_triage(const TriageCommand& command, std::ostream& out);
+
+struct ReduceCommand {
+  TriageCommand input;
+  Reduction reduction;
+  std::string output;      // a path
+  std::string regression;  // a name in fixtures/regressions
+};
+
+int run_reduce(const ReduceCommand& command, std::ostream& out);
+
+// NAME.reduced.c for NAME.c.
+std::string reduced_name(const std::string& path);
+
+}  // namespace xcc::fuzz

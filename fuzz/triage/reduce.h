@@ -1,0 +1,24 @@
+// Shrinks a failing program, and keeps its fault while it keeps undefined behaviour out.
+#pragma once
+
+#include "fuzz/oracles/cross_check.h"
+
+namespace xcc::fuzz {
+
+struct Reduction {
+  unsigned seconds = 300;  // for C-Vise; with 0, only whole statements are deleted
+  unsigned jobs = 1;
+  std::string tool = "/proc/self/exe";  // xcc-fuzz, which C-Vise calls for each candidate
+};
+
+// Not if xcc refuses the program, since nothing would then keep it valid.
+bool can_be_reduced(const Finding& finding);
+
+// The smallest case that was found for a finding that has been through triage. Throws InputError
+// if C-Vise is wanted and is missing or fails, or if the finding cannot be reduced.
+Case reduce(const Case& program, const Finding& finding, const Reduction& reduction, Limits limits);
+
+// C-Vise's test: whether a file has the fault that `reduce` has described in the folder.
+bool has_same_fault(const std::string& folder, const std::string& candidate);
+
+}  // namespace xcc::fuzz
