@@ -166,6 +166,23 @@ TEST_F(Dialect, UnrollCopiesTheBodyWhateverTheCap) {
                   {{in_main("for (u8 i in 0..*(u8*)$600) :unroll { q++; }"), "t.xc:2: error: "}});
 }
 
+TEST_F(Dialect, RegisterGetsPageZeroIfThereIsRoom) {
+  write_file("t.xc",
+             "register u8 small[20], large[300];\n"
+             "u8 is_near(u8* p) { volatile u16 address = (u16)p; return address < 256; }\n"
+             "u8 main(void) { register u8 own[8]; return is_near(small) | is_near(own) << 1 | "
+             "is_near(large) << 2; }");
+  for (const char* level : {"-O0", "-O3"}) EXPECT_EQ(status_of({level, "t.xc"}), 3);
+}
+
+TEST_F(Dialect, ANakedFunctionIsOnlyItsAssembly) {
+  write_file("t.xc",
+             "u8 count; void on_break(void) :naked { asm { inx; stx count; rti } }\n"
+             "u8 main(void) { *(volatile u16*)$FFFE = (u16)on_break; asm { ldx #6; brk; nop } "
+             "return count; }");
+  for (const char* level : {"-O0", "-O3"}) EXPECT_EQ(status_of({level, "t.xc"}), 7);
+}
+
 TEST_F(Dialect, MarksReachTheIrAndSurviveItsText) {
   const ir::Module program = link_modules(
       {compile_c_text("extern char shared __section(\"fast\");\n__zeropage char near;\n"

@@ -91,6 +91,7 @@ class Twinner {
   // Whether the block uses its operand of that position as a number.
   bool takes_address(const ir::Inst& block, size_t position) const {
     std::vector<mir::Operand> operands;
+    operands.reserve(block.operands.size());
     for (const ValueId id : block.operands) {
       operands.push_back({.symbol = fn_[id].symbol, .offset = static_cast<int32_t>(fn_[id].imm)});
     }
