@@ -1,18 +1,20 @@
-// Multiplies and divides by constants with shifts and additions, where that beats the routine.
+// Multiplies and divides by constants with shifts, additions and tables, where that beats the
+// routine.
 //
-//     x * 40    =>    ((x << 2) + x) << 3
-//     x / 10    =>    x * 205 >> 11, as ((((x >> 2) + x >> 1) + x >> 3) + x >> 1) + x >> 4
+//     x * 40         =>    ((x << 2) + x) << 3
+//     x / 8          =>    (x < 0 ? x + 7 : x) >> 3
+//     (i + 1) % 20   =>    i + 1 < 20 ? i + 1 : i + 1 < 40 ? i - 19 : (i + 1) % 20
+//     x / 10         =>    long division, with a table for each byte
 //
-// The product of a division is summed from its lowest bit, shifting right as it goes, so it is
-// never more than a bit wider than x. Sound because floor((floor(a / 2) + b) / 2) loses nothing,
-// and the multiplier is checked to be exact for every dividend (Granlund and Montgomery, "Division
-// by Invariant Integers using Multiplication"). Runs after the passes that look for `mul`.
+// Sound because each form is equal for every operand, or for those in its range. Runs after the
+// passes that look for `mul`, and before branch-selects, which makes the choices cheap.
 #include <algorithm>
 #include <bit>
-#include <ranges>
+#include <set>
 
-#include "compiler/analysis/frequency.h"
-#include "compiler/passes/growth.h"
+#include "compiler/passes/constant_arithmetic.h"
+#include "compiler/passes/heat.h"
+#include "compiler/passes/invariants.h"
 #include "compiler/passes/passes.h"
 #include "semantics/domain/bits.h"
 
@@ -22,141 +24,170 @@ using namespace ir;
 
 namespace {
 
-// A multiplier as the difference of two numbers with few bits set.
-struct Digits {
-  uint64_t plus = 0, minus = 0;
+// In estimated instructions.
+constexpr unsigned kSmallProduct = 32, kLargeProduct = 160, kByteDivision = 32,
+                   kTableDivision = 140;
+// Each needs two branches, and branch-selects makes only a few in one block.
+constexpr unsigned kMostGuardsInBlock = 2;
 
-  unsigned count() const { return std::popcount(plus | minus); }
-  // In units of one shift; an addition costs about two.
-  unsigned cost() const { return 2 * count() + std::bit_width(plus | minus); }
-};
-
-Digits digits_of(uint64_t factor) {
-  const uint64_t half = factor >> 1, triple = factor + half, changes = half ^ triple;
-  const Digits plain{factor}, sparse{triple & changes, half & changes};
-  return sparse.cost() < plain.cost() ? sparse : plain;
-}
-
-struct Magic {
-  uint64_t multiplier;
-  unsigned shift;
-};
-
-Magic magic_for(uint64_t divisor, uint64_t greatest) {
-  for (unsigned shift = 0;; ++shift) {
-    const uint64_t power = uint64_t{1} << shift, multiplier = (power + divisor - 1) / divisor;
-    if ((multiplier * divisor - power) * greatest < power) return {multiplier, shift};
-  }
-}
+bool is_signed(Op op) { return op == Op::sdiv || op == Op::srem; }
+bool is_quotient(Op op) { return op == Op::udiv || op == Op::sdiv; }
 
 class Reducer {
  public:
   Reducer(Editor& editor, PassContext& context)
-      : editor_(editor),
-        context_(context),
-        frequencies_(editor.source(), editor.cfg(), Loops(editor.source(), editor.cfg())) {}
+      : editor_(editor), source_(editor.source()), context_(context) {}
 
-  ValueId reduced(const Inst& inst) {
-    if (inst.op != Op::mul && !is_division(inst.op)) return {};
-    const auto constant = editor_.fn().known(inst.operands[1]);
-    if (!constant || *constant == 0 || inst.type == kI1) return {};
-    type_ = inst.type;
-    const ValueId x = inst.operands[0];
-    if (inst.op == Op::mul) return pays_to_multiply(*constant) ? product(x, *constant) : ValueId{};
-    const bool is_signed = inst.op == Op::sdiv || inst.op == Op::srem;
-    if (is_signed && as_signed(*constant, type_.width) < 0) return {};
-    const bool wants_quotient = inst.op == Op::udiv || inst.op == Op::sdiv;
-    if (std::has_single_bit(*constant)) return by_power(x, *constant, is_signed, wants_quotient);
-    if (type_.width > 16 || !is_hot_with_room(type_.width * 4)) return {};
-    const ValueId quotient = is_signed ? signed_quotient(x, *constant)
-                                       : unsigned_quotient(x, *constant, low_mask(type_.width));
-    return wants_quotient ? quotient : apply(Op::sub, x, product(quotient, *constant));
+  void run() {
+    for (const BlockId block : editor_.cfg().order()) {
+      block_ = {};
+      for (const ValueId id : source_[block].insts) {
+        if (is_quotient(source_[id].op)) block_.quotients.insert(key_of(source_[id]));
+      }
+      editor_.rewrite(block, [&](ValueId id) { return reduced(source_[id]); });
+    }
+    if (ranges_) add_range_invariants(editor_, *ranges_, std::move(relied_on_));
   }
 
  private:
-  ValueId apply(Op op, ValueId a, ValueId b) {
-    return editor_.emit(op, editor_.fn()[a].type, {a, b});
+  using Key = std::tuple<bool, ValueId, ValueId>;
+
+  // A quotient and its remainder share their work only in one block.
+  struct BlockState {
+    std::set<Key> quotients;
+    std::map<Key, Division> divisions;
+    unsigned guards = 0;
+  };
+
+  static Key key_of(const Inst& inst) {
+    return {is_signed(inst.op), inst.operands[0], inst.operands[1]};
   }
-  ValueId shifted(Op op, ValueId value, unsigned count) {
-    return count == 0 ? value : editor_.emit_with(op, value, count);
+
+  ValueId reduced(const Inst& inst) {
+    if (inst.op != Op::mul && !is_division(inst.op)) return {};
+    const auto constant = source_.known(inst.operands[1]);
+    if (!constant || *constant == 0 || inst.type == kI1) return {};
+    type_ = inst.type;
+    const ValueId x = editor_.resolve(inst.operands[0]);
+    if (inst.op == Op::mul)
+      return pays_to_multiply(*constant) ? emit_product(editor_, x, *constant) : ValueId{};
+    if (is_signed(inst.op) && as_signed(*constant, type_.width) < 0) return {};
+    if (std::has_single_bit(*constant)) return by_power(inst.op, x, *constant);
+    if (is_below_twice(inst, *constant)) return by_comparing(inst.op, x, *constant);
+    if (is_likely_below_twice(inst, *constant)) return guarded_remainder(inst.op, x, *constant);
+    const Division division = shared_division(inst, x, *constant);
+    return is_quotient(inst.op) ? division.quotient : division.remainder;
   }
-  bool is_negative(uint64_t factor) const {
-    return as_signed(factor, type_.width) < 0 && !std::has_single_bit(factor);
-  }
-  uint64_t magnitude(uint64_t factor) const {
-    return (is_negative(factor) ? -factor : factor) & low_mask(type_.width);
+
+  ValueId choose(ValueId condition, ValueId yes, ValueId no) {
+    return editor_.emit(Op::select, type_, {condition, yes, no});
   }
 
   bool is_hot_with_room(unsigned instructions) {
-    Growth& growth = Growth::of(context_);
-    const double runs =
-        growth.calls(editor_.source().symbol).runs * frequencies_.of(editor_.block());
-    return runs >= kHotRuns / 2 && growth.take_room(instructions, true);
+    if (!heat_) heat_.emplace(source_, editor_.cfg(), context_);
+    return heat_->runs(editor_.block()) >= kHotRuns / 2 &&
+           Growth::of(context_).take_room(instructions, true);
   }
 
   bool pays_to_multiply(uint64_t factor) {
-    const Digits digits = digits_of(magnitude(factor));
-    const unsigned size = digits.cost() * type_.bytes();
-    return digits.count() == 1 || size <= 32 || (size <= 128 && is_hot_with_room(size));
-  }
-
-  ValueId product(ValueId x, uint64_t factor) {
-    const Digits digits = digits_of(magnitude(factor));
-    unsigned position = std::bit_width(digits.plus) - 1;
-    ValueId total = x;
-    for (unsigned bit = position; bit-- > 0;) {
-      if (((digits.plus | digits.minus) >> bit & 1) == 0) continue;
-      total = shifted(Op::shl, total, position - bit);
-      position = bit;
-      total = apply((digits.plus >> bit & 1) != 0 ? Op::add : Op::sub, total, x);
-    }
-    total = shifted(Op::shl, total, position);
-    return is_negative(factor) ? apply(Op::sub, editor_.fn().constant(type_, 0), total) : total;
+    const unsigned size = size_of_product(factor, type_);
+    return std::has_single_bit(factor) || size <= kSmallProduct ||
+           (size <= kLargeProduct && is_hot_with_room(size));
   }
 
   // A signed division rounds towards zero, so a negative dividend is first moved up.
-  ValueId by_power(ValueId x, uint64_t divisor, bool is_signed, bool wants_quotient) {
+  ValueId by_power(Op op, ValueId x, uint64_t divisor) {
     const unsigned exponent = std::countr_zero(divisor);
-    if (!is_signed)
-      return wants_quotient ? shifted(Op::lshr, x, exponent)
-                            : editor_.emit_with(Op::and_, x, divisor - 1);
-    const ValueId sign = shifted(Op::ashr, x, type_.width - 1);
-    const ValueId moved = apply(Op::add, x, editor_.emit_with(Op::and_, sign, divisor - 1));
-    if (wants_quotient) return shifted(Op::ashr, moved, exponent);
-    return apply(Op::sub, x, editor_.emit_with(Op::and_, moved, -divisor));
+    const auto low_bits = [&](ValueId value) {
+      return editor_.emit_with(Op::and_, value, divisor - 1);
+    };
+    if (divisor == 1) return is_quotient(op) ? x : low_bits(x);
+    if (op == Op::udiv) return editor_.emit_with(Op::lshr, x, exponent);
+    if (op == Op::urem) return low_bits(x);
+    const ValueId moved = editor_.emit_with(Op::add, x, divisor - 1);
+    const ValueId is_negative = editor_.emit_with(Op::slt, x, 0);
+    if (op == Op::sdiv) return editor_.emit_with(Op::ashr, choose(is_negative, moved, x), exponent);
+    const ValueId negative = editor_.emit_with(Op::sub, low_bits(moved), divisor - 1);
+    return choose(is_negative, negative, low_bits(x));
   }
 
-  ValueId unsigned_quotient(ValueId x, uint64_t divisor, uint64_t greatest) {
-    const auto [multiplier, shift] = magic_for(divisor, greatest);
-    const Type wide =
-        2 * greatest - 1 > low_mask(type_.width) ? Type::integer(type_.width + 8) : type_;
-    const auto shifted_down = [&](ValueId sum, unsigned count) {
-      if (count > type_.width - (wide == type_ ? 1U : 0U)) return editor_.fn().constant(type_, 0);
-      return shifted(Op::lshr, editor_.resize(shifted(Op::lshr, sum, 1), type_), count - 1);
-    };
-    const ValueId addend = editor_.resize(x, wide);
-    unsigned position = std::countr_zero(multiplier);
-    ValueId sum = addend;
-    for (unsigned bit = position + 1; multiplier >> bit != 0; ++bit) {
-      if ((multiplier >> bit & 1) == 0) continue;
-      const ValueId carried = shifted_down(sum, bit - position);
-      position = bit;
-      sum = apply(Op::add, editor_.resize(carried, wide), addend);
+  bool is_below_twice(const Inst& inst, uint64_t divisor) {
+    if (!ranges_) ranges_.emplace(source_, editor_.cfg());
+    const Range range = ranges_->at(inst.operands[0], editor_.block());
+    if (range.is_empty() || (is_signed(inst.op) && !range.is_never_negative()) ||
+        range.as_unsigned.high >= 2 * Wide{divisor})
+      return false;
+    relied_on_.push_back(inst.operands[0]);
+    return true;
+  }
+
+  ValueId by_comparing(Op op, ValueId x, uint64_t divisor) {
+    if (is_quotient(op)) {
+      const ValueId bound = editor_.fn().constant(type_, divisor);
+      return editor_.emit(Op::zext, type_, {editor_.emit(Op::ule, kI1, {bound, x})});
     }
-    return shifted_down(sum, shift - position);
+    const ValueId less = editor_.emit_with(Op::sub, x, divisor);
+    return choose(editor_.emit_with(Op::ult, x, divisor), x, less);
   }
 
-  ValueId signed_quotient(ValueId x, uint64_t divisor) {
-    const ValueId sign = shifted(Op::ashr, x, type_.width - 1);
-    const auto with_sign = [&](ValueId value) {
-      return apply(Op::sub, apply(Op::xor_, value, sign), sign);
+  // Whether a value is read as it is, or is a number that a remainder could be.
+  bool may_be_reduced(ValueId value, uint64_t divisor) const {
+    const Inst& inst = source_[value];
+    if (inst.op == Op::zext || inst.op == Op::sext)
+      return may_be_reduced(inst.operands[0], divisor);
+    if (inst.op == Op::urem || inst.op == Op::srem)
+      return source_.known(inst.operands[1]) == divisor;
+    if (inst.op == Op::constant) return inst.imm <= divisor;
+    return inst.op == Op::parameter || inst.op == Op::load;
+  }
+
+  // The remainder of a sum is mostly a step round a ring, or a step of a checksum.
+  bool is_likely_below_twice(const Inst& inst, uint64_t divisor) {
+    const Inst& sum = source_[inst.operands[0]];
+    const auto is_reduced = [&](ValueId operand) { return may_be_reduced(operand, divisor); };
+    if (is_quotient(inst.op) || block_.quotients.contains(key_of(inst)) || sum.op != Op::add ||
+        divisor >> (type_.width - 2) != 0 || !std::ranges::all_of(sum.operands, is_reduced))
+      return false;
+    return block_.guards++ < kMostGuardsInBlock && is_hot_with_room(8 * type_.bytes());
+  }
+
+  ValueId guarded_remainder(Op op, ValueId x, uint64_t divisor) {
+    const ValueId less = editor_.emit_with(Op::sub, x, divisor);
+    const ValueId any = editor_.emit_with(op, x, divisor);
+    const ValueId large = choose(editor_.emit_with(Op::ult, less, divisor), less, any);
+    return choose(editor_.emit_with(Op::ult, x, divisor), x, large);
+  }
+
+  // Both results come from the first place that needs either. There are none if the routine stays.
+  Division shared_division(const Inst& inst, ValueId x, uint64_t divisor) {
+    Division& division = block_.divisions[key_of(inst)];
+    if (division.remainder) return division;
+    if (type_.width > 16 || !is_hot_with_room(type_ == kI8 ? kByteDivision : kTableDivision))
+      return {};
+    const auto of_magnitude = [&](ValueId magnitude) {
+      return type_ == kI8 ? emit_byte_division(editor_, magnitude, divisor)
+                          : emit_table_division(editor_, context_, magnitude, divisor,
+                                                block_.quotients.contains(key_of(inst)));
     };
-    return with_sign(unsigned_quotient(with_sign(x), divisor, uint64_t{1} << (type_.width - 1)));
+    if (!is_signed(inst.op)) return division = of_magnitude(x);
+    const ValueId is_negative = editor_.emit_with(Op::slt, x, 0);
+    const auto with_sign = [&](ValueId value) {
+      if (!value) return value;
+      const ValueId negated =
+          editor_.emit(Op::sub, type_, {editor_.fn().constant(type_, 0), value});
+      return choose(is_negative, negated, value);
+    };
+    const Division plain = of_magnitude(with_sign(x));
+    return division = {with_sign(plain.quotient), with_sign(plain.remainder)};
   }
 
   Editor& editor_;
+  const Function& source_;
   PassContext& context_;
-  Frequencies frequencies_;
+  std::optional<Heat> heat_;
+  std::optional<Ranges> ranges_;
+  std::vector<ValueId> relied_on_;
+  BlockState block_;
   Type type_;
 };
 
@@ -164,8 +195,7 @@ class Reducer {
 
 PassResult reduce_strength(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
-  Reducer reducer(editor, context);
-  editor.rewrite_all([&](ValueId id) { return reducer.reduced(Inst(editor.fn()[id])); });
+  Reducer(editor, context).run();
   return editor.finish();
 }
 

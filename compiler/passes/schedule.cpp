@@ -1,5 +1,6 @@
 #include "compiler/passes/schedule.h"
 
+#include "compiler/passes/division_passes.h"
 #include "compiler/passes/hot_passes.h"
 #include "compiler/passes/module_passes.h"
 
@@ -42,12 +43,13 @@ static constexpr Pass kSchedule[] = {
     kRotateScans, kPropagateConstants, kCleanCfg,
     kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kMergeCounters, kRemoveDeadCode,
     kFlattenBranches, kRemoveDeadCode, kCleanCfg,
-    kGuardRows, kRemoveDeadCode, kTabulate, kRemoveDeadCode, kReduceStrength,
+    kGuardRows, kRemoveDeadCode, kTabulate, kRemoveDeadCode, kPairDivisions, kReduceStrength,
     kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
-    kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants, kCleanCfg,
+    kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants,
+    kBranchSelects, kRemoveDeadCode, kCleanCfg,
     kSplitCompares, kNumberValues, kThreadJumps, kDecideBranches, kRemoveDeadCode, kCleanCfg,
     kFoldIntoArms, kOrderChains, kRemoveDeadCode, kUnrollRounds, kRemoveDeadCode, kCleanCfg, kSink,
-    kRemoveUnreachable,
+    kPairDivisions, kRemoveUnreachable,
 };
 // clang-format on
 

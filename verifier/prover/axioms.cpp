@@ -45,6 +45,7 @@ class Axioms {
         bound = at_most(
             result, t_.apply(P::udiv, t_.constant(n.width, uint64_t{1} << (n.width - 1)), size(b)));
     }
+    if (t_.known(b)) bound = t_.both(bound, if_below_twice(n, size(a), size(b), result));
     return t_.implies(is_nonzero(b), bound);
   }
 
@@ -86,6 +87,14 @@ class Axioms {
   static constexpr uint32_t kRoom = 0xFFFE;  // no object lies at 0 or at $FFFF
 
   static uint32_t extent(const Node& base) { return std::clamp<uint32_t>(base.imm, 1, kRoom); }
+  // A quotient of 0 or 1 takes one comparison. These are the magnitudes.
+  Term if_below_twice(const Node& division, Term a, Term b, Term result) {
+    const Term is_less = t_.apply(P::ult, a, b),
+               rest = t_.select(is_less, a, t_.apply(P::sub, a, b));
+    const Term exact =
+        is_quotient(division) ? resize(t_, t_.negate(is_less), division.width) : rest;
+    return t_.implies(t_.apply(P::ult, rest, b), t_.equal(result, exact));
+  }
   Term zero(Term like) { return t_.constant(t_.width(like), 0); }
   Term is_nonzero(Term v) { return t_.negate(t_.equal(v, zero(v))); }
   Term at_most(Term a, Term b) { return t_.negate(t_.apply(P::ult, b, a)); }

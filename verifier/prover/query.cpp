@@ -62,21 +62,32 @@ unsigned Query::input_bits() const {
   return bits;
 }
 
-// `choose(trial, variable)` gives each input.
+// `choose(trial, variable)` gives each input. Only the chosen side of a select is evaluated, since
+// a table is a large tree of those.
 template <class Choose>
 static std::optional<Solution> search(const Query& query, uint64_t trials, Choose choose) {
   IdVector<Term, Bits> values(query.nodes.size());
-  for (uint64_t trial = 0; trial < trials; ++trial) {
-    for (const Term id : query.nodes.ids()) {
-      const Node& node = query.nodes[id];
-      std::array<Bits, 3> in;
-      for (size_t i = 0; i < 3 && node.args[i]; ++i) in[i] = values[node.args[i]];
-      values[id] = node.is_unknown() ? Integers::constant(node.width, choose(trial, node))
-                                     : compute(node, in);
-    }
-    if (std::ranges::all_of(query.assertions, [&](Term id) { return values[id].value != 0; })) {
+  IdVector<Term, uint64_t> valid_before(query.nodes.size());  // the first trial that it is not for
+  uint64_t trial = 0;
+  const auto evaluate = [&](const auto& self, Term id) -> Bits {
+    const auto value_of = [&](Term operand) {
+      return trial < valid_before[operand] ? values[operand] : self(self, operand);
+    };
+    const Node& node = query.nodes[id];
+    valid_before[id] = node.kind == Node::Kind::constant ? trials : trial + 1;
+    if (node.is_unknown()) return values[id] = Integers::constant(node.width, choose(trial, node));
+    if (node.kind == Node::Kind::select)
+      return values[id] = value_of(node.args[value_of(node.args[0]).value != 0 ? 1 : 2]);
+    std::array<Bits, 3> in;
+    for (size_t i = 0; i < 3 && node.args[i]; ++i) in[i] = value_of(node.args[i]);
+    return values[id] = compute(node, in);
+  };
+  for (; trial < trials; ++trial) {
+    if (std::ranges::all_of(query.assertions,
+                            [&](Term id) { return evaluate(evaluate, id).value != 0; })) {
       Solution solution;
-      for (const Term variable : query.variables) solution.push_back(values[variable].value);
+      for (const Term variable : query.variables)
+        solution.push_back(evaluate(evaluate, variable).value);
       return solution;
     }
   }
