@@ -176,7 +176,7 @@ const Flag kFlags[] = {
     {"-fcacheconst=", Takes::suffix, set_const_caching, "MODE", "keep const objects in spare fast memory: on, off or auto"},
     {"-flocal", Takes::nothing, [](const Use& use) { use.command.options.is_local = true; },
      "", "optimise within each source file only"},
-    {"--target", Takes::value, set<&Command::target>, "=NAME", "the machine (default atari)"},
+    {"--target", Takes::value, set<&Command::target>, "=NAME", "the machine: atari (default), c64, nes or rom"},
     {"--layout", Takes::value, set<&Command::layout>, "=FILE", "read the memory layout from a TOML file"},
     {"--map", Takes::value, set<&Command::map>, "=FILE", "write what lies where; JSON if FILE ends in .json"},
     {"--listing", Takes::value, set<&Command::listing>, "=FILE", "write source lines with their addresses, bytes and cycles"},

@@ -125,6 +125,11 @@ class StartupWriter {
     add(op, is_short ? Mode::zero_page_x : Mode::absolute_x, base);
   }
 
+  // Indexing from the byte before it would make dummy reads of that device.
+  bool follows_device(const Operand& first) const {
+    return !first.symbol && target_.touches_io((first.offset - 1) / kPage * kPage, first.offset);
+  }
+
   // The last 256 bytes have a store of their own, which can overlap the whole pages before them.
   void write_fill(const Fill& fill) {
     const int32_t size = fill.size, pages = (size - 1) / kPage;
@@ -135,6 +140,14 @@ class StartupWriter {
     };
     if (!is_unrolled) clear_through_pointer(fill.to, pages);
     if (is_unrolled && !fill.from) load(Op::lda, 0);
+    if (size < kPage && follows_device(fill.to)) {
+      load(Op::ldx, 0);
+      const Operand loop = label();
+      move(0);
+      add(Op::inx);
+      load(Op::cpx, size);
+      return add(Op::bne, Mode::relative, loop);
+    }
     if (size < kPage || fill.from) {
       load(Op::ldx, std::min<int32_t>(size, kPage));
     } else {

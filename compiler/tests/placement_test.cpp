@@ -86,6 +86,12 @@ TEST_F(Placing, FixedObjectsAreTheMemoryAtTheirAddress) {
   EXPECT_EQ(status_of(source, {"--target=c64", "-DBASE=0xA800"}), 42);
 }
 
+TEST_F(Placing, StartupKeepsOffADeviceJustBelowAFixedObject) {
+  const std::string mine = layout(
+      "nes", "[regions]", "[regions]\nmore = { kind = \"ram\", first = 0x4020, last = 0x4FFF }");
+  EXPECT_EQ(status_of("char table[9] __at(0x4100) = {1, 2};" + std::string(kUse), {mine}), 2);
+}
+
 TEST_F(Placing, FixedFunctionsCanBeCalledByAddress) {
   EXPECT_EQ(status_of(R"(
     __attribute__((noinline)) static int twice(int) __at(0x4000);
@@ -279,6 +285,14 @@ TEST_F(Placing, AHexFileHoldsTheSameRom) {
   EXPECT_TRUE(read_file("a.hex").starts_with(":10800000"));
   EXPECT_EQ(run("a.hex").output, "hi\n");
   EXPECT_EQ(run("a.hex").status, 42);
+}
+
+TEST_F(Placing, TheHeapTakesTheLargestRoomBesideAFixedObject) {
+  const std::string source =
+      "#include <stdlib.h>\nchar screen[1000] __at(AT); void *volatile block;"
+      "int main(void) { block = malloc(33000U); return block != 0; }";
+  for (const char* place : {"-DAT=0x3000", "-DAT=0xB000"})
+    EXPECT_EQ(status_of(source, {place}), 1) << place;
 }
 
 TEST_F(Placing, RecursionAndTheHeapFitTheNes) {

@@ -12,8 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
      ${root}/semantics/*.cpp ${root}/compiler/frontend/*.cpp ${root}/compiler/objects/*.cpp
      ${root}/compiler/support/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/semantics/tests/|/ir/(interpreter|object_memory)")
-add_executable(fuzz-parsers parsers.cpp ${sources} ${root}/compiler/link/target.cpp
-               ${root}/sim/machine/xex.cpp)
+add_executable(fuzz-parsers parsers.cpp ${sources} ${root}/compiler/link/target.cpp)
 xcc_embed(fuzz-parsers ${root}/compiler)
 
 set(sanitise -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

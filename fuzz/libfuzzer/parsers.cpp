@@ -12,11 +12,11 @@
 #include "compiler/objects/archive.h"
 #include "compiler/objects/object.h"
 #include "semantics/ca65/module.h"
+#include "semantics/image/formats.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/assembler.h"
 #include "semantics/mir/text.h"
 #include "semantics/support/error.h"
-#include "sim/machine/xex.h"
 
 namespace xcc {
 namespace {
@@ -62,7 +62,7 @@ Parser chosen_parser() {
        }},
       {"object", [](std::string_view file) { read_object(file, "input.o"); }},
       {"archive", archive},
-      {"image", [](std::string_view file) { sim::read_xex(file, "input.xex"); }},
+      {"image", [](std::string_view file) { read_image(file, format_of(file, "input"), "input"); }},
       {"layout", [](std::string_view text) { parse_target(text, "input.toml"); }},
   };
   const char* name = std::getenv("XCC_PARSER");

@@ -70,7 +70,8 @@ Bytes read_hex_record(std::string_view line, const std::string& place) {
 std::vector<Segment> read_hex(std::string_view file, const std::string& name) {
   std::vector<Segment> segments;
   size_t number = 0;
-  for (const std::string& line : split_lines(file)) {
+  for (std::string& line : split_lines(file)) {
+    line.erase(line.find_last_not_of(" \t") + 1);
     const std::string place = fmt::format("{}:{}", name, ++number);
     if (line.empty()) continue;
     const Bytes record = read_hex_record(line, place);

@@ -23,6 +23,10 @@ uint32_t room_for(const Symbol& symbol) {
   throw Halt{Execution::End::undefined, std::move(reason)};
 }
 
+[[noreturn]] void run_out_of_room(const Symbol& symbol) {
+  throw Halt{Execution::End::out_of_memory, fmt::format("no room for '{}'", symbol.name)};
+}
+
 }  // namespace
 
 ObjectMemory::ObjectMemory(const SymbolTable& symbols, const Meaning<Integers>& meaning,
@@ -35,11 +39,17 @@ ObjectMemory::ObjectMemory(const SymbolTable& symbols, const Meaning<Integers>& 
       next_address_(kFirstAddress) {
   uint32_t next_in_zero_page = kFirstZeroPageAddress;
   for (const SymbolId id : symbols.ids()) {
+    if (symbols[id].fixed_address) fixed_.emplace(*symbols[id].fixed_address, id);
+  }
+  for (const SymbolId id : symbols.ids()) {
     const Symbol& symbol = symbols[id];
     if (symbol.kind != Symbol::Kind::global && symbol.kind != Symbol::Kind::function) continue;
-    if (symbol.in_zero_page && room_for(symbol) <= kPageSize - next_in_zero_page) {
-      place(id, next_in_zero_page);
-      next_in_zero_page += room_for(symbol);
+    const uint32_t low_address = first_free(next_in_zero_page, symbol);
+    if (symbol.fixed_address) {
+      fix(id, *symbol.fixed_address);
+    } else if (symbol.in_zero_page && low_address + room_for(symbol) <= kPageSize) {
+      place(id, low_address);
+      next_in_zero_page = low_address + room_for(symbol);
     } else {
       allocate(id);
     }
@@ -47,6 +57,28 @@ ObjectMemory::ObjectMemory(const SymbolTable& symbols, const Meaning<Integers>& 
   for (const Object& object : objects_) {
     if (symbols[object.symbol].kind == Symbol::Kind::global) initialise(object.symbol);
   }
+  for (const auto& [address, id] : fixed_) {
+    if (symbols[id].kind == Symbol::Kind::global && symbols[id].is_defined) initialise(id);
+  }
+}
+
+// A variable with a fixed address is no object, but plain memory.
+void ObjectMemory::fix(SymbolId id, uint32_t address) {
+  if (address + room_for(symbols_[id]) > cells_.size()) run_out_of_room(symbols_[id]);
+  if (symbols_[id].kind == Symbol::Kind::function) return place(id, address);
+  pointers_[id] = Integers::concat({address, kAddressBits}, meaning_.wild());
+}
+
+uint32_t ObjectMemory::first_free(uint32_t address, const Symbol& symbol) const {
+  const auto aligned = [&](uint32_t at) {
+    return at + (symbol.alignment - at % symbol.alignment) % symbol.alignment;
+  };
+  address = aligned(address);
+  for (const auto& [first, id] : fixed_) {
+    if (first >= uint64_t{address} + room_for(symbol)) break;
+    address = aligned(std::max(address, first + room_for(symbols_[id])));
+  }
+  return address;
 }
 
 void ObjectMemory::place(SymbolId id, uint32_t address) {
@@ -60,14 +92,11 @@ void ObjectMemory::place(SymbolId id, uint32_t address) {
 }
 
 void ObjectMemory::allocate(SymbolId id) {
-  const uint32_t alignment = symbols_[id].alignment;
-  const uint32_t padding = (alignment - next_address_ % alignment) % alignment;
-  const uint32_t room = padding + room_for(symbols_[id]);
-  if (room > kEndAddress - next_address_ || last_tag_ + 1 == kDeadTag) {
-    throw Halt{Execution::End::out_of_memory, fmt::format("no room for '{}'", symbols_[id].name)};
-  }
-  place(id, next_address_ + padding);
-  next_address_ += room;
+  const uint32_t address = first_free(next_address_, symbols_[id]);
+  const uint64_t end = uint64_t{address} + room_for(symbols_[id]);
+  if (end > kEndAddress || last_tag_ + 1 == kDeadTag) run_out_of_room(symbols_[id]);
+  place(id, address);
+  next_address_ = end;
 }
 
 void ObjectMemory::initialise(SymbolId id) {
@@ -95,7 +124,9 @@ void ObjectMemory::pop_locals(size_t count) {
     next_address_ = objects_.back().address;
     objects_.pop_back();
   }
-  for (uint32_t address = next_address_; address < end; ++address) cells_[address].owner = kDeadTag;
+  for (uint32_t address = next_address_; address < end; ++address) {
+    if (cells_[address].owner != 0) cells_[address].owner = kDeadTag;
+  }
 }
 
 // The living object that a pointer's tag names or, for a wild pointer, that holds its address.

@@ -1,6 +1,7 @@
 // The interpreter's memory: 64 KB in which every byte knows the object that it belongs to.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,9 @@ class ObjectMemory {
   };
 
   void place(SymbolId id, uint32_t address);
+  void fix(SymbolId id, uint32_t address);
+  // From `address` on, past the symbols with fixed addresses.
+  uint32_t first_free(uint32_t address, const Symbol& symbol) const;
   void initialise(SymbolId id);
   void check_access(Bits pointer, bool to_write) const;
   const Object* object_of(Bits pointer) const;
@@ -67,6 +71,7 @@ class ObjectMemory {
   std::vector<Cell> cells_;
   std::vector<Object> objects_;  // those that live, by rising tag
   IdVector<SymbolId, Bits> pointers_;
+  std::multimap<uint32_t, SymbolId> fixed_;  // by address
   uint8_t unset_byte_;
   uint32_t next_address_;
   uint32_t last_tag_ = 0;

@@ -69,6 +69,12 @@ TEST(Interpreter, PortsAndExternalsGiveOutputAndStatus) {
   }
 }
 
+TEST(Interpreter, AFixedVariableIsTheMemoryAtItsAddress) {
+  const Execution result = run("global @other size 9\nglobal @fixed size 2 data [3, 4] at 0x2001",
+                               "store i16 0, @other+1\n%byte = load i8 ptr 0x2002\nreturn %byte");
+  EXPECT_EQ(result.status, 4) << result.reason;
+}
+
 TEST(Interpreter, TheTraceNamesObjectsAndPointers) {
   const Module module =
       program("global @g size 4 exposed data [1, 2, 3]\nglobal @p size 2 pointer 0 @g+1", R"(
