@@ -90,6 +90,7 @@ void select_function(const ir::Function& source, Linkage& linkage, bool is_plain
   fn.kind = source.kind;
 
   if (options.is_for_size()) aim_at_size(graph);
+  if (!is_plain) use_resident_pointers(graph, symbols);
   pair_pointers(graph);
   order_nodes(graph, symbols);
   fold_places(graph, symbols);

@@ -24,11 +24,13 @@ Graph::Graph() {
 }
 
 bool may_alias(const Place& a, const Place& b, const SymbolTable& symbols) {
+  if (b.holder && b.holder == a.object) return true;
   if (a.object && b.object && a.object != b.object) return false;
   for (const auto& [one, other] : {std::pair{a.object, b.object}, {b.object, a.object}}) {
     if (one && (symbols[one].is_constant || (!other && !symbols[one].is_exposed))) return false;
   }
-  if (a.symbol != b.symbol || a.low != b.low || a.high != b.high) return true;
+  if (a.symbol != b.symbol || a.holder != b.holder || a.low != b.low || a.high != b.high)
+    return true;
   if (a.index == b.index) return a.offset == b.offset;
   return !is_number(a.index) || !is_number(b.index);
 }

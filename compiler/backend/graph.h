@@ -31,6 +31,7 @@ struct Place {
   SymbolId symbol;
   int32_t offset = 0;
   Var low, high, index;
+  SymbolId holder;  // a global in page zero that is the pointer; `low` and `high` are then 0
   SymbolId object;  // what it is known to lie in
   bool is_volatile = false;
   bool is_device = false;  // no other address may be touched, and this one only once
@@ -164,7 +165,7 @@ void for_each_definition(const Node& node, Visit visit) {
   }
 }
 
-// Whether two places can be the same byte.
+// Whether two places can be the same byte, or the first is part of the pointer of the second.
 bool may_alias(const Place& a, const Place& b, const SymbolTable& symbols);
 
 void order_blocks(Graph& graph);

@@ -27,8 +27,12 @@ struct Position {
 
 class Forwarder {
  public:
-  Forwarder(Editor& editor, const Aliasing& aliasing)
-      : editor_(editor), fn_(editor.source()), cfg_(editor.cfg()), aliasing_(aliasing) {}
+  Forwarder(Editor& editor, const Aliasing& aliasing, const SymbolTable& symbols)
+      : editor_(editor),
+        fn_(editor.source()),
+        cfg_(editor.cfg()),
+        aliasing_(aliasing),
+        symbols_(symbols) {}
 
   void visit(BlockId block) {
     size_t index = 0;
@@ -46,6 +50,11 @@ class Forwarder {
  private:
   ValueId at(Position position) const { return fn_[position.block].insts[position.index]; }
 
+  // A pointer in page zero is used where it lies.
+  bool is_resident(const Location& where) const {
+    return where.object && symbols_[where.object].in_zero_page;
+  }
+
   ValueId find_value(const std::vector<Position>& earlier, Position here, const Location& where) {
     for (const Position there : earlier | std::views::reverse | std::views::take(kMostCandidates)) {
       const Location known = aliasing_.location(fn_[at(there)]);
@@ -61,7 +70,7 @@ class Forwarder {
     const Type held = fn_.access_type(first);
     if (held != load.type && (held.is_pointer || load.type.is_pointer)) return {};
     const bool pays = there.block == here.block || is_constant(editor_.fn()[value].op) ||
-                      held.is_pointer || known.base;
+                      (held.is_pointer && !is_resident(known)) || known.base;
     const auto between = pays ? undisturbed_blocks(there, here, known) : std::nullopt;
     if (!between) return {};
     relate_accessed_memory(editor_, *between, first, value);
@@ -100,6 +109,7 @@ class Forwarder {
   const Function& fn_;
   const Cfg& cfg_;
   const Aliasing& aliasing_;
+  const SymbolTable& symbols_;
   std::map<std::tuple<SymbolId, ValueId, ValueId>, std::vector<Position>> accesses_;
 };
 
@@ -108,7 +118,7 @@ class Forwarder {
 PassResult forward_loads(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
   const Aliasing aliasing = aliasing_of(editor, context);
-  Forwarder forwarder(editor, aliasing);
+  Forwarder forwarder(editor, aliasing, context.module.symbols);
   for (const BlockId block : editor.cfg().order()) forwarder.visit(block);
   return editor.finish();
 }

@@ -25,9 +25,17 @@ ModulePassBody narrow_shared;
 inline constexpr Pass kNarrowShared{"narrow-shared", Level::O3, narrow_shared,
                                     "narrows or drops arguments, results and globals"};
 
+ModulePassBody zero_page_pointers;
+inline constexpr Pass kZeroPagePointers{"zero-page-pointers", Level::O3, zero_page_pointers,
+                                        "puts the busiest global pointers in page zero"};
+
 FunctionPassBody direct_calls;
 inline constexpr Pass kDirectCalls{"direct-calls", Level::O3, direct_calls,
                                    "calls a known function without a pointer"};
+
+FunctionPassBody switch_calls;
+inline constexpr Pass kSwitchCalls{"switch-calls", Level::O3, switch_calls,
+                                   "turns a call through a constant table into a switch", true};
 
 FunctionPassBody index_elements;
 inline constexpr Pass kIndexElements{"index-elements", Level::O3, index_elements,

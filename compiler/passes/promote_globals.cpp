@@ -77,6 +77,7 @@ class Promoter {
         const Location where = aliasing_.location(inst);
         if (!where.is_fixed() || where.offset + where.size > symbols_[where.object].size) continue;
         const Type type = fn_.access_type(inst);
+        if (type.is_pointer && symbols_[where.object].in_zero_page) continue;  // used where it lies
         Variable& variable = found.try_emplace({where, type}, where, type).first->second;
         variable.accesses.insert(id);
         variable.runs += frequencies_.of(block) * (type.is_pointer ? kPointerWeight : 1);

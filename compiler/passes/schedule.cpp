@@ -11,11 +11,12 @@ static constexpr Pass kSchedule[] = {
     // Into SSA, so that the inliner sees true sizes.
     kRemoveUnreachable, kMakePrivate, kPromoteLocals, kPropagateConstants, kSimplify,
     kNarrowDemanded, kRemoveDeadCode, kCleanCfg, kLoopTailCalls,
+    kMakeConstant, kSwitchCalls, kRemoveDeadCode, kRemoveUnreachable, kMakePrivate,
 
     // Inlining turns pointer arguments into addresses, and so frees more objects.
     kInlineLeaves, kRemoveUnreachable, kInlineSingleCalls, kRemoveUnreachable, kCleanCfg,
     kPropagateConstants, kSpecialiseCalls, kRemoveUnreachable, kPropagateConstants, kRemoveDeadCode,
-    kMakePrivate, kMakeConstant, kPromoteLocals, kPropagateConstants, kSimplify, kCarryCounters,
+    kMakePrivate, kMakeConstant, kZeroPagePointers, kPromoteLocals, kPropagateConstants, kSimplify, kCarryCounters,
     kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
     // What is not inlined learns what its callers pass.
@@ -25,7 +26,7 @@ static constexpr Pass kSchedule[] = {
     kThreadJumps, kPropagateConstants, kCleanCfg,
     kRotateLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
     kCountPointerLoops, kIndexElements, kSplitObjects, kDropLimits, kSplitObjects, kNarrowShared,
-    kPromoteGlobals, kForwardLoads, kPropagateConstants, kCleanCfg, kIndexPointers, kSimplify,
+    kZeroPagePointers, kPromoteGlobals, kForwardLoads, kPropagateConstants, kCleanCfg, kIndexPointers, kSimplify,
     kUnrollLoops, kPropagateConstants, kCleanCfg,
     kUnrollHotLoops, kPropagateConstants, kCleanCfg,
     kMergeCounters, kSimplify, kRemoveDeadCode,

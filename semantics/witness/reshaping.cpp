@@ -88,6 +88,10 @@ static void apply(const Globalising& globalising, Module& module) {
   }
 }
 
+static void apply(const ZeroPaging& zero_paging, Module& module) {
+  for (const SymbolId global : zero_paging.globals) module.symbols[global].in_zero_page = true;
+}
+
 std::set<SymbolId> functions_of(const Reshaping& reshaping) {
   std::set<SymbolId> functions;
   const auto add_keys = [&](const auto& pairs) {

@@ -110,8 +110,14 @@ struct Globalising {
   std::map<SymbolId, std::vector<SymbolId>> locals;  // by function
 };
 
+// Demands that globals lie in page zero.
+struct ZeroPaging {
+  std::vector<SymbolId> globals;
+};
+
 struct Reshaping {
-  std::variant<std::monostate, Splitting, Narrowing, Cloning, Looping, Globalising> change;
+  std::variant<std::monostate, Splitting, Narrowing, Cloning, Looping, Globalising, ZeroPaging>
+      change;
 
   explicit operator bool() const { return change.index() != 0; }
 };

@@ -15,7 +15,7 @@ uint32_t Splitting::Layout::field_at(uint32_t offset) const {
 // The array of one field. It is named for the field's offset, which is left out if it is 0.
 static Symbol array_of(const Symbol& whole, const Splitting::Layout& layout, uint32_t field) {
   const uint32_t start = layout.borders[field], size = layout.size_of(field);
-  Symbol array{.name = start == 0 ? whole.name : fmt::format("{}+{}", whole.name, start),
+  Symbol array{.name = start == 0 ? whole.name : fmt::format("{}.at{}", whole.name, start),
                .kind = whole.kind,
                .size = layout.count(whole) * size,
                .is_constant = whole.is_constant,

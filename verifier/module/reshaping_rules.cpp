@@ -74,6 +74,9 @@ void check_reshaping(const Module& module, const Reshaping& step, const Prove& p
   if (const auto* change = std::get_if<Looping>(&step.change)) check_looping(module, *change);
   if (const auto* change = std::get_if<Globalising>(&step.change))
     check_globalising(module, *change);
+  if (const auto* change = std::get_if<ZeroPaging>(&step.change)) {
+    for (const SymbolId global : change->globals) require_private(module, global);
+  }
   Module after = module;
   witness::apply(step, after);
   if (const auto fault = find_fault(after)) throw Failure{"the result is malformed " + *fault};

@@ -127,14 +127,19 @@ static Term choose_entry(Terms& terms, std::vector<Term> entries, Term index) {
   return entries[0];
 }
 
-// A table holds numbers, or else one half of each of some addresses in one object.
+// A table holds numbers and pointers, or else one half of each of some addresses in one object.
 Cell World::table_entry(SymbolId table, Term index) {
   const Symbol& symbol = symbols[table];
   std::vector<Term> entries;
-  if (symbol.relocations.empty()) {
-    for (uint32_t offset = 0; offset == 0 || offset < symbol.size; ++offset)
-      entries.push_back(initial_cell(table, offset).data);
-    return {choose_entry(terms, std::move(entries), index), meaning.wild()};
+  if (symbol.relocations.empty() || symbol.relocations[0].size() == 2) {
+    std::vector<Term> tags;
+    for (uint32_t offset = 0; offset == 0 || offset < symbol.size; ++offset) {
+      const Cell cell = initial_cell(table, offset);
+      entries.push_back(cell.data);
+      tags.push_back(cell.tag);
+    }
+    return {choose_entry(terms, std::move(entries), index),
+            choose_entry(terms, std::move(tags), index)};
   }
   const Relocation& first = symbol.relocations[0];
   for (const auto& [offset, target, addend, part] : symbol.relocations) {

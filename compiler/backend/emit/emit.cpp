@@ -73,6 +73,7 @@ class Emitter final : public Sink {
   }
 
   mir::Operand operand_of(const Address& address) {
+    if (address.place != nullptr && address.place->holder) return {.symbol = address.place->holder};
     const Var var = address.place != nullptr ? address.place->low : address.var;
     if (var && graph_.is_constant(var)) return graph_.vars[var].value;
     if (var) {

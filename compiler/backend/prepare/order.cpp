@@ -237,7 +237,8 @@ void gather_stores(std::vector<Node>& nodes, const SymbolTable& symbols) {
       const bool accesses = node.kind == Node::Kind::store || node.kind == Node::Kind::load;
       const std::array needed{store->in[0], place.low, place.high, place.index};
       if (node.is_call() || node.place.is_volatile ||
-          (accesses && may_alias(node.place, place, symbols)) ||
+          (accesses &&
+           (may_alias(node.place, place, symbols) || may_alias(place, node.place, symbols))) ||
           (node.result() && std::ranges::count(needed, node.result()) != 0)) {
         break;
       }

@@ -25,7 +25,7 @@ class Pairing {
                              [&](BlockId id) { return graph_.blocks[id].frequency; });
     for (const BlockId id : by_heat) {
       for (Node& node : graph_.blocks[id].nodes) {
-        if (node.place.is_indirect()) pair(node.place);
+        if (node.place.is_indirect() && !node.place.holder) pair(node.place);
       }
     }
     // `order_nodes` moves each copy up to before its uses.

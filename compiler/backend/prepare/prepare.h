@@ -5,6 +5,9 @@
 
 namespace xcc::backend {
 
+// Sends accesses through a pointer that lies in a global in page zero through that global.
+void use_resident_pointers(Graph& graph, const SymbolTable& symbols);
+
 // Makes the two bytes of each pointer partners, copying a byte that cannot be one.
 void pair_pointers(Graph& graph);
 
