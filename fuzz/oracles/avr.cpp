@@ -37,7 +37,8 @@ static std::optional<std::string> run_on_avr(const std::string& source, const ch
   if (!workspace
            .run({"avr-gcc", "-mmcu=atmega1284p", level, "-pipe", "-funsigned-char", "-fwrapv",
                  "-fno-strict-aliasing", "-fno-builtin", "-Werror=sequence-point",
-                 "-Werror=return-type", "-Dmain=program_main", "program.c", "-o", "program.elf"})
+                 "-Werror=return-type", "-Dmain=program_main", "-D__zeropage=", "program.c", "-o",
+                 "program.elf"})
            .succeeded) {
     return std::nullopt;
   }

@@ -97,6 +97,9 @@ class Layout {
   IdVector<SymbolId, std::optional<uint16_t>> starts_;
 };
 
+// The Atari prints its own end of line as a newline, which the interpreter does not know.
+char as_printed(char byte) { return byte == '\x9B' ? '\n' : byte; }
+
 // Shows them from a little before the place where they part.
 std::string describe_outputs(std::string_view expected, std::string_view actual) {
   constexpr size_t kContext = 24;
@@ -139,7 +142,8 @@ std::optional<std::string> find_difference(const ir::Execution& expected,
                        wanted == expected.trace.end() ? "absent" : layout.describe(*wanted),
                        seen == actual.trace.end() ? "absent" : layout.describe(*seen));
   }
-  if (outcome.output != expected.output) return describe_outputs(expected.output, outcome.output);
+  if (!std::ranges::equal(outcome.output, expected.output, {}, as_printed, as_printed))
+    return describe_outputs(expected.output, outcome.output);
   if (outcome.status != expected.status) {
     return fmt::format("the status should be {}, but is {}", expected.status, outcome.status);
   }
