@@ -70,7 +70,9 @@ void Ranges::find_bounds(BlockId block, const SymbolTable& symbols) {
 }
 
 Range Ranges::bounded(const Range& range, const Bound& bound) {
-  if (!range.as_signed.is_within(-0x8000 / bound.scale, 0x7FFF / bound.scale)) return range;
+  // A product that wraps could come back between the offsets.
+  const Interval products{range.as_signed.low * bound.scale, range.as_signed.high * bound.scale};
+  if (!products.is_within(bound.offsets.high - 0xFFFF, bound.offsets.low + 0xFFFF)) return range;
   const Wide low = bound.offsets.low / bound.scale, high = bound.offsets.high / bound.scale;
   return low <= high ? meet(range, Range::between(16, low, high)) : range;
 }
