@@ -47,23 +47,32 @@ class Processor {
   void step() {
     if (state_.is_jammed) return bus_.dummy_read(word(0xFFFF));
     if (state_.interrupt_due) return take_interrupt();
-    const Opcode opcode = opcodes_[bus_.read_opcode(advance())];
+    const Opcode opcode = opcodes()[bus_.read_opcode(advance())];
     switch (opcode.kind) {
       case Kind::read:
-        return r_.read(opcode.op, last_read(locate(opcode)));
+        return execute<Kind::read>(opcode);
       case Kind::write:
-        return store(opcode);
+        return execute<Kind::write>(opcode);
       case Kind::modify:
-        return modify(opcode);
+        return execute<Kind::modify>(opcode);
       case Kind::implied:
-        poll();
-        bus_.dummy_read(pc_);
-        return r_.implied(opcode.op);
+        return execute<Kind::implied>(opcode);
       case Kind::branch:
-        return branch(opcode.op);
+        return execute<Kind::branch>(opcode);
       case Kind::control:
-        return control(opcode);
+        return execute<Kind::control>(opcode);
     }
+  }
+
+  // The rest of an instruction of this kind, after the cycle that read its opcode.
+  template <Kind K>
+  void execute(Opcode opcode) {
+    if constexpr (K == Kind::read) r_.read(opcode.op, last_read(locate(opcode)));
+    if constexpr (K == Kind::write) store(opcode);
+    if constexpr (K == Kind::modify) modify(opcode);
+    if constexpr (K == Kind::implied) implied(opcode.op);
+    if constexpr (K == Kind::branch) branch(opcode.op);
+    if constexpr (K == Kind::control) control(opcode);
   }
 
  private:
@@ -168,6 +177,12 @@ class Processor {
     const Byte before = bus_.read(address);
     bus_.dummy_write(address, before);
     last_write(address, r_.modify(opcode.op, before));
+  }
+
+  void implied(Op op) {
+    poll();
+    bus_.dummy_read(pc_);
+    r_.implied(op);
   }
 
   // A taken branch that stays in its page does not poll again.
@@ -284,7 +299,6 @@ class Processor {
     }
   }
 
-  const std::array<Opcode, 256>& opcodes_ = opcodes();
   State<D>& state_;
   Registers<D>& r_;
   Word& pc_;

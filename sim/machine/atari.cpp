@@ -25,8 +25,9 @@ constexpr uint8_t kLineEnd = 0x9B;
 }  // namespace
 
 Atari::Atari(const Image& image, const Settings& settings) : Computer(settings), image_(image) {
-  traps_ = from_to(kFirstRomAddress, 0xFFFF);
-  watched_writes_ = from_to(kOutputPort, kClockEnd - 1);
+  mark(kRom, kFirstRomAddress, 0xFFFF);
+  mark(kTrapped, kFirstRomAddress, 0xFFFF);
+  mark(kWatchedWrite, kClock, kClockEnd - 1);
   frame_cycles_ = kFrameCycles;
   machine_.memory[kDosVector] = Native::low(kDosEntry);
   machine_.memory[kDosVector + 1] = Native::high(kDosEntry);
@@ -122,8 +123,7 @@ bool Atari::get_text(uint16_t block, bool is_record) {
 }
 
 Outcome run_atari(const Image& image, const Settings& settings) {
-  Observer nobody;
-  return Atari(image, settings).run(nobody);
+  return Atari(image, settings).run();
 }
 
 }  // namespace xcc::sim

@@ -11,22 +11,23 @@ static constexpr uint64_t kNesFrameCycles = 29781;
 
 Board::Board(const Image& image, const Settings& settings)
     : Computer(settings), rom_(machine_.memory.size()) {
-  uint16_t lowest = kOutputPort;
   for (const Segment& segment : image.segments) {
     load(segment);
     std::ranges::copy(segment.bytes, rom_.begin() + segment.address);
-    lowest = std::min(lowest, segment.address);
+    if (segment.bytes.empty()) continue;
+    const uint16_t last = segment.address + segment.bytes.size() - 1;
+    mark(kRom, segment.address, last);
+    mark(kWatchedWrite, segment.address, last);
   }
-  watched_writes_ = from_to(std::max<uint16_t>(lowest, 1), 0xFFFF);
-  traps_ = {machine_.word_at(kRomExitVector), 1};
+  const uint16_t end = machine_.word_at(kRomExitVector);
+  mark(kTrapped, end, end);
   machine_.cpu.registers.s = kStackAfterReset;
   machine_.cpu.registers.i = true;
   machine_.cpu.pc = image.start;
 }
 
 void Board::on_access(Access access) {
-  if (const std::optional<uint8_t> byte = rom_[access.address])
-    machine_.memory[access.address] = *byte;
+  if (is_marked(access.address, kRom)) machine_.memory[access.address] = rom_[access.address];
 }
 
 // The exit vector leads to a jump to itself.
@@ -44,7 +45,7 @@ bool Board::handles_brk() const {
 
 Nes::Nes(const Image& image, const Settings& settings) : Board(image, settings) {
   machine_.memory[kPpuControl] = machine_.memory[kPpuStatus] = 0;
-  watched_read_ = kPpuStatus;
+  mark(kWatchedRead, kPpuStatus, kPpuStatus);
   frame_cycles_ = kNesFrameCycles;
 }
 

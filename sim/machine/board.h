@@ -16,7 +16,7 @@ class Board : public Computer {
   bool has_exited() const override;
   bool handles_brk() const override;
 
-  std::vector<std::optional<uint8_t>> rom_;  // by address
+  std::vector<uint8_t> rom_;  // by address
 };
 
 // Of the NES's devices there is only the vertical blank, with its flag and its NMI.

@@ -17,8 +17,8 @@ constexpr uint64_t kJiffyCycles = 17045;
 }  // namespace
 
 C64::C64(const Image& image, const Settings& settings) : Computer(settings) {
-  traps_ = from_to(kKernal, 0xFFFF);
-  watched_writes_ = from_to(kOutputPort, kTimerPort);
+  mark(kRom, kKernal, 0xFFFF);
+  mark(kTrapped, kKernal, 0xFFFF);
   frame_cycles_ = kJiffyCycles;
   for (const Segment& segment : image.segments) load(segment);
   machine_.memory[kBankPort] = kUsualBanks;

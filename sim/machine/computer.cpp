@@ -10,6 +10,73 @@ using cpu::Native;
 
 static constexpr uint16_t kStackPage = 0x0100;
 
+// An instruction that begins this long before a line is raised cannot see it.
+static constexpr uint64_t kLongestInstruction = 8;
+
+Computer::Computer(const Settings& settings)
+    : settings_(settings), irq_alarm_(settings.irq, 0), nmi_alarm_(settings.nmi, 1) {
+  mark(kWatchedWrite, kOutputPort, kTimerPort);
+  raise_interrupts();
+}
+
+void Computer::mark(Mark mark, uint16_t first, uint16_t last) {
+  for (unsigned address = first; address <= last; ++address) marks_[address] |= mark;
+  watches_reads_ |= mark == kWatchedRead;
+  if (mark == kRom && settings_.stops_at_rom_write) this->mark(kWatchedWrite, first, last);
+}
+
+Outcome Computer::run() {
+  Observer nobody;
+  return run(nobody, {});
+}
+
+void Computer::hurry() {
+  const auto& cpu = machine_.cpu;
+  const bool has_interrupt = cpu.interrupt_due || machine_.irq_line || machine_.nmi_waiting;
+  if (outcome_ || has_interrupt || cpu.is_jammed || watches_reads_) return;
+  const uint64_t quiet_until = next_interrupt_ - std::min(next_interrupt_, kLongestInstruction);
+  while (const auto write = sprint(machine_, marks_, std::min(next_event_, quiet_until))) {
+    instruction_ = write->instruction;
+    notice(write->access);
+    if (outcome_) return;
+  }
+}
+
+void Computer::raise_interrupts() {
+  if (irq_alarm_.rings(machine_.cycles)) machine_.irq_line = true;
+  if (nmi_alarm_.rings(machine_.cycles)) machine_.nmi_waiting = true;
+  next_interrupt_ = std::min(irq_alarm_.next(), nmi_alarm_.next());
+}
+
+// The entry to a handler ends by reading the high byte of its vector.
+void Computer::acknowledge(uint16_t latest_address) {
+  const uint16_t vector = latest_address - 1;
+  if (vector == cpu::kIrqVector) machine_.irq_line = false;
+  if (!is_unset(vector, 2)) return;
+  finish(Outcome::End::crashed, 0,
+         fmt::format("{} at ${:04X}, with no handler", vector == cpu::kIrqVector ? "IRQ" : "NMI",
+                     instruction_));
+}
+
+// The next value of a port waits in memory, so this must follow the loading of the image.
+void Computer::start_ports() {
+  port_reads_.resize(settings_.ports.size());
+  for (const Port& port : settings_.ports) {
+    machine_.memory[port.address] = port.values.at(0);
+    mark(kWatchedRead, port.address, port.address);
+    mark(kWatchedWrite, port.address, port.address);
+  }
+}
+
+void Computer::notice_ports(Access access) {
+  for (size_t index = 0; index < port_reads_.size(); ++index) {
+    const Port& port = settings_.ports[index];
+    if (port.address != access.address) continue;
+    if (!access.is_write) ++port_reads_[index];
+    machine_.memory[port.address] = port.value_after(port_reads_[index]);
+  }
+}
+
 void Computer::load(const Segment& segment) {
   std::ranges::copy(segment.bytes, machine_.memory.begin() + segment.address);
 }
@@ -61,11 +128,12 @@ void Computer::pass_frames() {
 
 bool Computer::intervene() {
   using enum Outcome::End;
+  if (port_reads_.empty()) start_ports();
   pass_frames();
   const uint16_t pc = machine_.cpu.pc;
   if (machine_.cpu.is_jammed) {
     finish(crashed, 0, fmt::format("JAM at ${:04X}", static_cast<uint16_t>(pc - 1)));
-  } else if (traps_.contains(pc) && has_exited()) {
+  } else if (is_marked(pc, kTrapped) && has_exited()) {
     finish(exited, machine_.cpu.registers.a);
   } else if (machine_.cycles >= settings_.max_cycles) {
     finish(cycle_limit, 0,
@@ -73,7 +141,7 @@ bool Computer::intervene() {
   } else if (machine_.memory[pc] == kBrk && !handles_brk()) {
     finish(crashed, 0, fmt::format("BRK at ${:04X}, with no handler", pc));
   } else {
-    return traps_.contains(pc) && serve();
+    return is_marked(pc, kTrapped) && serve();
   }
   return true;
 }
@@ -81,12 +149,19 @@ bool Computer::intervene() {
 // A write is the last cycle of its instruction, but for the dummy one before a modified byte.
 void Computer::notice(Access access) {
   on_access(access);
+  notice_ports(access);
   if (access.is_dummy || !access.is_write) return;
   if (access.address == kOutputPort) put(access.value);
   if (access.address == kExitPort) finish(Outcome::End::exited, access.value);
   if (access.address == kTimerPort) {
     stop_timer();
     if (access.value != 0) timer_started_at_ = machine_.cycles;
+  }
+  const bool is_port = access.address >= kOutputPort && access.address <= kTimerPort;
+  if (settings_.stops_at_rom_write && is_marked(access.address, kRom) && !is_port) {
+    finish(Outcome::End::crashed, 0,
+           fmt::format("write of ${:02X} to ROM at ${:04X}, by the instruction at ${:04X}",
+                       access.value, access.address, instruction_));
   }
 }
 

@@ -6,7 +6,8 @@
 #include <string>
 
 #include "semantics/image/image.h"
-#include "sim/machine/machine.h"
+#include "sim/machine/sprint.h"
+#include "sim/machine/stimuli.h"
 
 namespace xcc::sim {
 
@@ -14,13 +15,17 @@ struct Settings {
   uint64_t max_cycles = UINT64_MAX;
   std::FILE* output = nullptr;  // if set, output goes there as it comes, and not into the outcome
   std::FILE* input = nullptr;   // without it, input is at its end
+  // An IRQ is held until the processor takes it, and those that come meanwhile are lost.
+  Schedule irq, nmi;
+  std::vector<Port> ports;
+  bool stops_at_rom_write = false;
 };
 
 struct Outcome {
   enum class End : uint8_t {
     exited,
     cycle_limit,
-    crashed,  // on a JAM, a stray BRK, or a jump into ROM
+    crashed,  // on a JAM, a BRK or an interrupt with no handler, or a jump or a write into ROM
   };
 
   End end = End::exited;
@@ -33,6 +38,7 @@ struct Outcome {
 
 // Derive from this and hide what you want to hear of. The rest costs nothing.
 struct Observer {
+  // If `interrupt_due` is set, the processor enters a handler instead.
   void before_instruction(const Machine& /*machine*/) {}
   void after_cycle(Access /*access*/) {}
 };
@@ -42,36 +48,51 @@ class Computer {
  public:
   virtual ~Computer() = default;
 
+  Outcome run();
+
   template <std::derived_from<Observer> O>
   Outcome run(O& observer) {
-    RamBus bus(machine_, [&](Access access) {
-      if (access.is_write ? watched_writes_.contains(access.address)
-                          : access.address == watched_read_)
-        notice(access);
-      observer.after_cycle(access);
-    });
-    cpu::Processor processor(machine_.cpu, bus);
-    while (!outcome_) {
-      if (needs_attention() && intervene()) continue;
-      observer.before_instruction(machine_);
-      processor.step();
-    }
+    while (!outcome_) step(observer);
     return std::move(*outcome_);
   }
 
- protected:
-  // It can wrap round from $FFFF to 0.
-  struct Range {
-    uint16_t first = 0, size = 0;
-    bool contains(uint16_t address) const { return static_cast<uint16_t>(address - first) < size; }
-  };
-  static constexpr Range from_to(uint16_t first, uint16_t last) {
-    return {first, static_cast<uint16_t>(last + 1 - first)};
+  // Much faster: the observer hears of the instructions at these addresses, and of a few others.
+  template <std::derived_from<Observer> O>
+  Outcome run(O& observer, std::span<const uint16_t> instructions) {
+    for (const uint16_t address : instructions) marks_[address] |= kObserved;
+    for (hurry(); !outcome_; hurry()) step(observer);
+    return std::move(*outcome_);
   }
 
-  explicit Computer(const Settings& settings) : settings_(settings) {}
+  // One instruction, the entry to a handler or a routine that is served, or else the end.
+  template <std::derived_from<Observer> O>
+  void step(O& observer) {
+    if (needs_attention() && intervene()) return;
+    observer.before_instruction(machine_);
+    instruction_ = machine_.cpu.pc;
+    uint16_t latest_address = 0;
+    RamBus bus(machine_, [&](Access access) {
+      latest_address = access.address;
+      if (is_marked(access.address, access.is_write ? kWatchedWrite : kWatchedRead)) notice(access);
+      if (machine_.cycles >= next_interrupt_) raise_interrupts();
+      observer.after_cycle(access);
+    });
+    const bool is_interrupted = machine_.cpu.interrupt_due;
+    cpu::Processor(machine_.cpu, bus).step();
+    if (is_interrupted) acknowledge(latest_address);
+  }
 
-  // Both are asked before an instruction in `traps_`. The status is in A, and `serve` gives false
+  const Machine& machine() const { return machine_; }
+  const std::optional<Outcome>& outcome() const { return outcome_; }
+
+ protected:
+  explicit Computer(const Settings& settings);
+
+  // Both ends belong to it.
+  void mark(Mark mark, uint16_t first, uint16_t last);
+  bool is_marked(uint16_t address, Mark mark) const { return (marks_[address] & mark) != 0; }
+
+  // Both are asked before a trapped instruction. The status is in A, and `serve` gives false
   // if the processor should just go on.
   virtual bool has_exited() const = 0;
   virtual bool serve() { return false; }
@@ -92,28 +113,37 @@ class Computer {
   void refuse_rom_call();
 
   Machine machine_;
-  Range traps_;
-  Range watched_writes_;                // must hold the ports
-  uint32_t watched_read_ = UINT32_MAX;  // or none
-  uint64_t frame_cycles_ = 0;           // 0 if there are no frames
+  uint64_t frame_cycles_ = 0;  // 0 if there are no frames
 
  private:
   static constexpr uint8_t kBrk = 0x00;
 
   bool needs_attention() const {
     const uint16_t pc = machine_.cpu.pc;
-    return traps_.contains(pc) || machine_.memory[pc] == kBrk || machine_.cpu.is_jammed ||
+    return is_marked(pc, kTrapped) || machine_.memory[pc] == kBrk || machine_.cpu.is_jammed ||
            machine_.cycles >= next_event_;
   }
 
+  // Goes on without an observer, for as long as nothing needs attention.
+  void hurry();
   // Gives false if the processor should just go on.
   bool intervene();
+  void start_ports();
+  void raise_interrupts();
+  void acknowledge(uint16_t latest_address);
   void pass_frames();
   void notice(Access access);
+  void notice_ports(Access access);
   void stop_timer();
   void finish(Outcome::End end, uint8_t status, std::string reason = {});
 
   Settings settings_;
+  std::vector<uint8_t> marks_ = std::vector<uint8_t>(machine_.memory.size());
+  bool watches_reads_ = false;
+  std::vector<size_t> port_reads_;
+  Alarm irq_alarm_, nmi_alarm_;
+  uint64_t next_interrupt_ = 0;
+  uint16_t instruction_ = 0;  // the address of the latest
   uint64_t frames_ = 0;
   uint64_t next_event_ = 0;  // no later than the next frame, or the cycle limit
   std::string output_;

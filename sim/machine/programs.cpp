@@ -21,8 +21,7 @@ std::unique_ptr<Computer> computer_for(const Image& image, const Settings& setti
 }
 
 Outcome run_program(const Image& image, const Settings& settings) {
-  Observer nobody;
-  return computer_for(image, settings)->run(nobody);
+  return computer_for(image, settings)->run();
 }
 
 }  // namespace xcc::sim

@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <random>
+
 #include "sim/debug/trace.h"
 #include "sim/machine/xex.h"
 
@@ -83,6 +86,91 @@ TEST(Atari, ABrkWithAHandlerIsNotStray) {
   const Bytes rti{0x40};
   EXPECT_EQ(
       run(Bytes{0x00, 0x00} + rts(), {{0xFFFE, {0x00, 0x30}}, {0x3000, load(9) + rti}}).status, 9);
+}
+
+// A loop of JMPs, and handlers that print a letter. A JMP takes 3 cycles and the entry 7.
+Outcome run_interrupted(const Settings& settings, const Bytes& first = {0xEA}) {
+  const Bytes rti{0x40};
+  return run_atari({{{0x2000, first + at(0x4C, 0x2000 + first.size())},
+                     {0x3000, poke(kOutputPort, 'i') + rti},
+                     {0x3100, poke(kOutputPort, 'n') + rti},
+                     {cpu::kNmiVector, {0x00, 0x31, 0, 0, 0x00, 0x30}}},
+                    0x2000},
+                   settings);
+}
+
+TEST(Stimuli, InterruptsComeWhenTheyAreDue) {
+  EXPECT_EQ(
+      run_interrupted({.max_cycles = 1050, .irq = {.period = 200}, .nmi = {.at = 500}}).output,
+      "iiniii");
+  // The JMP of cycles 102 to 104 looks at the line after cycle 103. The handler's LDA ends at 113.
+  EXPECT_EQ(run_interrupted({.max_cycles = 114, .irq = {.at = 103}}).output, "i");
+  EXPECT_EQ(run_interrupted({.max_cycles = 114, .irq = {.at = 104}}).output, "");
+  EXPECT_EQ(run_atari({{{0x2000, at(0x4C, 0x2000)}}, 0x2000}, {.nmi = {.at = 9}}).reason,
+            "NMI at $2000, with no handler");
+}
+
+TEST(Stimuli, AMaskedIrqWaitsAndIsTakenOnce) {
+  const Bytes sei{0x78}, delay{0xA2, 100, 0xCA, 0xD0, 0xFD}, cli{0x58};
+  const Settings settings{.max_cycles = 700, .irq = {.at = 20, .period = 400}};
+  EXPECT_EQ(run_interrupted(settings, sei + delay + poke(kOutputPort, '-') + cli).output, "-i");
+}
+
+TEST(Stimuli, RandomInterruptsFollowTheirSeedAndTheirMean) {
+  const auto letters = [](uint64_t seed) {
+    const Schedule schedule{.mean_gap = 1000, .seed = seed};
+    return run_interrupted({.max_cycles = 1'000'000, .irq = schedule, .nmi = schedule}).output;
+  };
+  EXPECT_EQ(letters(1), letters(1));
+  EXPECT_NE(letters(1), letters(2));
+  EXPECT_NEAR(std::ranges::count(letters(3), 'n'), 1000, 80);
+}
+
+TEST(Stimuli, APortGivesItsValuesInTurn) {
+  const auto read = [](const std::string& port) {
+    const Bytes echo = at(0xAD, 0xD000) + at(0x8D, kOutputPort);
+    const Bytes code = echo + poke(0xD000, 'x') + echo + echo + echo + rts();
+    return run_atari({{{0x2000, code}}, 0x2000}, {.ports = {parse_port(port)}}).output;
+  };
+  EXPECT_EQ(read("$D000=65,0x42,$43"), "ABCC");
+  EXPECT_EQ(read("53248=65,66,67,..."), "ABCA");
+  for (const char* wrong : {"", "1", "1=", "1=256", "65536=1", "1=2,,3", "1=...", "1=-1"})
+    EXPECT_THROW(parse_port(wrong), UsageError) << wrong;
+}
+
+TEST(Stimuli, AWriteToRomIsIgnoredOrStopsTheRun) {
+  const Bytes code =
+      poke(kOutputPort, '!') + at(0xEE, 0xD000) + at(0xAD, 0xD000) + at(0x8D, kExitPort);
+  Image board{{{0xD000, code}}, 0xD000, Format::binary};
+  board.segments[0].bytes.resize(0x3000, 0xFF);
+  EXPECT_EQ(run_program(board).status, 0xA9);
+  const Outcome stopped = run_program(board, {.stops_at_rom_write = true});
+  EXPECT_EQ(stopped.output, "!");
+  EXPECT_EQ(stopped.reason, "write of $AA to ROM at $D000, by the instruction at $D005");
+}
+
+// The bus vectors check the processor step by step, and this carries their result to the sprint.
+TEST(Sprint, EveryOpcodeEndsAsItsStepDoes) {
+  std::mt19937 random(6502);
+  const Bytes no_marks(0x10000);
+  Machine stepped;
+  std::ranges::generate(stepped.memory, std::ref(random));
+  Machine sprinted = stepped;
+  for (unsigned round = 0; round < 256 * 200; ++round) {
+    const cpu::Opcode opcode = cpu::opcodes()[round % 256];
+    if (!opcode.is_documented || opcode.op == cpu::Op::brk) continue;
+    auto& r = stepped.cpu.registers;
+    for (uint8_t* byte : {&r.a, &r.x, &r.y, &r.s}) *byte = random();
+    r.set_status(random());
+    const uint16_t pc = stepped.cpu.pc = random();
+    sprinted.cpu = stepped.cpu;
+    stepped.memory[pc] = sprinted.memory[pc] = round % 256;
+    RamBus bus(stepped, [](Access /*access*/) {});
+    cpu::Processor(stepped.cpu, bus).step();
+    sprint(sprinted, no_marks, sprinted.cycles + 1);
+    ASSERT_EQ(trace_line(sprinted), trace_line(stepped)) << "opcode " << round % 256;
+    ASSERT_TRUE(sprinted.memory == stepped.memory) << "opcode " << round % 256;
+  }
 }
 
 TEST(Xex, TheMagicMayRepeatAndTheRunAddressMayBeLeftOut) {
