@@ -114,9 +114,9 @@ static Range divide(Op op, const Range& a, const Range& b) {
   const bool is_signed = op == Op::sdiv || op == Op::srem;
   const Interval dividend = is_signed ? a.as_signed : a.as_unsigned;
   const Wide divisor = (is_signed ? b.as_signed : b.as_unsigned).low;
-  if (!b.is_single() || divisor <= 0 || a.width > 16) return Range::full(a.width);
-  if (op == Op::udiv || op == Op::sdiv)
-    return Range::between(a.width, dividend.low / divisor, dividend.high / divisor);
+  const bool is_quotient = op == Op::udiv || op == Op::sdiv;
+  if (!b.is_single() || divisor <= 0 || (is_quotient && a.width > 16)) return Range::full(a.width);
+  if (is_quotient) return Range::between(a.width, dividend.low / divisor, dividend.high / divisor);
   return Range::between(a.width, dividend.low < 0 ? 1 - divisor : 0, divisor - 1);
 }
 

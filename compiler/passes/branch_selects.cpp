@@ -5,10 +5,13 @@
 //     %m = select %c, %n, %x      =>        negate:
 //                                             jump join(sub 0, %x)
 //
+// It runs twice. The first run ends a block at each such select, which gives the second run's proof
+// a cut where the ways meet.
+//
 // Sound because the operations that move are pure, and have no other use. Runs after the passes
 // that make selects, and after the last narrowing, which sees through those more easily.
 #include <algorithm>
-#include <ranges>
+#include <array>
 #include <set>
 
 #include "compiler/analysis/cost.h"
@@ -21,8 +24,6 @@ using namespace ir;
 
 namespace {
 
-// The checker follows every path through what was one block.
-constexpr unsigned kMostBranchesInBlock = 6;
 constexpr size_t kLongestArm = 32;
 
 class Brancher {
@@ -30,20 +31,45 @@ class Brancher {
   explicit Brancher(Editor& editor)
       : editor_(editor), source_(editor.source()), uses_(source_, editor.cfg()) {}
 
-  // Backwards, so that a select goes before those in its operands.
   void visit(BlockId block) {
-    unsigned branches = 0;
-    for (const ValueId id : source_[block].insts | std::views::reverse) {
-      if (source_[id].op != Op::select || source_[id].type == kI1 || uses_.count(id) == 0) continue;
-      std::array<std::set<ValueId>, 2> arms;
-      for (const size_t arm : {0, 1}) gather(source_[id].operands[arm + 1], block, arms[arm]);
+    const std::vector<ValueId>& insts = source_[block].insts;
+    std::vector<std::pair<ValueId, Arms>> selects;
+    std::vector<ValueId> followers;  // of those that lie in no arm
+    std::set<ValueId> in_arms;
+    // Backwards, so that a select goes before those in its operands.
+    for (size_t i = insts.size(); i-- > 0;) {
+      const Arms arms = arms_of(insts[i], block);
       if (is_free(arms[0]) && is_free(arms[1])) continue;
-      branch(id, moved_to_.contains(id) ? moved_to_[id] : block, arms);
-      if (++branches == kMostBranchesInBlock) return;
+      selects.emplace_back(insts[i], arms);
+      for (const std::set<ValueId>& arm : arms) in_arms.insert(arm.begin(), arm.end());
+      const bool is_last = i + 1 == insts.size();
+      const bool ends_block = is_last && source_[block].terminator.kind == Terminator::Kind::jump;
+      if (!ends_block && !in_arms.contains(insts[i]))
+        followers.push_back(is_last ? ValueId{} : insts[i + 1]);
     }
+    for (const ValueId follower : followers) end_block_before(block, follower);
+    if (!followers.empty()) return;
+    for (const auto& [id, arms] : selects)
+      branch(id, moved_to_.contains(id) ? moved_to_[id] : block, arms);
   }
 
  private:
+  using Arms = std::array<std::set<ValueId>, 2>;
+
+  void end_block_before(BlockId block, ValueId inst) {
+    const BlockId rest = editor_.split_before(block, inst);
+    editor_.fn()[block].terminator = {.kind = Terminator::Kind::jump, .edges = {{rest}}};
+    editor_.mark_changed();
+  }
+
+  Arms arms_of(ValueId id, BlockId block) const {
+    Arms arms;
+    if (source_[id].op != Op::select || source_[id].type == kI1 || uses_.count(id) == 0)
+      return arms;
+    for (const size_t arm : {0, 1}) gather(source_[id].operands[arm + 1], block, arms[arm]);
+    return arms;
+  }
+
   // A value joins the arm with the last of its users.
   void gather(ValueId value, BlockId block, std::set<ValueId>& arm, ValueId user = {}) const {
     const auto is_in_arm = [&](const Use& use) { return arm.contains(use.user); };
@@ -59,7 +85,7 @@ class Brancher {
         arm, [&](ValueId id) { return estimated_size(source_, source_[id]) == 0; });
   }
 
-  void branch(ValueId id, BlockId block, const std::array<std::set<ValueId>, 2>& arms) {
+  void branch(ValueId id, BlockId block, const Arms& arms) {
     Function& fn = editor_.fn();
     const Inst& select = source_[id];
     const BlockId join = editor_.split_before(block, id);

@@ -27,8 +27,6 @@ namespace {
 // In estimated instructions.
 constexpr unsigned kSmallProduct = 32, kLargeProduct = 160, kByteDivision = 32,
                    kTableDivision = 140;
-// Each needs two branches, and branch-selects makes only a few in one block.
-constexpr unsigned kMostGuardsInBlock = 2;
 
 bool is_signed(Op op) { return op == Op::sdiv || op == Op::srem; }
 bool is_quotient(Op op) { return op == Op::udiv || op == Op::sdiv; }
@@ -56,7 +54,6 @@ class Reducer {
   struct BlockState {
     std::set<Key> quotients;
     std::map<Key, Division> divisions;
-    unsigned guards = 0;
   };
 
   static Key key_of(const Inst& inst) {
@@ -148,7 +145,7 @@ class Reducer {
     if (is_quotient(inst.op) || block_.quotients.contains(key_of(inst)) || sum.op != Op::add ||
         divisor >> (type_.width - 2) != 0 || !std::ranges::all_of(sum.operands, is_reduced))
       return false;
-    return block_.guards++ < kMostGuardsInBlock && is_hot_with_room(8 * type_.bytes());
+    return is_hot_with_room(8 * type_.bytes());
   }
 
   ValueId guarded_remainder(Op op, ValueId x, uint64_t divisor) {

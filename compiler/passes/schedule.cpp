@@ -47,7 +47,7 @@ static constexpr Pass kSchedule[] = {
     kGuardRows, kRemoveDeadCode, kTabulate, kRemoveDeadCode, kPairDivisions, kReduceStrength,
     kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
     kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants,
-    kBranchSelects, kRemoveDeadCode, kCleanCfg,
+    kBranchSelects, kBranchSelects, kRemoveDeadCode, kCleanCfg,
     kSplitCompares, kNumberValues, kThreadJumps, kDecideBranches, kRemoveDeadCode, kCleanCfg,
     kFoldIntoArms, kOrderChains, kRemoveDeadCode, kUnrollRounds, kRemoveDeadCode, kCleanCfg, kSink,
     kPairDivisions, kRemoveUnreachable,

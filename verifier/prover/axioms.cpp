@@ -26,6 +26,8 @@ class Axioms {
     const Node n = t_[term];
     if (n.kind == Node::Kind::base)
       return t_.both(is_nonzero(term), at_most(term, t_.constant(16, 0xFFFF - extent(n))));
+    if (n.is(P::mul) && t_.maximum(term) < low_mask(n.width))
+      return is_less(term, t_.constant(n.width, t_.maximum(term) + 1));
     if (!is_division(n)) return {};
     const auto [a, b, unused] = n.args;
     // Unsigned bounds on the magnitudes, and the sign that the operands call for.
@@ -37,10 +39,11 @@ class Axioms {
     const Term result = t_.select(flips, t_.apply(P::sub, zero(term), term), term);
     Term bound = at_most(result, size(a));
     if (!is_quotient(n)) {
-      bound = t_.both(bound, t_.apply(P::ult, result, size(b)));
+      bound = t_.both(bound, is_less(result, size(b)));
     } else if (t_.known(b) && *t_.known(b) != 0) {
       bound = t_.both(
-          bound, at_most(result, t_.apply(P::udiv, t_.constant(n.width, t_.maximum(a)), size(b))));
+          bound, t_.negate(is_less(t_.apply(P::udiv, t_.constant(n.width, t_.maximum(a)), size(b)),
+                                   result)));
       if (is_signed(n))
         bound = at_most(
             result, t_.apply(P::udiv, t_.constant(n.width, uint64_t{1} << (n.width - 1)), size(b)));
@@ -89,14 +92,16 @@ class Axioms {
   static uint32_t extent(const Node& base) { return std::clamp<uint32_t>(base.imm, 1, kRoom); }
   // A quotient of 0 or 1 takes one comparison. These are the magnitudes.
   Term if_below_twice(const Node& division, Term a, Term b, Term result) {
-    const Term is_less = t_.apply(P::ult, a, b),
-               rest = t_.select(is_less, a, t_.apply(P::sub, a, b));
-    const Term exact =
-        is_quotient(division) ? resize(t_, t_.negate(is_less), division.width) : rest;
+    const Term fits = t_.apply(P::ult, a, b), rest = t_.select(fits, a, t_.apply(P::sub, a, b));
+    const Term exact = is_quotient(division) ? resize(t_, t_.negate(fits), division.width) : rest;
     return t_.implies(t_.apply(P::ult, rest, b), t_.equal(result, exact));
   }
   Term zero(Term like) { return t_.constant(t_.width(like), 0); }
   Term is_nonzero(Term v) { return t_.negate(t_.equal(v, zero(v))); }
+  // As it stands: the normaliser knows some bounds of a result, and would leave nothing of them.
+  Term is_less(Term a, Term b) {
+    return t_.verbatim({.kind = Node::Kind::primitive, .op = P::ult, .width = 1, .args = {a, b}});
+  }
   Term at_most(Term a, Term b) { return t_.negate(t_.apply(P::ult, b, a)); }
   Term is_negative(const Node& reader, Term v) {
     return is_signed(reader) ? t_.apply(P::slt, v, zero(v)) : t_.truth(false);

@@ -249,6 +249,8 @@ TEST_F(Z3Agrees, WithTheAxiomsOfArithmetic) {
         leaves.push_back(terms.apply(op, left, terms.constant(width, k)));
     }
   }
+  const Term small = resize(terms, terms.variable(2, 200), 5);
+  leaves.insert(leaves.begin(), terms.apply(P::mul, small, small));
   const auto axioms = axioms_about(terms, leaves);
   EXPECT_GT(axioms.size(), 100U);
   for (const Term axiom : axioms) ASSERT_TRUE(are_equal(axiom, terms.truth(true)));
