@@ -112,9 +112,27 @@ std::string describe_outputs(std::string_view expected, std::string_view actual)
 
 }  // namespace
 
+// The stack is at its deepest before an instruction that takes from it, or that ends the program.
+// Data that looks like one does no harm.
+static std::vector<uint16_t> instructions_to_watch(const Image& image) {
+  using enum cpu::Op;
+  std::vector<uint16_t> addresses = image.volatile_instructions;
+  for (const Segment& segment : image.segments) {
+    for (size_t offset = 0; offset < segment.bytes.size(); ++offset) {
+      const cpu::Opcode opcode = cpu::opcodes()[segment.bytes[offset]];
+      const cpu::Op op = opcode.op;
+      if (op == rts || op == rti || op == pla || op == plp || op == txs ||
+          opcode.mode == cpu::Mode::indirect)
+        addresses.push_back(segment.address + offset);
+    }
+  }
+  return addresses;
+}
+
 MachineRun run_on_machine(const Image& image, uint64_t max_cycles) {
   VolatileRecorder recorder(image);
-  sim::Outcome outcome = sim::Atari(image, {max_cycles}).run(recorder);
+  sim::Outcome outcome =
+      sim::Atari(image, {max_cycles}).run(recorder, instructions_to_watch(image));
   return {std::move(outcome), std::move(recorder.trace),
           static_cast<unsigned>(recorder.deepest_stack)};
 }
