@@ -51,7 +51,7 @@ class Expander {
     if (inst.kind == Inst::Kind::inline_asm) {
       add_assembly(program_.asm_blocks[inst.operand.offset]);
     } else if (inst.kind == Inst::Kind::jump_table) {
-      add_dispatch(inst.operand.offset);
+      if (!fn_.jump_tables[inst.operand.offset].empty()) add_dispatch(inst.operand.offset);
     } else if (copies_pointer(inst, storage_)) {
       add_through_scratch(inst);
     } else {

@@ -227,17 +227,32 @@ uint32_t Layout::stored_bytes(Format format) const {
 Layout lay_out(mir::Program program, const Target& target, const Options& options) {
   const SymbolId scratch = program.symbols.add(
       {.name = "__xcc_scratch", .kind = Symbol::Kind::local, .size = 2, .in_zero_page = true});
-  Survey survey(program, options.is_for_size());
-  survey.usage[scratch].is_reached = true;
+  const auto survey_of = [&](const mir::Program& whole) {
+    Survey survey(whole, options.is_for_size());
+    survey.usage[scratch].is_reached = true;
+    return survey;
+  };
+  const Survey survey = survey_of(program);
+  const auto plan_outlined = [&](const Storage& storage) {
+    mir::Program shorter = program;
+    CodeMoves moves = outline(shorter, survey, storage,
+                              measure_stack(program, survey, storage, target), target.stack_bytes);
+    Layout layout = Planner(shorter, survey_of(shorter), storage, target, scratch).plan(true);
+    layout.moves = std::move(moves);
+    return layout;
+  };
+  const bool outlines = options.level >= kOutline.level && !options.is_local &&
+                        !options.disabled_passes.contains(std::string(kOutline.name));
   const auto plan = [&](const Storage& storage) {
+    if (outlines) return plan_outlined(storage);
     try {
       return Planner(program, survey, storage, target, scratch).plan(options.is_for_size());
     } catch (const DoesNotFit&) {
       return Planner(program, survey, storage, target, scratch).plan(true);
     }
   };
-  return cache_constants(program, survey, assign_storage(program, survey, target), target, options,
-                         plan);
+  const Storage storage = assign_storage(program, survey, target);
+  return cache_constants(program, survey, storage, target, options, plan);
 }
 
 }  // namespace xcc::linker

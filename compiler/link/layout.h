@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/link/expand.h"
+#include "compiler/link/outline.h"
 #include "compiler/pipeline/options.h"
 #include "semantics/image/image.h"
 
@@ -15,6 +16,7 @@ struct Layout {
   SymbolTable symbols;  // the program's, and then the linker's own
   std::map<SymbolId, uint16_t> addresses;
   std::map<SymbolId, Code> code;
+  CodeMoves moves;               // of the functions that were outlined
   std::vector<SymbolId> loaded;  // the functions and objects that the file holds, by address
   SymbolId startup;
   std::optional<uint32_t> stack_bytes;

@@ -17,8 +17,14 @@ static void note_instructions(const Layout& layout, const Code& code, Image& ima
     ++image.instruction_count;
   }
   if (code.symbol == layout.startup) return;
-  for (const uint32_t offset : code.inst_offsets)
-    image.code_addresses[code.symbol].push_back(base + offset);
+  std::vector<uint16_t>& addresses = image.code_addresses[code.symbol];
+  if (!layout.moves.contains(code.symbol)) {
+    for (const uint32_t offset : code.inst_offsets) addresses.push_back(base + offset);
+    return;
+  }
+  for (const auto& [holder, position] : layout.moves.at(code.symbol))
+    addresses.push_back(layout.addresses.at(holder) +
+                        layout.code.at(holder).inst_offsets[position]);
 }
 
 Image image_of(const Layout& layout, const Target& target) {

@@ -11,7 +11,7 @@ using mir::Op;
 using mir::Operand;
 using mir::Register;
 
-constexpr int32_t kMostUnrolledPages = 8;
+constexpr int32_t kMostUnrolledPages = 4;
 constexpr int32_t kDmcControl = 0x4010, kFrameCounter = 0x4017, kNoFrameInterrupt = 0x40;
 
 Operand operator+(Operand operand, int32_t offset) {
@@ -133,13 +133,12 @@ class StartupWriter {
   // The last 256 bytes have a store of their own, which can overlap the whole pages before them.
   void write_fill(const Fill& fill) {
     const int32_t size = fill.size, pages = (size - 1) / kPage;
-    const bool is_unrolled = fill.from || pages <= kMostUnrolledPages;
+    if (!fill.from && pages > kMostUnrolledPages) return clear_through_pointer(fill);
     const auto move = [&](int32_t offset) {
       if (fill.from) index(Op::lda, *fill.from + offset, size);
       index(Op::sta, fill.to + offset, size);
     };
-    if (!is_unrolled) clear_through_pointer(fill.to, pages);
-    if (is_unrolled && !fill.from) load(Op::lda, 0);
+    if (!fill.from) load(Op::lda, 0);
     if (size < kPage && follows_device(fill.to)) {
       load(Op::ldx, 0);
       const Operand loop = label();
@@ -154,27 +153,33 @@ class StartupWriter {
       add(Op::tax);
     }
     const Operand loop = label();
-    for (int32_t page = 0; is_unrolled && page < pages; ++page) move(page * kPage);
+    for (int32_t page = 0; page < pages; ++page) move(page * kPage);
     move(size < kPage ? -1 : size - kPage);
     repeat(Op::dex, loop);
   }
 
-  // Leaves 0 in A.
-  void clear_through_pointer(Operand first, int32_t pages) {
-    const Operand low{needs_.scratch}, high = low + 1;
-    for (const Operand::Part part : {Operand::Part::low, Operand::Part::high}) {
-      first.part = part;
-      add(Op::lda, Mode::immediate, first);
-      store(Op::sta, part == Operand::Part::low ? low : high);
-    }
-    load(Op::ldx, pages);
+  // Downwards, from the part of a page at the end. X is the pointer's high byte.
+  void clear_through_pointer(const Fill& fill) {
+    const auto use_address = [&](Op op, int32_t offset, Operand::Part part) {
+      Operand address = fill.to + offset;
+      address.part = part;
+      add(op, Mode::immediate, address);
+    };
+    const Operand pointer{needs_.scratch};
+    use_address(Op::lda, 0, Operand::Part::low);
+    store(Op::sta, pointer);
+    use_address(Op::ldx, (fill.size - 1) / kPage * kPage, Operand::Part::high);
+    load(Op::ldy, fill.size);
     load(Op::lda, 0);
-    add(Op::tay);
-    const Operand loop = label();
-    add(Op::sta, Mode::indirect_y, low);
-    repeat(Op::iny, loop);
-    add(Op::inc, Mode::absolute, high);
-    repeat(Op::dex, loop);
+    const Operand next_page = label();
+    store(Op::stx, pointer + 1);
+    const Operand next_byte = label();
+    add(Op::dey);
+    add(Op::sta, Mode::indirect_y, pointer);
+    add(Op::bne, Mode::relative, next_byte);
+    add(Op::dex);
+    use_address(Op::cpx, -kPage, Operand::Part::high);
+    add(Op::bne, Mode::relative, next_page);
   }
 
   void pass_zeros(const std::vector<mir::Location>& inputs) {

@@ -14,6 +14,7 @@ Rewritten tail_calls(const Function& fn, const Program& program, const Options& 
 Rewritten invert_branches(const Function& fn, const Program& program, const Options& options);
 Rewritten thread_branches(const Function& fn, const Program& program, const Options& options);
 Rewritten merge_tails(const Function& fn, const Program& program, const Options& options);
+Rewritten pack_blocks(const Function& fn, const Program& program, const Options& options);
 Rewritten shorten_jumps(const Function& fn, const Program& program, const Options& options);
 Rewritten clean_labels(const Function& fn, const Program& program, const Options& options);
 

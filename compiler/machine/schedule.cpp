@@ -25,6 +25,8 @@ constexpr Pass kPlaceArms{"place-arms", Level::O3, mir::place_arms,
                           "move short blocks next to the far branches that reach them"};
 constexpr Pass kMergeTails{"merge-tails", Level::Os, mir::merge_tails,
                            "share the instructions with which two ways into a label end"};
+constexpr Pass kPackBlocks{"pack-blocks", Level::Os, mir::pack_blocks,
+                           "order the blocks for the fewest jumps and far branches"};
 constexpr Pass kShortenJumps{"shorten-jumps", Level::Os, mir::shorten_jumps,
                              "turn a jump into a branch on a flag that is known"};
 
@@ -41,8 +43,8 @@ constexpr Pass kSchedule[] = {
     kTrackRegisters, kDeadInstructions, kSinkCarries,
     kThreadBranches, kCleanLabels, kInvertBranches, kTailCalls, kCleanLabels,
     kMergeTails, for_size(kThreadBranches), for_size(kCleanLabels),
-    kMergeTails, for_size(kThreadBranches), for_size(kCleanLabels), for_size(kInvertBranches),
-    for_size(kCleanLabels), kPlaceArms, kShortenJumps,
+    kMergeTails, for_size(kThreadBranches), for_size(kCleanLabels),
+    kPackBlocks, for_size(kCleanLabels), for_size(kInvertBranches), kPlaceArms, kShortenJumps,
 };
 // clang-format on
 

@@ -3,7 +3,9 @@
 //     lda #1              lda #1
 //     jmp done     =>     bne done
 //
-// Sound because the branch is always taken. Runs last, since the other passes understand a jump
+// Sound because the branch is always taken. A jump through an empty table, which takes no bytes,
+// follows it, so that the linker does not take variables to be alive along a way that is none.
+// Runs last, since the other passes understand a jump
 // better, and only for size, since a branch to another page is a cycle slower.
 #include <map>
 #include <ranges>
@@ -82,6 +84,8 @@ Rewritten shorten_jumps(const Function& fn, const Program& program, const Option
   const FlowGraph& graph = editor.graph();
   const FlagFinder finder(fn, program, graph);
   const Distances distances(fn, program, graph);
+  const Inst dead_end{.kind = Inst::Kind::jump_table,
+                      .operand = {.offset = static_cast<int32_t>(fn.jump_tables.size())}};
   for (const size_t block : graph.postorder) {
     const size_t last = graph.blocks[block].end - 1;
     const Inst& jump = fn.code[last];
@@ -90,14 +94,17 @@ Rewritten shorten_jumps(const Function& fn, const Program& program, const Option
     if (flags.empty()) continue;
     const auto [flag, value] = *flags.begin();
     editor.replace(
-        last, {{.op = branch_on({flag, value}), .mode = Mode::relative, .operand = jump.operand}});
+        last, {{.op = branch_on({flag, value}), .mode = Mode::relative, .operand = jump.operand},
+               dead_end});
   }
-  return editor.finish([&](size_t block, witness::Witness& proof, witness::Cut& cut) {
+  Rewritten result = editor.finish([&](size_t block, witness::Witness& proof, witness::Cut& cut) {
     for (const auto& [flag, value] : finder.at_start(block)) {
       cut.equations.push_back(
           {proof.reg(witness::Side::target, flag), proof.constant(ir::kI1, value ? 1 : 0)});
     }
   });
+  if (result) result->function.jump_tables.emplace_back();
+  return result;
 }
 
 }  // namespace xcc::mir

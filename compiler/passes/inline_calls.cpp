@@ -196,7 +196,7 @@ PassResult inline_leaves(const Function& fn, PassContext& context) {
     // inline-single-calls would take it whatever its size, so there is no need to measure it.
     if (sites == 1 && can_go(callee, context) && options.level >= kInlineSingleCalls.level &&
         !options.leaf_inline_cap)
-      return size <= options.leaf_cap();
+      return options.may_grow() && size <= options.leaf_cap();
     if (!options.may_grow())
       return sites * added <= (can_go(callee, context) ? size : 0) && !is_over_cap(callee, context);
     if (is_over_cap(callee, context)) return false;

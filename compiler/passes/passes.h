@@ -147,6 +147,6 @@ inline constexpr Pass kReduceStrength{"reduce-strength", Level::O3, reduce_stren
 
 FunctionPassBody page_loops;
 inline constexpr Pass kPageLoops{"page-loops", Level::O3, page_loops,
-                                 "walks memory a page at a time, with a byte as the index"};
+                                 "walks memory a page at a time, with a byte as the index", true};
 
 }  // namespace xcc

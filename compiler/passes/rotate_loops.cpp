@@ -9,6 +9,7 @@
 
 #include "compiler/analysis/counters.h"
 #include "compiler/passes/duplicator.h"
+#include "compiler/passes/fold.h"
 #include "compiler/passes/hot_passes.h"
 #include "semantics/ir/check.h"
 
@@ -17,6 +18,23 @@ namespace xcc {
 using namespace ir;
 
 static constexpr unsigned kLargestTest = 30;  // in instructions
+
+// Then the copy of the test folds away.
+static bool surely_enters(Editor& editor, const Loops& loops, LoopId id) {
+  const Function& fn = editor.source();
+  const Block& header = fn[loops[id].header];
+  for (const BlockId from : editor.cfg().predecessors(loops[id].header)) {
+    for (const Edge& edge : fn[from].terminator.edges) {
+      if (edge.target != loops[id].header || loops.contains(id, from)) continue;
+      std::map<ValueId, ValueId> known;
+      for (size_t i = 0; i < edge.arguments.size(); ++i) {
+        if (is_constant(fn[edge.arguments[i]].op)) known[header.parameters[i]] = edge.arguments[i];
+      }
+      if (!fold_given(editor.fn(), header.terminator.value, known)) return false;
+    }
+  }
+  return std::ranges::all_of(header.insts, [&](ValueId inst) { return is_pure(fn[inst].op); });
+}
 
 static bool is_worth_rotating(const Function& fn, const Loops& loops, LoopId id) {
   const auto leaves = [&](BlockId block) {
@@ -53,7 +71,8 @@ static PassResult rotate(const Function& fn, PassContext& context, bool spares_s
   for (const LoopId id : loops.ids()) {
     if (spares_scans && scans_large_object(fn, loops[id], objects, context.module.symbols))
       continue;
-    if (is_worth_rotating(fn, loops, id))
+    if (is_worth_rotating(fn, loops, id) &&
+        (context.options.may_grow() || surely_enters(editor, loops, id)))
       guards[loops[id].header] = duplicator.copy(loops[id].header);
   }
   duplicator.redirect_entries(loops, guards);

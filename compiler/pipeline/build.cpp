@@ -8,6 +8,7 @@
 #include "compiler/link/linker.h"
 #include "compiler/passes/passes.h"
 #include "compiler/pipeline/heap.h"
+#include "compiler/pipeline/smallest.h"
 #include "compiler/pipeline/stages.h"
 
 namespace xcc {
@@ -72,6 +73,7 @@ static std::optional<Build> try_build(ir::Module module, const Target& target,
   result.report = runner.report();
   result.options = options;
   result.stack_bytes = target.stack_bytes;
+  result.passes_taken = runner.passes_taken();
   result.is_optimised = runner.has_optimised();
   if (options.validation != Validation::off) {
     result.report.image_sha256 = sha256(result.file);
@@ -92,11 +94,20 @@ static void fit_heap(ir::Module& module, const Target& target, Options options) 
   grow_heap(module, build_trial(module, target, options).image, target);
 }
 
-static Build build_as_told(ir::Module module, const Target& target, const Options& options) {
+static Build build_as_told(ir::Module module, const Target& target, Options options) {
   if (has_heap(module)) fit_heap(module, target, options);
-  // A second try would print everything twice.
-  if (options.proof_threads > 0 && options.validation != Validation::off &&
-      options.print_after.empty() && !options.step_limit && !options.on_step && !options.remarks) {
+  // Those who watch the steps must see each of them once.
+  const bool is_watched =
+      !options.print_after.empty() || options.step_limit || options.on_step || options.remarks;
+  if (options.is_for_size()) {
+    Build smallest = find_smallest(
+        options, [&](const Options& tried) { return build_trial(module, target, tried); });
+    if (options.validation == Validation::off && !is_watched) return smallest;
+    options.disabled_passes = smallest.options.disabled_passes;
+    options.leaf_inline_cap = smallest.options.leaf_inline_cap;
+    options.unroll_cap = smallest.options.unroll_cap;
+  }
+  if (options.proof_threads > 0 && options.validation != Validation::off && !is_watched) {
     if (std::optional<Build> result = try_build(module, target, options)) return std::move(*result);
   }
   Options in_turn = options;

@@ -12,8 +12,9 @@ struct Build {
   Report report;  // empty without validation; unless its verdict is "proved", there is no code
   mir::Program program;
   Image image;
-  std::string file;             // the image in the target's format
-  bool is_optimised = false;    // whether a pass changed the user's code
+  std::string file;           // the image in the target's format
+  bool is_optimised = false;  // whether a pass changed the user's code
+  std::set<std::string> passes_taken;
   bool has_backed_off = false;  // whether speed was given up, so that it fits
   Options options;              // that it was built with in the end
   uint32_t stack_bytes = 0;     // less than the target's if recursion had to be cut to fit RAM

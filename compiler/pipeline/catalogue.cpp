@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/backend/schedule.h"
+#include "compiler/link/outline.h"
 #include "compiler/machine/schedule.h"
 #include "compiler/passes/requested.h"
 #include "compiler/passes/schedule.h"
@@ -25,6 +26,7 @@ std::vector<Pass> all_passes() {
       }
     }
   }
+  passes.push_back(linker::kOutline);
   return passes;
 }
 

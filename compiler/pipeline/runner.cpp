@@ -76,6 +76,7 @@ bool Runner::admit(const Pass& pass, const std::string& function, bool is_librar
     }
     if (result.verdict != Verdict::proved) return false;
   }
+  passes_taken_.emplace(pass.name);
   has_optimised_ |= !is_required(pass) && !is_library;
   return true;
 }

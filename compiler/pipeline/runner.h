@@ -41,6 +41,7 @@ class Runner {
   // Whether an optimisation has changed the user's code.
   bool has_optimised() const { return has_optimised_; }
   void note_optimised() { has_optimised_ = true; }
+  const std::set<std::string>& passes_taken() const { return passes_taken_; }
   Report report() const;
   bool has_failed() const { return report_.verdict != Verdict::proved; }
 
@@ -68,6 +69,7 @@ class Runner {
   std::optional<BackgroundProofs> background_;
   Report report_;
   unsigned steps_taken_ = 0;
+  std::set<std::string> passes_taken_;
   bool has_optimised_ = false;
 };
 

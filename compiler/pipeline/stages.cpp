@@ -124,8 +124,11 @@ size_t count_instructions(const mir::Function& fn) {
   constexpr size_t kDispatch = 5;  // two loads, two stores and a jump
   size_t count = 0;
   for (const mir::Inst& inst : fn.code) {
-    if (inst.kind != mir::Inst::Kind::label)
-      count += inst.kind == mir::Inst::Kind::jump_table ? kDispatch : 1;
+    if (inst.kind == mir::Inst::Kind::jump_table) {
+      count += fn.jump_tables[inst.operand.offset].empty() ? 0 : kDispatch;
+    } else if (inst.kind != mir::Inst::Kind::label) {
+      ++count;
+    }
   }
   return count;
 }

@@ -16,6 +16,8 @@ static TextResult run_all(Code code, std::span<const std::string> names, const O
   for (const std::string& name : names) {
     Pass pass = pass_named(name);
     pass.level = std::min(pass.level, Level::O3);
+    if (std::holds_alternative<LinkerPass>(pass.run))
+      throw UsageError(fmt::format("pass '{}' runs only when a program is linked", name));
     const bool is_for_machine = std::holds_alternative<MachinePass>(pass.run);
     if (is_for_machine != std::is_same_v<Code, mir::Program>) {
       throw UsageError(fmt::format("pass '{}' works on {}", name,

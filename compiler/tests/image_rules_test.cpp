@@ -10,8 +10,11 @@ namespace {
 
 // A link whose every part a test can then spoil.
 struct Linked {
-  explicit Linked(const std::string& text, Target machine = builtin_target("atari"))
-      : program(program_of(text)), target(std::move(machine)), image(link(program, target)) {}
+  explicit Linked(const std::string& text, Target machine = builtin_target("atari"),
+                  const Options& options = {})
+      : program(program_of(text)),
+        target(std::move(machine)),
+        image(link(program, target, options)) {}
 
   std::string verdict() const { return verdict_on(write_image(image)); }
   std::string verdict_on(const std::string& file) const {
@@ -174,10 +177,10 @@ TEST(ImageEncoding, OperandsAreExact) {
 TEST(ImageEncoding, TheWitnessCannotSkipOrMoveCode) {
   const Linked linked(main_with("nop | here: | nop | nop"));
   const auto addresses = [](Linked& l) -> auto& { return l.image.code_addresses.at(l.id("main")); };
-  expect_refused(linked, "but what follows it is at", [&](Linked& l) { ++addresses(l)[1]; });
-  expect_refused(linked, "but what follows it is at", [&](Linked& l) { ++addresses(l)[2]; });
+  expect_refused(linked, "the code before it leads", [&](Linked& l) { ++addresses(l)[1]; });
+  expect_refused(linked, "the code before it leads", [&](Linked& l) { ++addresses(l)[2]; });
   expect_refused(linked, "does not say where", [&](Linked& l) { addresses(l).pop_back(); });
-  expect_refused(linked, "does not say where", [&](Linked& l) { ++l.address("main"); });
+  expect_refused(linked, "the code before it leads", [&](Linked& l) { ++l.address("main"); });
 }
 
 TEST(ImageEncoding, NothingWrapsInItsPage) {
@@ -214,8 +217,9 @@ TEST(ImageEncoding, AssemblyIsUnchanged) {
 TEST(ImageEncoding, ExpansionsDoWhatTheyStandFor) {
   const Linked far(main_with("bcc far |" + repeated("nop |", 128) + "far: | nop"));
   expect_refused(far, "encoding: instruction 0", patching({0xB0, 0x03}, {0x90, 0x03}));
-  expect_refused(far, "encoding: instruction 0", patching({0xB0, 0x03}, {0xB0, 0x04}));
-  expect_refused(far, "does not arrive", patching({0xB0, 0x03}, {0xB0, 0xFE}));
+  expect_refused(far, "the code before it leads", patching({0xB0, 0x03}, {0xB0, 0x04}));
+  expect_refused(far, "the code before it leads", patching({0xB0, 0x03}, {0xB0, 0xFE}));
+  expect_refused(far, "does not arrive", patching({0xB0, 0x03, 0x4C}, {0xB0, 0x03, 0x90, 0xFE}));
   expect_refused(far, "depends on a value that is not known", patching({0xB0, 0x03}, {0xF0, 0x03}));
 
   const Linked table(main_with("table(one, two) | jump_table 0 | one: | nop | two:"));
@@ -462,6 +466,74 @@ TEST(ImageStack, PushesAndPullsBalance) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "stack: the stack is out of balance",
                         Linked(main_with(code)).verdict());
   EXPECT_EQ(Linked(main_with("php | pha | pla | plp")).verdict(), "proved");
+}
+
+Linked outlined(const std::string& text, const Target& target = builtin_target("atari")) {
+  Options options;
+  options.level = Level::Os;
+  return Linked(text, target, options);
+}
+
+size_t subroutines_in(const Linked& linked) {
+  EXPECT_EQ(linked.verdict(), "proved");
+  return std::ranges::count_if(linked.image.placements, [](const Placement& placement) {
+    return placement.name.starts_with("__xcc_outlined_");
+  });
+}
+
+// Three runs, with something else after each.
+std::string thrice(const std::string& run, const std::string& others = "") {
+  return others + "func @main() {|" + repeated(run + "|ldy #{0}|", 3) + "rts|}";
+}
+
+constexpr const char* kRun = "lda 0x600|eor #0x55|sta 0x601";
+
+TEST(Outlining, MakesOneSubroutineOfWhatIsEncodedAlike) {
+  EXPECT_EQ(subroutines_in(outlined(thrice(kRun))), 1);
+  EXPECT_EQ(subroutines_in(outlined(thrice("inc 0x600|bne l{0}|inc 0x601|l{0}:"))), 1);
+  EXPECT_EQ(subroutines_in(outlined(
+                repeated("local @t{0} size 1|", 3) + "func @main() locals(@t0, @t1, @t2) {|" +
+                repeated("sta @t{0}|asl|asl|adc @t{0}|ldy #{0}|", 3) + "rts|}")),
+            1);
+
+  EXPECT_EQ(subroutines_in(Linked(thrice(kRun))), 0);
+  EXPECT_EQ(subroutines_in(outlined(thrice("lda 0x600|asl"))), 0);
+  EXPECT_EQ(subroutines_in(outlined(thrice("lda 0x600|tsx|stx 0x601"))), 0);
+  EXPECT_EQ(subroutines_in(outlined(thrice("lda 0x600|pha|stx 0x601|pla"))), 0);
+}
+
+TEST(Outlining, EachWayInAndOutIsFollowed) {
+  const Linked linked = outlined(thrice(kRun));
+  expect_refused(linked, "does not do what", patching({0x49, 0x55}, {0x49, 0x56}));
+  expect_refused(linked, "the code before it leads", patching({0x06, 0x60}, {0x06, 0xEA}));
+  // A jump leaves no address for the subroutine to return to.
+  expect_refused(linked, "the code before it leads", patching({0xA0, 0, 0x20}, {0xA0, 0, 0x4C}));
+  expect_refused(linked, "of stack", [](Linked& l) { l.target.stack_bytes = 3; });
+}
+
+TEST(Outlining, ASubroutineMayEndInTheCallersReturnOrInACall) {
+  const Linked tail =
+      outlined("func @main() {|" + repeated(std::string("ldy #{0}|") + kRun + "|", 3) + "rts|}");
+  EXPECT_EQ(subroutines_in(tail), 1);
+  expect_refused(tail, "may not lie in a shared", patching({0xA0, 2, 0x4C}, {0xA0, 2, 0x20}));
+
+  const Linked call = outlined(thrice("lda 0x600|ldx #7|jsr @f", "func @f() {|rts|}|"));
+  EXPECT_EQ(subroutines_in(call), 1);
+  expect_refused(call, "does not do what", patching({0xA2, 7, 0x4C}, {0xA2, 7, 0x4C, 0xFF}));
+}
+
+TEST(Outlining, ASubroutineNeitherSeesTheStackNorIsJumpedInto) {
+  expect_refused(outlined(thrice("lda 0x600|tax|stx 0x601")), "may not lie in a shared",
+                 [](Linked& l) {
+                   l.patch({0x06, 0xAA}, {0x06, 0xBA});
+                   for (mir::Inst& inst : l.function("main").code) {
+                     if (inst.op == mir::Op::tax) inst.op = mir::Op::tsx;
+                   }
+                 });
+  // The second run's branch is the very bytes of the first's, but now goes to the first's label.
+  expect_refused(
+      outlined(thrice("inc 0x600|bne l{0}|inc 0x601|l{0}:")), "jumps into or out of",
+      [](Linked& l) { l.function("main").code[6].operand = l.function("main").code[1].operand; });
 }
 
 }  // namespace

@@ -255,7 +255,10 @@ TEST(Passes, EachHasANoteAndABrokenVariant) {
   for (const std::string& path : fixtures())
     texts[path.substr(0, path.find('/'))] += read_text_file(fmt::format("{}/{}", kRoot, path));
   for (const Pass& pass : all_passes()) {
-    EXPECT_NE(occurrences(texts[std::string(pass.name)], "\n; break"), 0U) << pass.name;
+    // The linker's are broken in its own tests, since their output is bytes.
+    if (!std::holds_alternative<LinkerPass>(pass.run)) {
+      EXPECT_NE(occurrences(texts[std::string(pass.name)], "\n; break"), 0U) << pass.name;
+    }
     EXPECT_TRUE(std::filesystem::exists(fmt::format("proofs-notes/passes/{}.md", pass.name)))
         << pass.name;
   }

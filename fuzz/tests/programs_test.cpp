@@ -57,6 +57,21 @@ TEST_P(Programs, PassTheirOwnChecksAtEveryLevel) {
   }
 }
 
+TEST_P(Programs, GiveTheSameAtTheExtremesOfTheCaps) {
+  const fs::path expected = fs::path(GetParam()).replace_extension(".expected");
+  const ir::Module module = link_modules({compile_c(GetParam())});
+  for (const auto& [level, cap] :
+       {std::pair{Level::O3, 0U}, {Level::O2, 1000U}, {Level::O1, 64U}}) {
+    SCOPED_TRACE(std::string(name_of(level)) + " with both caps at " + std::to_string(cap));
+    const Build built = build(module, builtin_target("atari"),
+                              {.level = level, .leaf_inline_cap = cap, .unroll_cap = cap});
+    const sim::Outcome outcome = run_on_machine(built.image, kMaxCycles).outcome;
+    EXPECT_EQ(outcome.end, sim::Outcome::End::exited) << outcome.reason;
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.output, exists(expected) ? read_text_file(expected) : "");
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, Programs, testing::ValuesIn(programs()),
                          [](const auto& program) { return program.param.stem().string(); });
 

@@ -14,6 +14,7 @@ using Part = mir::Operand::Part;
 using Labels = IdVector<mir::LabelId, std::optional<uint16_t>>;
 
 constexpr uint16_t kLastInPage = kPageSize - 1;
+constexpr unsigned kMostGlue = 32;
 
 // What the program leaves to assembly: it could set D, or go where no analysis here follows.
 bool is_for_assembly_only(const Inst& inst) {
@@ -26,16 +27,25 @@ bool is_for_assembly_only(const Inst& inst) {
   return label || (mir::is_call(inst) && is_direct && symbol && offset != 0);
 }
 
+// What does the same with return addresses on the stack. A callee works with any S.
+bool may_be_shared(const Inst& inst) {
+  if (inst.kind != Inst::Kind::instruction) return inst.kind == Inst::Kind::label;
+  return inst.op == Op::jsr || mir::is_branch(inst.op) ||
+         (!mir::effects_of(inst).has_other && inst.op != Op::tsx);
+}
+
 class FunctionMatcher {
  public:
   FunctionMatcher(const Reach& reach, const Body& body, const std::vector<uint16_t>& addresses,
                   AddressSpace& space, Terms& terms, Encoding& encoding)
       : reach_(reach),
+        body_(body),
         fn_(*body.fn),
         addresses_(addresses),
         space_(space),
         terms_(terms),
-        encoding_(encoding) {
+        encoding_(encoding),
+        arrival_(space.address_of(fn_.symbol)) {
     for (const size_t position : body.labels)
       labels_.push_back(position < addresses.size() ? std::optional(addresses[position])
                                                     : std::nullopt);
@@ -44,26 +54,76 @@ class FunctionMatcher {
   void match(size_t position) {
     const Inst& inst = fn_.code[position];
     const uint16_t address = addresses_[position];
+    if (arrival_) follow_glue(*arrival_, address);
+    returns_at_.push_back(returns_);
+    if (!returns_.empty() && !may_be_shared(inst)) refuse("it may not lie in a shared subroutine");
     std::optional<uint16_t> next;  // to run off the end is undefined
     if (position + 1 < addresses_.size()) next = addresses_[position + 1];
+    arrival_.reset();
     if (inst.kind == Inst::Kind::jump_table) return match_table(inst, address);
     const uint16_t end = inst.kind == Inst::Kind::label ? address
                          : inst.kind == Inst::Kind::inline_asm
                              ? match_assembly(inst, address)
                              : match_instruction(inst, address, next);
-    if (mir::falls_through(inst) && next && end != *next)
-      refuse("it ends at ${:04X}, but what follows it is at ${:04X}", end, *next);
+    if (mir::falls_through(inst)) arrival_ = end;
+    if (!returns_.empty()) encoding_.open_returns[&inst] = returns_.size();
+  }
+
+  // Once all is matched: no jump may enter or leave a shared subroutine.
+  void check_jumps() const {
+    for (size_t position = 0; position < fn_.code.size(); ++position) {
+      const Inst& inst = fn_.code[position];
+      for (const size_t next : body_.flow[position]) {
+        const bool jumps = inst.kind == Inst::Kind::jump_table ||
+                           (inst.operand.label && body_.labels[inst.operand.label] == next);
+        if (jumps && returns_at_[position] != returns_at_[next])
+          refuse("instruction {} of '{}' jumps into or out of a shared subroutine", position,
+                 reach_.name_of(body_));
+      }
+    }
   }
 
  private:
+  // Between two instructions of the program, the file may return from shared subroutines and then
+  // call or jump to others. That changes only S and the stack below the program's S.
+  void follow_glue(uint16_t at, uint16_t goal) {
+    bool has_called = false;
+    for (unsigned steps = 0; at != goal; ++steps) {
+      const Decoded glue = decode(space_, at);
+      const auto [op, mode, kind, is_documented] = glue.opcode;
+      const bool returns = op == Op::rts && !returns_.empty() && !has_called;
+      const bool goes = mode == Mode::absolute && (op == Op::jsr || op == Op::jmp);
+      if (steps == kMostGlue || (!returns && !goes))
+        refuse("it is at ${:04X}, but the code before it leads to ${:04X}", goal, at);
+      keep(glue);
+      has_called |= op == Op::jsr;
+      if (op == Op::jsr) returns_.push_back(glue.end());
+      at = returns ? take_return() : glue.operand;
+    }
+  }
+
+  uint16_t take_return() {
+    const uint16_t address = returns_.back();
+    returns_.pop_back();
+    return address;
+  }
+
   // Gives the address where the code goes on.
   uint16_t match_instruction(const Inst& inst, uint16_t address, std::optional<uint16_t> next) {
     if (is_for_assembly_only(inst)) refuse("only assembly may use such an instruction");
     Decoded found = decode(space_, address);
     found.inst = &inst;
+    // The callee's RTS then also ends the shared subroutine.
+    if (inst.op == Op::jsr && found.opcode.op == Op::jmp && !returns_.empty()) {
+      found.opcode.op = Op::jsr;
+      if (!carries_out(found, labels_)) refuse_difference(found);
+      return take_return();
+    }
     if (carries_out(found, labels_)) return keep(found);
     Expansion expansion = expansion_of(inst);
     if (inst.mode == Mode::relative) {
+      if (next && mir::is_branch(inst.op) && found.opcode.op == mir::opposite_branch(inst.op))
+        next = found.operand;
       expansion.prove_branch(address, inst.op, value_of(inst.operand, labels_), next);
       return next.value_or(address);
     }
@@ -163,12 +223,16 @@ class FunctionMatcher {
   }
 
   const Reach& reach_;
+  const Body& body_;
   const mir::Function& fn_;
   const std::vector<uint16_t>& addresses_;
   AddressSpace& space_;
   Terms& terms_;
   Encoding& encoding_;
   Labels labels_;
+  std::optional<uint16_t> arrival_;  // where the file goes on after the last position, if it does
+  std::vector<uint16_t> returns_;    // of the shared subroutines that are open
+  std::vector<std::vector<uint16_t>> returns_at_;
 };
 
 }  // namespace
@@ -190,8 +254,7 @@ Encoding check_encoding(const Reach& reach, const Image& witness, AddressSpace& 
     const mir::Function& fn = *body.fn;
     if (fn.code.empty()) continue;
     const auto addresses = witness.code_addresses.find(fn.symbol);
-    if (addresses == witness.code_addresses.end() || addresses->second.size() != fn.code.size() ||
-        addresses->second.front() != space.address_of(fn.symbol))
+    if (addresses == witness.code_addresses.end() || addresses->second.size() != fn.code.size())
       refuse("the witness does not say where the code of '{}' is", reach.name_of(body));
     FunctionMatcher matcher(reach, body, addresses->second, space, terms, encoding);
     for (size_t position = 0; position < fn.code.size(); ++position) {
@@ -201,6 +264,7 @@ Encoding check_encoding(const Reach& reach, const Image& witness, AddressSpace& 
         refuse("instruction {} of '{}': {}", position, reach.name_of(body), failure.reason);
       }
     }
+    matcher.check_jumps();
   }
   return encoding;
 }

@@ -8,7 +8,7 @@
 
 namespace xcc::verifier {
 
-// An instruction in the file, and the one of the program that it carries out.
+// An instruction in the file, and the one of the program that it carries out, if any.
 struct Decoded {
   const mir::Inst* inst = nullptr;
   bool is_assembly = false;
@@ -22,6 +22,7 @@ struct Decoded {
 struct Encoding {
   std::vector<Decoded> instructions;
   std::map<const mir::Inst*, unsigned> borrowed_stack;  // the bytes that an expansion pushes
+  std::map<const mir::Inst*, size_t> open_returns;      // of the shared subroutines that it lies in
 };
 
 Decoded decode(AddressSpace& space, uint16_t address);

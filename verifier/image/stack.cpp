@@ -61,9 +61,15 @@ class StackMeter {
   }
 
  private:
+  size_t borrowed_by(const Inst& inst) const {
+    const auto shared = encoding_.open_returns.find(&inst);
+    return pushed_by(inst) +
+           (shared == encoding_.open_returns.end() ? 0 : kReturnAddress * shared->second);
+  }
+
   // What an instruction pushes for as long as it runs. Assembly is trusted to pull what it pushes,
   // and not to push in a loop.
-  size_t borrowed_by(const Inst& inst) const {
+  size_t pushed_by(const Inst& inst) const {
     const auto expanded = encoding_.borrowed_stack.find(&inst);
     if (expanded != encoding_.borrowed_stack.end()) return expanded->second;
     size_t pushed = 0, outward = 0, in_files = 0;

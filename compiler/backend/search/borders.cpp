@@ -83,7 +83,7 @@ class Borders {
     if (size_ > kLargeFunction) return {.beam = 4, .entries = 1, .exits = 2};
     if (block.nodes.size() > kLongBlock)
       return {.beam = block.depth == 0 ? 4U : 12U, .entries = 1, .exits = 2};
-    if (block.depth == 0) return {.beam = 6, .entries = 2, .exits = 3};
+    if (block.depth == 0 && !graph_.is_for_size) return {.beam = 6, .entries = 2, .exits = 3};
     return {.beam = 10, .entries = 4, .exits = 4};
   }
 
