@@ -256,6 +256,11 @@ State state_on_edge(const Graph& graph, const Block& from, size_t edge, State st
   for (const Var var : RegisterVars(state.held)) {
     if (var && !graph.is_constant(var) && !target.is_live_in(var)) state.forget(var);
   }
+  // Another edge could not load X or Y from an array without losing what the other one must hold.
+  for (const Reg reg : {kX, kY}) {
+    const Var var = state.held[reg];
+    if (var && !graph.vars[var].place.value_or(Place{}).is_direct()) state.held[reg] = {};
+  }
   return state;
 }
 
