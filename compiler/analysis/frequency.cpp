@@ -13,6 +13,7 @@ static constexpr unsigned kDeepestCounted = 6;
 static double chance_of(const Function& fn, ValueId condition) {
   constexpr double kSeldom = 0.35;
   const Inst& test = fn[condition];
+  if (test.op == Op::adc_carry) return kSeldom;
   if (!is_comparison(test.op)) return 0.5;
   const Inst& left = fn[test.operands[0]];
   const bool is_with_zero = fn.known(test.operands[1]) == 0;
@@ -23,7 +24,20 @@ static double chance_of(const Function& fn, ValueId condition) {
     return is_often == (test.op == Op::eq) ? 1 - kSeldom : kSeldom;
   }
   if (test.op == Op::slt && is_with_zero) return kSeldom;
+  // Most words are small. guess-ranges counts on it.
+  if (test.op == Op::ult && left.type == kI16 && fn.known(test.operands[1]) == 128) return 0.95;
   return test.op == Op::sle && fn.known(test.operands[0]) == 0 ? 1 - kSeldom : 0.5;
+}
+
+// Whether the block leaves its loop only when a byte that counts up has wrapped, as in a paged
+// scan.
+static bool ends_a_page(const Function& fn, const Loops& loops, BlockId block) {
+  const Terminator& end = fn[block].terminator;
+  if (end.kind != Terminator::Kind::branch || !loops.is_header(end.edges[0].target)) return false;
+  const Inst& test = fn[end.value];
+  if (test.op != Op::ne || fn.known(test.operands[1]) != 0) return false;
+  const Inst& step = fn[test.operands[0]];
+  return step.op == Op::add && step.type == kI8 && fn.known(step.operands[1]).value_or(0xFF) < 0x80;
 }
 
 Frequencies::Frequencies(const Function& fn, const Cfg& cfg, const Loops& loops)
@@ -31,24 +45,36 @@ Frequencies::Frequencies(const Function& fn, const Cfg& cfg, const Loops& loops)
   const auto leaves = [&](BlockId from, const Edge& edge) {
     return loops.loop_of(from) && !loops.contains(loops.loop_of(from), edge.target);
   };
+  const auto exit_weight = [&](BlockId block) {
+    return ends_a_page(fn, loops, block) ? 1.0 / 32 : 1;
+  };
   std::vector<double> exits(loops.ids().count), entries(loops.ids().count);
   for (const BlockId block : cfg.order()) {
     for (const Edge& edge : fn[block].terminator.edges) {
-      if (leaves(block, edge)) ++exits[loops.loop_of(block).index];
+      if (leaves(block, edge)) exits[loops.loop_of(block).index] += exit_weight(block);
     }
   }
+  // A loop over pages seldom goes round, if the scan in it has other ways out.
+  const auto repeats = [&](const Loop& loop) {
+    const BlockId before = cfg.dominator(loop.latches[0]);
+    return loop.is_innermost || !before || !ends_a_page(fn, loops, before) ||
+           exits[loops.loop_of(before).index] < 1;
+  };
   blocks_[kEntry] = 1;
   for (const BlockId block : cfg.order()) {
     const uint32_t loop = loops.loop_of(block).index;
     if (loops.is_header(block)) {
       entries[loop] = blocks_[block];
-      if (loops.depth(block) <= kDeepestCounted) blocks_[block] *= kAssumedTrips;
+      if (loops.depth(block) <= kDeepestCounted && repeats(loops[loops.loop_of(block)]))
+        blocks_[block] *= kAssumedTrips;
     }
     // The exits of a loop share what entered it, and the other edges share the rest.
     const auto& edges = fn[block].terminator.edges;
     const double leaving = std::ranges::count_if(edges, [&](auto& e) { return leaves(block, e); });
-    const double each_exit =
-        leaving == 0 ? 0 : std::min(entries[loop] / exits[loop], blocks_[block] / edges.size());
+    const double each_exit = leaving == 0
+                                 ? 0
+                                 : std::min(entries[loop] * exit_weight(block) / exits[loop],
+                                            blocks_[block] / edges.size());
     const Terminator& end = fn[block].terminator;
     const bool is_guessed = end.kind == Terminator::Kind::branch && leaving == 0;
     for (const Edge& edge : edges) {

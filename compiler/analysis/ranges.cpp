@@ -100,9 +100,12 @@ void Ranges::find_constraints(BlockId block) {
 Range Ranges::at(ValueId value, BlockId block) const {
   Range range = ranges_[value];
   const Inst& inst = fn_[value];
-  if ((inst.op == Op::zext || inst.op == Op::sext) && !constraints_[inst.operands[0]].empty()) {
-    const Range narrow = at(inst.operands[0], block);
-    range = meet(range, evaluate(inst, {&narrow, 1}));
+  const bool is_step = inst.op == Op::add && fn_.known(inst.operands[1]) &&
+                       fn_[inst.operands[0]].op == Op::parameter;
+  if ((inst.op == Op::zext || inst.op == Op::sext || is_step) &&
+      !constraints_[inst.operands[0]].empty()) {
+    const Range operands[] = {at(inst.operands[0], block), ranges_[inst.operands.back()]};
+    range = meet(range, evaluate(inst, {operands, inst.operands.size()}));
   }
   for (const Constraint& constraint : constraints_[value]) {
     if (constraint.region && cfg_.dominates(constraint.region, block))
@@ -116,10 +119,9 @@ Range Ranges::at(ValueId value, BlockId block) const {
 
 Range Ranges::on_edge(const Incoming& incoming) const {
   Range range = at(incoming.value, incoming.from);
-  // A step can come before the access that bounds what it steps from.
+  // A step can come before the access or the test that bounds what it steps from.
   const Inst& step = fn_[incoming.value];
-  const bool is_step =
-      step.op == Op::add && fn_.known(step.operands[1]) && !bounds_[step.operands[0]].empty();
+  const bool is_step = step.op == Op::add && fn_.known(step.operands[1]);
   if (is_step && fn_[step.operands[0]].op == Op::parameter) {
     const Range operands[] = {on_edge({incoming.from, incoming.edge, step.operands[0]}),
                               ranges_[step.operands[1]]};

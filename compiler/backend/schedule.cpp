@@ -9,8 +9,8 @@ using namespace backend;
 
 // clang-format off
 static constexpr Pass kSchedule[] = {
-    kFollowSteps, kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, kSimplifyBytes, kNumberValues,
-    kRemoveDeadCode, kCleanCfg, kSplitBytes,
+    kFollowSteps, kFollowIndexes, kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, kSimplifyBytes, kNumberValues,
+    kRemoveDeadCode, kCleanCfg, kSkipCarries, kSplitBytes,
 };
 // clang-format on
 

@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "compiler/analysis/aliasing.h"
+#include "compiler/analysis/loops.h"
 #include "compiler/passes/memory_facts.h"
 #include "compiler/passes/passes.h"
 
@@ -32,7 +33,8 @@ class Forwarder {
         fn_(editor.source()),
         cfg_(editor.cfg()),
         aliasing_(aliasing),
-        symbols_(symbols) {}
+        symbols_(symbols),
+        loops_(fn_, cfg_) {}
 
   void visit(BlockId block) {
     size_t index = 0;
@@ -69,8 +71,11 @@ class Forwarder {
     const ValueId value = editor_.resolve(first.op == Op::store ? first.operands[0] : at(there));
     const Type held = fn_.access_type(first);
     if (held != load.type && (held.is_pointer || load.type.is_pointer)) return {};
+    // Keeping a byte on every trip of a loop costs more than reading it again after the last.
+    const LoopId loop = loops_.loop_of(there.block);
+    const bool has_left = loop && !loops_.contains(loop, here.block) && held == kI8;
     const bool pays = there.block == here.block || is_constant(editor_.fn()[value].op) ||
-                      (held.is_pointer && !is_resident(known)) || known.base;
+                      (held.is_pointer && !is_resident(known)) || (known.base && !has_left);
     const auto between = pays ? undisturbed_blocks(there, here, known) : std::nullopt;
     if (!between) return {};
     relate_accessed_memory(editor_, *between, first, value);
@@ -110,6 +115,7 @@ class Forwarder {
   const Cfg& cfg_;
   const Aliasing& aliasing_;
   const SymbolTable& symbols_;
+  Loops loops_;
   std::map<std::tuple<SymbolId, ValueId, ValueId>, std::vector<Position>> accesses_;
 };
 

@@ -18,6 +18,10 @@ FunctionPassBody rotate_scans;
 inline constexpr Pass kRotateScans{"rotate-scans", Level::O3, rotate_scans,
                                    "rotates the loops over strings that were not paged", true};
 
+FunctionPassBody guess_ranges;
+inline constexpr Pass kGuessRanges{"guess-ranges", Level::O3, guess_ranges,
+                                   "gives a hot loop a version for small numbers", true};
+
 FunctionPassBody guard_rows;
 inline constexpr Pass kGuardRows{"guard-rows", Level::O3, guard_rows,
                                  "tests whether the row of an array is small enough to look up",

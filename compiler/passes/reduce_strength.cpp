@@ -82,7 +82,7 @@ class Reducer {
 
   bool is_hot_with_room(unsigned instructions) {
     if (!heat_) heat_.emplace(source_, editor_.cfg(), context_);
-    return heat_->runs(editor_.block()) >= kHotRuns / 2 &&
+    return heat_->runs(editor_.block()) >= kHotRuns &&
            Growth::of(context_).take_room(instructions, true);
   }
 

@@ -34,6 +34,7 @@ static constexpr Pass kSchedule[] = {
     kNumberValues, kForwardLoads, kPropagateConstants,
 
     // From words to bytes.
+    kGuessRanges, kPropagateConstants, kDecideBranches, kCleanCfg,
     kNarrowCounters, kSimplify, kChooseAddresses, kRemoveDeadCode,
     kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
     kNumberValues, kForwardLoads, kRemoveDeadStores, kPropagateConstants, kRemoveDeadCode, kCleanCfg,

@@ -90,7 +90,7 @@ PassResult split_compares(const Function& fn, PassContext& context) {
     const Terminator& end = fn[block].terminator;
     if (end.kind != Terminator::Kind::branch || !compares_word_with_constant(fn, fn[end.value]))
       continue;
-    if (heat.runs(block) >= kHotRuns / 4 && Growth::of(context).take_room(kAddedInstructions, true))
+    if (heat.runs(block) >= kHotRuns / 2 && Growth::of(context).take_room(kAddedInstructions, true))
       CompareSplitter(editor, block).split(fn[end.value]);
   }
   return editor.finish();

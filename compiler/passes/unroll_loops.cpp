@@ -24,9 +24,9 @@ namespace {
 
 // In instructions: a body this small is always worth unrolling, and a larger one if all its copies
 // come to no more than the second figure.
-constexpr unsigned kSmallBody = 24, kLargestResult = 500;
+constexpr unsigned kSmallBody = 24, kLargestResult = 1000;
 
-constexpr unsigned kLargestRound = 64;  // of a loop that is unrolled in part
+constexpr unsigned kLargestRound = 128;  // of a loop that is unrolled in part
 
 constexpr unsigned kMostCountedTrips = 0x10000;
 // Much of a marked loop's estimate is the counting that unrolling does away with.
@@ -229,17 +229,7 @@ class Unroller {
   BlockId copy_trips(LoopId id, unsigned copies) {
     const Loop& loop = loops_[id];
     BlockId next_trip = loop.header;
-    while (copies-- > 0) {
-      std::map<BlockId, BlockId> twins;
-      for (const BlockId block : loop.blocks) twins[block] = duplicator_.copy(block);
-      for (const auto& [block, twin] : twins) {
-        for (Edge& edge : editor_.fn()[twin].terminator.edges) {
-          if (twins.contains(edge.target))
-            edge.target = edge.target == loop.header ? next_trip : twins.at(edge.target);
-        }
-      }
-      next_trip = twins.at(loop.header);
-    }
+    while (copies-- > 0) next_trip = duplicator_.copy_trip(loop, next_trip).at(loop.header);
     return next_trip;
   }
 

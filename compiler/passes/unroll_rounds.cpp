@@ -25,7 +25,7 @@ using namespace ir;
 
 namespace {
 
-constexpr unsigned kLargestRound = 48;  // in instructions
+constexpr unsigned kLargestRound = 96;  // in instructions
 // With fewer trips than this, finding the end of the rounds costs what they save.
 constexpr unsigned kFewestTrips = 12;
 
@@ -216,7 +216,10 @@ class RoundUnroller {
                         ValueId first) {
     for (size_t i = 0; i < trips.size(); ++i) {
       const ValueId step = fn_.constant(kI8, (i + 1) * plan.counter.step);
+      const ValueId own =
+          fn_[trips[i].at(loops_[plan.loop].header)].parameters[plan.counter.position];
       for (const auto& [block, twin] : trips[i]) {
+        editor_.relate_at(twin, plan.counter.now, own);
         for (const ValueId id : fn_[twin].insts) {
           Inst& inst = fn_[id];
           if (std::ranges::count(inst.operands, plan.counter.now) == 0) continue;

@@ -16,4 +16,12 @@ inline constexpr Pass kFollowSteps{"follow-steps", Level::O2, follow_steps,
     kSimplifyBytes{"simplify-bytes", Level::O2, simplify_bytes,
                    "applies the identities of bytes and carries"};
 
+PassResult follow_indexes(const ir::Function& fn, PassContext& context);
+inline constexpr Pass kFollowIndexes{"follow-indexes", Level::O3, follow_indexes,
+                                     "indexes with a byte that has already been stepped"};
+
+PassResult skip_carries(const ir::Function& fn, PassContext& context);
+inline constexpr Pass kSkipCarries{"skip-carries", Level::O3, skip_carries,
+                                   "branches round high bytes that only take a carry", true};
+
 }  // namespace xcc::backend

@@ -281,6 +281,10 @@ class Splitter {
   ValueId compare(const Inst& inst) {
     const bool is_signed = inst.op == Op::slt || inst.op == Op::sle;
     Word left = parts(inst.operands[0], is_signed), right = parts(inst.operands[1], is_signed);
+    // A pointer that is not null hardly ever has a high byte of zero, and that is loaded last.
+    if (inst.op <= Op::ne && fn_[inst.operands[1]].type.is_pointer &&
+        fn_.known(inst.operands[1]) == 0)
+      std::swap(left[0], left[1]);
     if (inst.op == Op::eq) return words_.equal(left, right);
     if (inst.op == Op::ne) return words_.invert(words_.equal(left, right));
     // a <= b is not b < a. A constant belongs on the right: k < x is not x < k + 1.

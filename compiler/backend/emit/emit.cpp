@@ -34,7 +34,8 @@ class Emitter final : public Sink {
       fn_.label_count += static_cast<uint32_t>(graph_.blocks[graph_.order[i]].edges.size());
     }
     for (const BlockId id : graph_.order) emit_block(id);
-    const std::vector<size_t> order = lay_out(pieces_);
+    std::vector<size_t> order = lay_out(pieces_);
+    if (!is_plain_) order = improve_layout(pieces_, std::move(order), byte_weight_at(graph_, 1));
     for (size_t i = 0; i < order.size(); ++i) {
       place(order[i], i + 1 < order.size() ? order[i + 1] : SIZE_MAX);
     }
@@ -154,8 +155,7 @@ class Emitter final : public Sink {
     model_ = piece.last;
     std::vector<Piece::Exit>& exits = piece.exits;
     if (exits.size() == 2) {
-      const bool is_swapped = exits[0].target == next ||
-                              (exits[1].target != next && exits[1].frequency > exits[0].frequency);
+      const bool is_swapped = taken_exit(piece, next) == 1;
       if (is_swapped) std::swap(exits[0], exits[1]);
       add(is_swapped ? mir::opposite_branch(piece.branch) : piece.branch, Mode::relative,
           {.label = mir::LabelId(exits[0].target)});

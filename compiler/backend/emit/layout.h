@@ -24,4 +24,14 @@ struct Piece {
 // pieces that this does not reach.
 std::vector<size_t> lay_out(const std::vector<Piece>& pieces);
 
+std::vector<size_t> improve_layout(const std::vector<Piece>& pieces, std::vector<size_t> order,
+                                   float cycles_per_byte);
+
+// Which of its two exits a piece's branch takes. The other falls through to `next`, or jumps.
+inline size_t taken_exit(const Piece& piece, size_t next) {
+  const Piece::Exit &first = piece.exits[0], &second = piece.exits[1];
+  return first.target == next || (second.target != next && second.frequency > first.frequency) ? 1
+                                                                                               : 0;
+}
+
 }  // namespace xcc::backend

@@ -89,8 +89,14 @@ class BlockOrder {
     }
   }
 
-  // The address first and the left operand last, since that one is wanted in A. A load can be
-  // folded into its user, so it goes after what is computed.
+  bool has_stepped_index(NodeId id) const {
+    const Var index = node(id).kind == Node::Kind::load ? node(id).place.index : Var{};
+    const NodeId step = index ? facts_.definition[index] : NodeId{};
+    return step && node(step).plain_addend() && !node(step).clobbers_carry();
+  }
+
+  // The address first and the left operand last, since that one is wanted in A. A load whose index
+  // takes only a step goes later still, so that the index is stepped in turn.
   void link_operands(NodeId id) {
     const Node& user = node(id);
     std::vector<NodeId> operands;
@@ -100,6 +106,9 @@ class BlockOrder {
       users_[var].push_back(id);
       if (const NodeId source = facts_.definition[var]) operands.push_back(source);
     }
+    if (user.kind != Node::Kind::store)
+      std::ranges::stable_partition(operands,
+                                    [&](NodeId source) { return !has_stepped_index(source); });
     std::vector<NodeId>& needs = items_[id].needs;
     // The loads that a store must wait for are often its own operands, which come in their turn.
     const size_t first = !needs.empty() && node(needs[0]).has_effect() ? 1 : 0;

@@ -111,7 +111,10 @@ class PlaceFolding {
     if (place.is_direct()) return static_cast<uint32_t>(place.offset) < symbols_[place.symbol].size;
     float reads = 0;
     for (const Use& use : uses.by_block) reads += graph_.blocks[use.block].frequency;
-    const auto has_index = [&](BlockId id) { return graph_.blocks[id].is_live_in(place.index); };
+    const auto has_index = [&](BlockId id) {
+      const Block& block = graph_.blocks[id];
+      return block.is_live_in(place.index) || block.depth < graph_.blocks[block_].depth;
+    };
     return !uses.needs_direct && !graph_.vars[place.index].place &&
            reads <= kMostReads * graph_.blocks[block_].frequency &&
            !graph_.vars[place.index].copy_of && std::ranges::all_of(uses.entered, has_index);
