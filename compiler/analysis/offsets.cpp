@@ -52,19 +52,22 @@ Spacing advanced(Spacing root, const Offset& offset) {
   return {root.start + offset.start, std::gcd(root.step, offset.step())};
 }
 
-Range Bounds::of(ValueId value, BlockId block) {
+Range Bounds::of(ValueId value, BlockId block, Need need) {
   const Inst& inst = fn_[value];
   if (inst.op == Op::constant) return Range::exactly(inst.type.width, inst.imm);
   if (!ranges_) ranges_.emplace(fn_, cfg_.emplace(fn_), &symbols_);
-  return ranges_->at(value, block);
+  constexpr uint32_t kAnyEdge = UINT32_MAX;
+  return need == Need::at_end ? ranges_->on_edge({block, kAnyEdge, value})
+                              : ranges_->at(value, block);
 }
 
-Interval Bounds::of(const Offset& offset, BlockId block, bool sharp) {
+Interval Bounds::of(const Offset& offset, BlockId block, Need need) {
   Interval total{offset.start, offset.start};
   for (const auto& [value, scale, limit] : offset.parts) {
     const Inst& inst = fn_[value];
     const bool is_byte = inst.op == Op::zext && fn_[inst.operands[0]].type == kI8;
-    const Range range = is_byte && !sharp ? Range::between(16, 0, 255) : of(value, block);
+    const Range range =
+        is_byte && need == Need::rough ? Range::between(16, 0, 255) : of(value, block, need);
     Interval own = (range.is_empty() ? Range::full(16) : range).as_signed;
     if (limit != 0) own = {std::max(own.low, -Wide{limit}), std::min(own.high, Wide{limit})};
     total.low += std::min(own.low * scale, own.high * scale);

@@ -49,10 +49,15 @@ class Bounds {
   Bounds(const Bounds&) = delete;
   Bounds& operator=(const Bounds&) = delete;
 
-  Range of(ir::ValueId value, ir::BlockId block);
-  // Of the sum as a whole number, which does not wrap. Unless it must be `sharp`, a byte is taken
-  // to have any value.
-  Interval of(const Offset& offset, ir::BlockId block, bool sharp);
+  enum class Need : uint8_t {
+    rough,   // a byte may be taken to have any value
+    sharp,   // anywhere in the block
+    at_end,  // after the block's own accesses
+  };
+
+  Range of(ir::ValueId value, ir::BlockId block, Need need = Need::sharp);
+  // Of the sum as a whole number, which does not wrap.
+  Interval of(const Offset& offset, ir::BlockId block, Need need);
 
   // Null if no answer has needed them.
   const Ranges* ranges() const { return ranges_ ? &*ranges_ : nullptr; }

@@ -41,6 +41,14 @@ FunctionPassBody index_elements;
 inline constexpr Pass kIndexElements{"index-elements", Level::O3, index_elements,
                                      "turns a pointer to elements of one array into their number"};
 
+FunctionPassBody separate_null;
+inline constexpr Pass kSeparateNull{"separate-null", Level::O3, separate_null,
+                                    "makes a flag and a pointer of a pointer that may be null"};
+
+FunctionPassBody compare_offsets;
+inline constexpr Pass kCompareOffsets{"compare-offsets", Level::O3, compare_offsets,
+                                      "compares the numbers of elements in place of pointers"};
+
 ModulePassBody split_objects;
 inline constexpr Pass kSplitObjects{"split-objects", Level::O3, split_objects,
                                     "makes an array of each byte of an array's elements"};

@@ -146,7 +146,7 @@ class Narrower {
     if (root.op != Op::address || root.symbol != encoding.base.symbol ||
         offset.start % scale != 0 || offset.step() % scale != 0)
       return std::nullopt;
-    const Interval bytes = view.bounds.of(offset, write.block, false);
+    const Interval bytes = view.bounds.of(offset, write.block, Bounds::Need::rough);
     if (encoding.narrow == kI8) {
       if (bytes.is_within(0, Wide{255} * scale)) return encoding;
       encoding.narrow = kI16;

@@ -20,17 +20,18 @@ static constexpr Pass kSchedule[] = {
     kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
     // What is not inlined learns what its callers pass.
-    kGlobaliseLocals, kNarrowShared, kCloneFunctions, kDirectCalls, kMakePrivate, kMakeConstant,
+    kSeparateNull, kGlobaliseLocals, kNarrowShared, kCloneFunctions, kDirectCalls, kMakePrivate, kMakeConstant,
 
     // The shape of branches and loops.
     kThreadJumps, kPropagateConstants, kCleanCfg,
     kRotateLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
-    kCountPointerLoops, kIndexElements, kSplitObjects, kDropLimits, kSplitObjects, kNarrowShared,
+    kCountPointerLoops, kIndexElements, kCompareOffsets,
+    kSplitObjects, kDropLimits, kSplitObjects, kNarrowShared,
     kZeroPagePointers, kPromoteGlobals, kForwardLoads, kPropagateConstants, kCleanCfg, kIndexPointers, kSimplify,
     kUnrollLoops, kPropagateConstants, kCleanCfg,
     kUnrollHotLoops, kPropagateConstants, kCleanCfg,
     kMergeCounters, kSimplify, kRemoveDeadCode,
-    kUnrollPartly, kPromoteLocals, kSimplify, kDecideBranches, kCleanCfg,
+    kUnrollPartly, kIndexPointers, kPromoteLocals, kSimplify, kDecideBranches, kCleanCfg,
     kNumberValues, kForwardLoads, kPropagateConstants,
 
     // From words to bytes.

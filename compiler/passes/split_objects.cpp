@@ -25,7 +25,7 @@ using witness::Splitting;
 namespace {
 
 // An object stays, unused, for as long as pointers into it are compared. This is the most to waste.
-constexpr uint32_t kLargestCompared = 512;
+constexpr uint32_t kLargestCompared = 1024;
 
 struct Access {
   SymbolId function;
@@ -94,7 +94,9 @@ class Planner {
   // The sizes of record that are worth a try, smallest first.
   std::set<uint32_t> strides_of(const Symbol& symbol, const Object& object) const {
     std::set<uint32_t> strides;
-    if (object.is_compared && (symbol.size > kLargestCompared || !options_.may_grow())) return {};
+    if (object.is_compared &&
+        (symbol.size > kLargestCompared * options_.growth_percent / 100 || !options_.may_grow()))
+      return {};
     unsigned common = 0;
     bool has_fixed_access = false;
     for (const Access& access : object.accesses) {
@@ -139,8 +141,8 @@ class Planner {
       (is_outer ? plan.outer : plan.inner).parts.push_back(part);
     }
     Bounds& bounds = bounds_in(access.function);
-    const Interval outer = bounds.of(plan.outer, access.block, false);
-    const Interval inner = bounds.of(plan.inner, access.block, true);
+    const Interval outer = bounds.of(plan.outer, access.block, Bounds::Need::rough);
+    const Interval inner = bounds.of(plan.inner, access.block, Bounds::Need::sharp);
     // An offset that wraps could come back into the object, at another field.
     plan.may_wrap =
         outer.low + inner.low < size - 0x10000 || outer.high + inner.high + access.bytes > 0x10000;
