@@ -1,7 +1,7 @@
 // Turns a function's call of itself, after which it only returns, into a jump to its start.
 //
 // Sound because nothing of the first run is needed again: no pointer to its locals gets away. Runs
-// before inlining, since a function that no longer calls itself needs no stack, and may be inlined.
+// after inlining, which turns calls round a cycle into calls of itself.
 #include <algorithm>
 
 #include "compiler/passes/module_passes.h"

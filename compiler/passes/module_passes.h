@@ -8,6 +8,10 @@ namespace xcc {
 
 using ModulePassBody = std::remove_pointer_t<ModulePass>;
 
+ModulePassBody split_guards;
+inline constexpr Pass kSplitGuards{"split-guards", Level::O3, split_guards,
+                                   "moves the tests that end a recursion before its calls", true};
+
 ModulePassBody loop_tail_calls;
 inline constexpr Pass kLoopTailCalls{"loop-tail-calls", Level::O3, loop_tail_calls,
                                      "turns a function's last call of itself into a jump"};

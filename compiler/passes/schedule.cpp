@@ -10,7 +10,7 @@ namespace xcc {
 static constexpr Pass kSchedule[] = {
     // Into SSA, so that the inliner sees true sizes.
     kRemoveUnreachable, kMakePrivate, kPromoteLocals, kPropagateConstants, kSimplify,
-    kNarrowDemanded, kRemoveDeadCode, kCleanCfg, kLoopTailCalls,
+    kNarrowDemanded, kRemoveDeadCode, kCleanCfg,
     kMakeConstant, kSwitchCalls, kRemoveDeadCode, kRemoveUnreachable, kMakePrivate,
 
     // Inlining turns pointer arguments into addresses, and so frees more objects.
@@ -20,7 +20,8 @@ static constexpr Pass kSchedule[] = {
     kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
     // What is not inlined learns what its callers pass.
-    kSeparateNull, kGlobaliseLocals, kNarrowShared, kCloneFunctions, kDirectCalls, kMakePrivate, kMakeConstant,
+    kSplitGuards, kLoopTailCalls, kSeparateNull, kGlobaliseLocals, kNarrowShared, kCloneFunctions,
+    kDirectCalls, kMakePrivate, kMakeConstant,
 
     // The shape of branches and loops.
     kThreadJumps, kPropagateConstants, kCleanCfg,

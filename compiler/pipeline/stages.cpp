@@ -89,6 +89,22 @@ void specialise_clones(ir::Module& module, Runner& runner) {
   }
 }
 
+// Does what a step on the whole module has made possible.
+void follow_up(const Pass& pass, const Functions& changed, ir::Module& module, Runner& runner) {
+  const auto inline_with = [&](const Pass& inliner) {
+    const Functions callers = runner.run(inliner, module);
+    runner.run(kRemoveUnreachable, module);
+    tidy(callers, module, runner);
+  };
+  if (pass.name == kSplitGuards.name) return inline_with(kInlineAlways);
+  if (pass.name == kCloneFunctions.name) {
+    specialise_clones(module, runner);
+  } else {
+    tidy(changed, module, runner);
+  }
+  if (pass.name == kLoopTailCalls.name) inline_with(kInlineSingleCalls);
+}
+
 }  // namespace
 
 mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
@@ -98,11 +114,8 @@ mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
   for (const Pass& pass : word_passes()) {
     const Functions changed = runner.run(pass, module);
     if (pass.name == kUnrollLoops.name) unroll_outer_loops(changed, module, runner);
-    if (pass.name == kCloneFunctions.name && !changed.empty()) {
-      specialise_clones(module, runner);
-    } else if (std::holds_alternative<ModulePass>(pass.run)) {
-      tidy(changed, module, runner);
-    }
+    if (std::holds_alternative<ModulePass>(pass.run) && !changed.empty())
+      follow_up(pass, changed, module, runner);
   }
   for (const Pass& pass : byte_passes()) runner.run(pass, module);
   if (runner.has_failed()) return {};

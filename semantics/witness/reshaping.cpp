@@ -12,6 +12,7 @@ static SymbolId add_copy(SymbolTable& symbols, SymbolId original) {
   Symbol copy = symbols[original];
   copy.name = fmt::format("{}.copy{}", copy.name, symbols.size());
   copy.is_external = false;
+  copy.is_exposed &= copy.kind != Symbol::Kind::function;
   return symbols.add(std::move(copy));
 }
 
@@ -19,7 +20,6 @@ static void apply(const Cloning& cloning, Module& module) {
   for (const Cloning::Clone& clone : cloning.clones) {
     Function copy = module.functions.at(clone.original);
     copy.symbol = add_copy(module.symbols, clone.original);
-    module.symbols[copy.symbol].is_exposed = false;
     std::map<SymbolId, SymbolId> renamed;
     for (SymbolId& local : copy.locals) {
       const SymbolId own = add_copy(module.symbols, local);
@@ -79,6 +79,38 @@ static void apply(const Looping& looping, Module& module) {
   }
 }
 
+// The function entered at the border. What is passed keeps its ids, as parameters.
+static Function rest_of(Function fn, const Parting::Border& border) {
+  fn[kEntry] = {};
+  for (const ValueId id : std::vector(fn[border.block].parameters))
+    fn.add_parameter(kEntry, fn[id].type);
+  fn[kEntry].terminator = jump(border.block, fn[kEntry].parameters, {});
+  for (const ValueId id : border.passed) {
+    fn[id] = {.op = Op::parameter, .type = fn[id].type};
+    fn[kEntry].parameters.push_back(id);
+  }
+  return fn;
+}
+
+static void apply(const Parting& parting, Module& module) {
+  for (const auto& [symbol, border] : parting.borders) {
+    Function& fn = module.functions.at(symbol);
+    Function rest = rest_of(fn, border);
+    rest.symbol = add_copy(module.symbols, symbol);
+
+    Inst call{Op::call, fn.result, fn[border.block].parameters, 0, rest.symbol};
+    call.operands.insert(call.operands.end(), border.passed.begin(), border.passed.end());
+    fn[border.block].insts.clear();
+    const ValueId result = fn.append(border.block, std::move(call));
+    fn[border.block].terminator = {.kind = Terminator::Kind::return_,
+                                   .value = fn.result == kVoid ? ValueId{} : result};
+    fn.locals.clear();
+    fn.always_inline = true;
+    compact(fn);
+    compact(module.functions[rest.symbol] = rest);
+  }
+}
+
 static void apply(const Globalising& globalising, Module& module) {
   for (const auto& [function, locals] : globalising.locals) {
     for (const SymbolId local : locals) {
@@ -99,6 +131,7 @@ std::set<SymbolId> functions_of(const Reshaping& reshaping) {
   };
   if (const auto* step = std::get_if<Splitting>(&reshaping.change)) add_keys(step->revisions);
   if (const auto* step = std::get_if<Narrowing>(&reshaping.change)) add_keys(step->revisions);
+  if (const auto* step = std::get_if<Parting>(&reshaping.change)) add_keys(step->borders);
   if (const auto* step = std::get_if<Looping>(&reshaping.change)) add_keys(step->blocks);
   if (const auto* step = std::get_if<Cloning>(&reshaping.change)) {
     for (const Cloning::Clone& clone : step->clones) add_keys(clone.calls);

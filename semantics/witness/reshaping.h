@@ -110,13 +110,24 @@ struct Globalising {
   std::map<SymbolId, std::vector<SymbolId>> locals;  // by function
 };
 
+// Moves all that a function does from some block on, and its locals, to a new function. The old one
+// calls that instead, and is marked for inlining.
+struct Parting {
+  struct Border {
+    ir::BlockId block;
+    std::vector<ir::ValueId> passed;  // what the rest needs, beside the block's parameters
+  };
+  std::map<SymbolId, Border> borders;
+};
+
 // Demands that globals lie in page zero.
 struct ZeroPaging {
   std::vector<SymbolId> globals;
 };
 
 struct Reshaping {
-  std::variant<std::monostate, Splitting, Narrowing, Cloning, Looping, Globalising, ZeroPaging>
+  std::variant<std::monostate, Splitting, Narrowing, Cloning, Looping, Globalising, Parting,
+               ZeroPaging>
       change;
 
   explicit operator bool() const { return change.index() != 0; }

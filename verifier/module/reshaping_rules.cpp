@@ -25,12 +25,17 @@ static const Function& ordinary_function(const Module& module, SymbolId symbol) 
   return found->second;
 }
 
+static const Function& copiable_function(const Module& module, SymbolId symbol) {
+  const Function& fn = ordinary_function(module, symbol);
+  require(!module.symbols[symbol].is_placed(), "the source says where it lies");
+  require(std::ranges::count(fn.values, Op::inline_asm, &Inst::op) == 0,
+          "assembly must not exist twice");
+  return fn;
+}
+
 static void check_cloning(const Module& module, const Cloning& step) {
   for (const Cloning::Clone& clone : step.clones) {
-    const Function& original = ordinary_function(module, clone.original);
-    require(!module.symbols[clone.original].is_placed(), "the source says where it lies");
-    require(std::ranges::count(original.values, Op::inline_asm, &Inst::op) == 0,
-            "assembly must not exist twice");
+    copiable_function(module, clone.original);
     // An earlier clone may have taken the call, but behaves as the original.
     const auto require_call = [&](SymbolId caller, ValueId id) {
       const auto fn = module.functions.find(caller);
@@ -55,6 +60,37 @@ static void check_looping(const Module& module, const Looping& step) {
   }
 }
 
+// That both parts are well formed shows that the first names no local.
+static void check_parting(const Module& module, const Parting& step) {
+  for (const auto& [symbol, border] : step.borders) {
+    const Function& fn = copiable_function(module, symbol);
+    const Cfg cfg(fn);
+    require(cfg.is_reachable(border.block) && border.block != kEntry, "there is no such border");
+    const auto is_passed = [&, &passed = border.passed](ValueId id) {
+      return is_constant(fn[id].op) || std::ranges::count(passed, id) != 0;
+    };
+    for (const ValueId id : border.passed)
+      require(fn.values.contains(id) && cfg.block_of(id), "what is passed is no value");
+    Function rest = fn;
+    rest[kEntry].terminator = {.kind = Terminator::Kind::jump, .edges = {{border.block}}};
+    std::set<ValueId> defined;
+    const auto use = [&](ValueId id) {
+      require(is_passed(id) || defined.contains(id), "the rest lacks a value");
+    };
+    for (const BlockId block : reverse_postorder(rest)) {
+      if (block == kEntry) continue;
+      defined.insert(fn[block].parameters.begin(), fn[block].parameters.end());
+      for (const ValueId id : fn[block].insts) {
+        std::ranges::for_each(fn[id].operands, use);
+        defined.insert(id);
+      }
+      for_each_operand(fn[block].terminator, use);
+    }
+    for (const ValueId id : border.passed)
+      require(!defined.contains(id), "the rest redefines a value");
+  }
+}
+
 static void check_globalising(const Module& module, const Globalising& step) {
   const Summaries summaries(module);
   for (const auto& [symbol, locals] : step.locals) {
@@ -74,6 +110,7 @@ void check_reshaping(const Module& module, const Reshaping& step, const Prove& p
   if (const auto* change = std::get_if<Looping>(&step.change)) check_looping(module, *change);
   if (const auto* change = std::get_if<Globalising>(&step.change))
     check_globalising(module, *change);
+  if (const auto* change = std::get_if<Parting>(&step.change)) check_parting(module, *change);
   if (const auto* change = std::get_if<ZeroPaging>(&step.change)) {
     for (const SymbolId global : change->globals) require_private(module, global);
   }
