@@ -68,9 +68,8 @@ bool can_do(const Arithmetic& offered, const Arithmetic& wanted) {
 }
 
 std::vector<uint8_t> quarter_squares(uint32_t count, bool is_high_byte) {
-  std::vector<uint8_t> bytes;
-  for (uint32_t n = 0; n < count; ++n)
-    bytes.push_back((n - 1) * (n - 1) / 4 >> (is_high_byte ? 8 : 0));
+  std::vector<uint8_t> bytes(count);
+  for (uint32_t n = 0; n < count; ++n) bytes[n] = (n - 1) * (n - 1) / 4 >> (is_high_byte ? 8 : 0);
   return bytes;
 }
 

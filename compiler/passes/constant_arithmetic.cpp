@@ -142,8 +142,8 @@ class TableDivider {
 
   template <class Entry>
   ValueId read(ValueId index, unsigned count, Entry entry) {
-    std::vector<uint8_t> data;
-    for (unsigned n = 0; n < count; ++n) data.push_back(entry(n));
+    std::vector<uint8_t> data(count);
+    for (unsigned n = 0; n < count; ++n) data[n] = entry(n);
     const SymbolId table = table_of(std::move(data));
     editor_.open_table(table);
     return editor_.emit(Op::load, kI8, {editor_.fn().address(table), index});
