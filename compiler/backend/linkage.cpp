@@ -26,6 +26,7 @@ Linkage::Linkage(const ir::Module& module, const Target& target, const Options& 
                  mir::Program& program)
     : module_(module),
       target_(target),
+      is_for_size_(options.is_for_size()),
       program_(program),
       runtime_(program),
       nodes_(module.symbols.size() + 1),

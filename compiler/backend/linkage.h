@@ -20,6 +20,7 @@ class Linkage {
 
   const ir::Module& module() const { return module_; }
   const Target& target() const { return target_; }
+  bool is_for_size() const { return is_for_size_; }
   mir::Program& program() { return program_; }
   Runtime& runtime() { return runtime_; }
 
@@ -68,6 +69,7 @@ class Linkage {
 
   const ir::Module& module_;
   const Target& target_;
+  bool is_for_size_;
   mir::Program& program_;
   Runtime runtime_;
   IdVector<SymbolId, CallCounts> calls_;  // empty if nothing counts as hot

@@ -21,6 +21,7 @@ constexpr std::string_view kFolder = "runtime/asm/", kPrefix = "__xcc_";
 struct Offer {
   std::string_view name;
   Arithmetic job;
+  bool is_shortcut = false;  // the small form of a later routine is shorter
 };
 
 // The faster routines come first.
@@ -38,7 +39,7 @@ constexpr auto kOffers = std::to_array<Offer>({
     {"udivrem_8_8", {Op::udiv, 1, 1, 1}},
     {"udivrem_16_8", {Op::udiv, 2, 1, 2}},
     {"udivrem_16_16", {Op::udiv, 2, 2, 2}},
-    {"udivrem_32_16", {Op::udiv, 4, 2, 4}},
+    {"udivrem_32_16", {Op::udiv, 4, 2, 4}, true},
     {"udivrem_32_32", {Op::udiv, 4, 4, 4}},
     {"udivrem_64_64", {Op::udiv, 8, 8, 8}},
     {"sdivrem_8_8", {Op::sdiv, 1, 1, 1}},
@@ -158,13 +159,16 @@ RoutineCall Runtime::add(const Arithmetic& arithmetic) {
   const bool is_swapped = wanted.op == Op::mul && wanted.left < wanted.right;
   if (is_swapped) std::swap(wanted.left, wanted.right);
 
-  const auto* offer =
-      std::ranges::find_if(kOffers, [&](const Offer& o) { return can_do(o.job, wanted); });
+  const bool is_small = wanted.form == Arithmetic::Form::small;
+  const auto* offer = std::ranges::find_if(kOffers, [&](const Offer& each) {
+    return can_do(each.job, wanted) && !(is_small && each.is_shortcut);
+  });
   if (offer == kOffers.end())
     throw InternalError(fmt::format("no routine for '{}'", ir::name_of(wanted.op)));
   const std::string name = fmt::format("{}{}", kPrefix, offer->name);
-  const auto fast = wanted.may_be_large ? add(name + "_fast") : std::nullopt;
-  const SymbolId routine = fast ? *fast : add(name).value();
+  std::optional<SymbolId> variant;
+  if (wanted.form != Arithmetic::Form::usual) variant = add(name + (is_small ? "_small" : "_fast"));
+  const SymbolId routine = variant ? *variant : add(name).value();
   const auto& [inputs, outputs, preserved] = program_.functions.at(routine).contract;
   const auto right = inputs.begin() + offer->job.left;
   const auto result = outputs.begin() + (wants_remainder ? offer->job.result : 0);

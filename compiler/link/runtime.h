@@ -18,8 +18,9 @@ struct Arithmetic {
   ir::Op op = ir::Op::mul;
   unsigned left = 0, right = 0, result = 0;
   bool is_signed = false;  // for `mul`: operands narrower than the result are sign-extended
-  bool may_be_large =
-      false;  // take a faster routine, with unrolled loops or tables, if there is one
+  // A routine can have a fast form, with unrolled loops or tables, and a small one.
+  enum class Form : uint8_t { usual, fast, small };
+  Form form = Form::usual;
 };
 
 // How to call a routine for some Arithmetic. `left` and `right` can be longer than was asked for:
@@ -38,7 +39,7 @@ class Runtime {
   // it, as C code does for `__xcc_putchar` and `__xcc_exit`, that symbol gets the body.
   std::optional<SymbolId> add(std::string_view name);
 
-  // Adds the fastest routine that can do the job.
+  // Adds the narrowest routine that can do the job, in the form asked for if it has that.
   RoutineCall add(const Arithmetic& arithmetic);
 
  private:

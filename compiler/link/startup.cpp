@@ -138,7 +138,7 @@ class StartupWriter {
       if (fill.from) index(Op::lda, *fill.from + offset, size);
       index(Op::sta, fill.to + offset, size);
     };
-    if (!fill.from) load(Op::lda, 0);
+    if (!std::exchange(has_zero_in_a_, !fill.from) && !fill.from) load(Op::lda, 0);
     if (size < kPage && follows_device(fill.to)) {
       load(Op::ldx, 0);
       const Operand loop = label();
@@ -171,6 +171,7 @@ class StartupWriter {
     use_address(Op::ldx, (fill.size - 1) / kPage * kPage, Operand::Part::high);
     load(Op::ldy, fill.size);
     load(Op::lda, 0);
+    has_zero_in_a_ = true;
     const Operand next_page = label();
     store(Op::stx, pointer + 1);
     const Operand next_byte = label();
@@ -206,6 +207,7 @@ class StartupWriter {
   const StartupNeeds& needs_;
   const Target& target_;
   mir::Function fn_;
+  bool has_zero_in_a_ = false;  // from the last fill
 };
 
 }  // namespace

@@ -9,6 +9,8 @@
 namespace xcc::linker {
 namespace {
 
+constexpr uint32_t kLargestScalar = 4;
+
 // Frames grow from the bottom of the region, and what is always alive from its top.
 class ZeroPage {
  public:
@@ -162,8 +164,10 @@ Storage assign_storage(const mir::Program& program, const Survey& survey, const 
   place_required(program, region, required, page, storage);
   std::ranges::stable_sort(optional, std::greater{}, [&](SymbolId id) {
     const Symbol& symbol = program.symbols[id];
-    return std::pair(symbol.prefers_zero_page,
-                     survey.usage[id].zero_page_gain / std::max(symbol.size, 1U));
+    // Small variables that have a first value stay together, so that the rest can be cleared.
+    const bool has_value = symbol.size <= kLargestScalar && !starts_as_zero(symbol);
+    return std::tuple(symbol.prefers_zero_page, survey.is_for_size() && has_value,
+                      survey.usage[id].zero_page_gain / std::max(symbol.size, 1U));
   });
   for (const SymbolId id : optional) {
     const bool is_wanted = wants_zero_page(program.symbols[id], survey.usage[id], target);

@@ -42,6 +42,8 @@ class Survey {
   // Whether it goes through a vector or into data, and so to any function whose address is taken.
   bool is_computed(const mir::Inst& inst) const;
 
+  bool is_for_size() const { return worth_of_cycle_ == 0; }
+
   bool has_assembly_file = false;
   IdVector<SymbolId, Usage> usage;
   std::vector<Node> nodes;        // the functions that are reached; the entry is the first

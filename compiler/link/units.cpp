@@ -185,6 +185,14 @@ class Gatherer {
     if (!frames.members.empty()) units_.push_back(std::move(frames));
   }
 
+  // Whether so many zeros follow that it is shorter to clear them on their own.
+  bool starts_long_zeros(uint32_t address, const std::map<uint32_t, SymbolId>& globals) const {
+    uint32_t end = address;
+    while (globals.contains(end) && starts_as_zero(program_.symbols[globals.at(end)]))
+      end += std::max(program_.symbols[globals.at(end)].size, 1U);
+    return end - address > kMostLoadedZeros;
+  }
+
   // A unit for each run of globals, which have their addresses already.
   void add_zero_page() {
     std::map<uint32_t, SymbolId> globals;
@@ -195,8 +203,13 @@ class Gatherer {
     for (auto next = globals.begin(); next != globals.end();) {
       const uint32_t first = next->first;
       Unit run{.region = &target_.region_of(Section::zero_page), .address = first};
-      for (; next != globals.end() && next->first == first + run.piece.size; ++next)
+      const bool is_cleared = starts_long_zeros(next->first, globals);
+      for (; next != globals.end() && next->first == first + run.piece.size; ++next) {
+        if (is_cleared ? !starts_as_zero(program_.symbols[next->second])
+                       : starts_long_zeros(next->first, globals))
+          break;
         run.include(next->second, object_piece(next->second), run.piece.size);
+      }
       run.start = start_of(run);
       units_.push_back(std::move(run));
     }

@@ -11,6 +11,7 @@
 #include <algorithm>
 
 #include "compiler/analysis/frequency.h"
+#include "compiler/passes/fold.h"
 #include "compiler/passes/growth.h"
 #include "compiler/passes/requested.h"
 #include "compiler/pipeline/leaf_sizes.h"
@@ -161,6 +162,39 @@ bool can_go(const Function& fn, const PassContext& context) {
          !is_visible_outside(context.module, fn.symbol);
 }
 
+// What is left of a copy of the callee, once the call's constant arguments are folded.
+size_t size_at(const Function& caller, const Inst& call, Function callee) {
+  std::map<ValueId, ValueId> known;
+  for (size_t i = 0; i < call.operands.size(); ++i) {
+    const Inst& argument = caller[call.operands[i]];
+    ValueId constant;
+    if (argument.op == Op::constant) constant = callee.constant(argument.type, argument.imm);
+    if (argument.op == Op::address) constant = callee.address(argument.symbol, argument.imm);
+    if (constant) known[callee[kEntry].parameters[i]] = constant;
+  }
+  size_t size = 0;
+  std::set<BlockId> reached{kEntry};
+  for (const BlockId block : reverse_postorder(callee)) {
+    if (!reached.contains(block)) continue;
+    for (const ValueId id : callee[block].insts) {
+      for (ValueId& operand : callee[id].operands) {
+        if (known.contains(operand)) operand = known.at(operand);
+      }
+      const ValueId folded = fold_given(callee, id, known, 1);
+      if (folded) known[id] = folded;
+      size += folded ? 0 : estimated_size(callee, callee[id]);
+    }
+    Terminator& end = callee[block].terminator;
+    if (known.contains(end.value) && !end.edges.empty()) {
+      if (const auto bits = callee.known(known.at(end.value)))
+        take_edge(end, edge_taken(end, *bits));
+    }
+    for (const Edge& edge : end.edges) reached.insert(edge.target);
+    size += end.edges.size() > 1 ? end.edges.size() : 0;
+  }
+  return size;
+}
+
 bool is_over_cap(const Function& fn, PassContext& context) {
   return context.options.leaf_cap() == 0 ||
          (is_leaf(fn) && !Knowledge::of(context).leaves.is_within_cap(fn, context));
@@ -197,8 +231,12 @@ PassResult inline_leaves(const Function& fn, PassContext& context) {
     if (sites == 1 && can_go(callee, context) && options.level >= kInlineSingleCalls.level &&
         !options.leaf_inline_cap)
       return options.may_grow() && size <= options.leaf_cap();
-    if (!options.may_grow())
-      return sites * added <= (can_go(callee, context) ? size : 0) && !is_over_cap(callee, context);
+    if (!options.may_grow()) {
+      const size_t share = can_go(callee, context) ? size / sites : 0;  // of the copy that goes
+      return size <= kMostOverestimate * options.leaf_cap() &&
+             size_at(fn, call, callee) <= estimated_size(fn, call) + share &&
+             !is_over_cap(callee, context);
+    }
     if (is_over_cap(callee, context)) return false;
     const bool is_hot = runs >= kHotRuns;
     if (callee.is_library && !is_hot && (sites - 1) * added > kColdGrowth) return false;

@@ -8,9 +8,6 @@
 
 namespace xcc {
 
-// The true count is seldom more than twice the estimate, or less than a third of it.
-static constexpr uint64_t kMostUnderestimate = 2, kMostOverestimate = 3;
-
 bool is_leaf(const ir::Function& fn) {
   return std::ranges::none_of(fn.values,
                               [](const ir::Inst& inst) { return inst.op >= ir::Op::call; });

@@ -8,6 +8,9 @@
 
 namespace xcc {
 
+// The true count is seldom more than twice the estimate, or less than a third of it.
+inline constexpr uint64_t kMostUnderestimate = 2, kMostOverestimate = 3;
+
 bool is_leaf(const ir::Function& fn);
 
 class LeafSizes {

@@ -63,8 +63,9 @@ Effect effect_of(Terms& terms, const Job& job, std::span<const Term> input_bytes
 
 std::optional<Effect> meaning_of_routine(Terms& terms, std::string_view name,
                                          std::span<const Term> input_bytes) {
-  constexpr std::string_view kVariant = "_fast";
-  if (name.ends_with(kVariant)) name.remove_suffix(kVariant.size());
+  for (const std::string_view variant : {"_fast", "_small"}) {
+    if (name.ends_with(variant)) name.remove_suffix(variant.size());
+  }
   const auto bits = static_cast<unsigned>(8 * input_bytes.size());
   for (unsigned left = 8; left <= 64 && left < bits; left *= 2) {
     const unsigned right = bits - left;

@@ -90,6 +90,7 @@ class Splitter {
         fn_(editor_.fn()),
         source_(source),
         words_(editor_),
+        is_for_size_(context.options.is_for_size()),
         objects_(pointer_objects(source, editor_.cfg())),
         uses_(source, editor_.cfg()) {}
 
@@ -285,8 +286,8 @@ class Splitter {
     if (inst.op <= Op::ne && fn_[inst.operands[1]].type.is_pointer &&
         fn_.known(inst.operands[1]) == 0)
       std::swap(left[0], left[1]);
-    if (inst.op == Op::eq) return words_.equal(left, right);
-    if (inst.op == Op::ne) return words_.invert(words_.equal(left, right));
+    if (inst.op == Op::eq) return words_.equal(left, right, is_for_size_);
+    if (inst.op == Op::ne) return words_.invert(words_.equal(left, right, is_for_size_));
     // a <= b is not b < a. A constant belongs on the right: k < x is not x < k + 1.
     bool is_inverted = inst.op == Op::ule || inst.op == Op::sle;
     if (is_inverted) std::swap(left, right);
@@ -375,6 +376,7 @@ class Splitter {
   Function& fn_;
   const Function& source_;
   WordBuilder words_;
+  bool is_for_size_;
   IdVector<ValueId, SymbolId> objects_;
   Uses uses_;
   std::optional<Ranges> ranges_;

@@ -39,8 +39,8 @@ Word WordBuilder::subtract(const Word& left, const Word& right) {
   return chain(Op::sbc, Op::sbc_carry, left, right, flag(true));
 }
 
-ValueId WordBuilder::equal(const Word& left, const Word& right) {
-  if (left.size() > 2 && right == constant(0, left.size())) {
+ValueId WordBuilder::equal(const Word& left, const Word& right, bool is_for_size) {
+  if (left.size() > (is_for_size ? 1 : 2) && right == constant(0, left.size())) {
     ValueId any = byte(0);
     for (const ValueId part : left) any = make(Op::or_, {any, part});
     return make(Op::eq, {any, byte(0)});

@@ -17,7 +17,7 @@ class WordBuilder : public ByteBuilder {
   Word bitwise(ir::Op op, Word left, const Word& right);
   Word add(const Word& left, const Word& right);
   Word subtract(const Word& left, const Word& right);
-  ValueId equal(const Word& left, const Word& right);
+  ValueId equal(const Word& left, const Word& right, bool is_for_size);
   ValueId less(const Word& left, const Word& right, bool is_signed);
   Word shift_left(Word word, unsigned count);
   Word shift_right(Word word, unsigned count, bool is_signed);

@@ -86,7 +86,8 @@ Bytes Lowering::lower_arithmetic(ValueId id) {
     job.result = std::min({wanted, job.left, is_remainder ? job.right : size});
   }
 
-  job.may_be_large = is_hot;
+  if (is_hot) job.form = Arithmetic::Form::fast;
+  if (linkage_.is_for_size()) job.form = Arithmetic::Form::small;
   out_.wanted_bytes[id] = wanted;
   return extended(call_routine(job, left, right, block), size, false);
 }

@@ -10,6 +10,12 @@ static constexpr size_t kFewestTableCases = 10, kSparsestTable = 4;
 // Up to this many cases are tried one by one.
 static constexpr size_t kLongestChain = 3;
 
+static bool suits_table(size_t cases, size_t entries, bool is_for_size) {
+  constexpr size_t kDispatchBytes = 17, kBytesOfEntry = 2, kBytesOfTest = 5;  // some tests are far
+  if (is_for_size) return kDispatchBytes + kBytesOfEntry * entries < kBytesOfTest * cases;
+  return cases >= kFewestTableCases && entries <= kSparsestTable * cases;
+}
+
 // A block that runs in this share of the runs of the current one.
 BlockId Lowering::new_block(float share) {
   const Block& current = graph_.blocks[block_];
@@ -92,11 +98,11 @@ void Lowering::search_cases(Var value, std::span<const Case> cases, const Edge& 
   if (cases.empty() || least == most) {
     return end_block({.kind = Kind::jump}, {cases.empty() ? otherwise : cases[0].edge});
   }
-  if (cases.size() >= kFewestTableCases && cases.back().value < kSparsestTable * cases.size()) {
+  if (suits_table(cases.size(), cases.back().value + 1, linkage_.is_for_size())) {
     return jump_by_table(value, cases, otherwise, most);
   }
   const auto count = static_cast<float>(cases.size() + 1);
-  if (cases.size() <= kLongestChain) {
+  if (cases.size() <= kLongestChain || linkage_.is_for_size()) {
     const BlockId rest = new_block(1 - 1 / count);
     end_with_test({Kind::if_equal, value, number(cases[0].value)}, cases[0].edge, edge_to(rest));
     block_ = rest;

@@ -67,12 +67,25 @@ std::vector<Loop> loops() {
                       .remainder = "work+8:8",
                       .counter = "count",
                       .lowest_byte = "index"})},
+
+      {"__xcc_mul_16_16_16_small", "test", shift_and_add("x a", "factors:2", "factors+2:2")},
+      {"__xcc_umul_16_16_32_small", "loop",
+       rotate_and_add({.byte = "right:2", .top = "middle a", .term = "left:2"})},
+      {"__xcc_mul_32_32_32_small", "test", shift_and_add("product:4", "term:4", "bits:4")},
+      {"__xcc_udivrem_16_8_small", "loop",
+       long_division({.shifter = "quotient:2", .remainder = "a", .trips = 16})},
+      {"__xcc_udivrem_16_16_small", "loop",
+       long_division({.shifter = "word:2", .remainder = "word+2:2", .trips = 16})},
+      {"__xcc_udivrem_32_32_small", "loop",
+       long_division(
+           {.shifter = "long:4", .remainder = "long+4:4", .counter = "count", .trips = 32})},
   };
 }
 
 std::map<std::string_view, Lemmas> lemmas() {
   return {
       {"__xcc_smul_8_8_16", signed_product_from_unsigned("left", "right")},
+      {"__xcc_smul_16_16_32_small", signed_product_from_unsigned("left:2", "right:2")},
       {"__xcc_smul_16_16_32", product_of_magnitudes("left:2", "right:2")},
       {"__xcc_mul_8_8_8_fast", product_from_bytes("x", "right")},
       {"__xcc_umul_8_8_16_fast", product_from_bytes("x", "right")},

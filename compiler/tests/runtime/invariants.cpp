@@ -261,18 +261,19 @@ Invariant rotate_and_add(const RotatingProduct& loop) {
   return [=](const View& view) -> Claim {
     const std::string whole = loop.byte + " " + loop.top;
     const std::string unread = "c " + loop.byte;
+    const int bits = static_cast<int>(size(view.now(loop.byte)));
     const expr first_bits = view.word(view.before(unread));
     const expr waiting = loop.waiting.empty() ? view.word(0) : view.word(view.before(loop.waiting));
     const auto product = [&](const expr& rotating, const expr& done) {
-      return Product{z3::lshr(view.word(rotating), 8 - done),
+      return Product{z3::lshr(view.word(rotating), bits - done),
                      z3::shl(view.word(view.before(loop.term)), done),
-                     z3::lshr(first_bits | z3::shl(waiting, 8), done)};
+                     z3::lshr(first_bits | z3::shl(waiting, bits), done)};
     };
-    const expr to_go = view.word(view.now("x")) * loop.bits_per_trip, done = 8 - to_go;
+    const expr to_go = view.word(view.now("x")) * loop.bits_per_trip, done = bits - to_go;
     std::vector<Product> steps{product(view.now(whole), done)};
     for (int i = 0; i < loop.bits_per_trip; ++i) steps.push_back(steps.back().after_one_bit(view));
     steps.back().use_times_zero(view);
-    return {is_between(view.now("x"), 1, 8 / loop.bits_per_trip) &&
+    return {is_between(view.now("x"), 1, bits / loop.bits_per_trip) &&
                 low_bits(view.word(view.now(unread)), to_go + 1) == z3::lshr(first_bits, done) &&
                 steps.front().value() == product(view.before(whole), view.word(0)).value(),
             view.now("x")};

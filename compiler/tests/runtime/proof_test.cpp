@@ -227,7 +227,9 @@ std::optional<Arithmetic> job_of(const std::string& name) {
                     right / 8,
                     std::max(left, result) / 8,
                     name.starts_with("__xcc_smul"),
-                    name.ends_with("_fast")};
+                    name.ends_with("_fast")    ? Arithmetic::Form::fast
+                    : name.ends_with("_small") ? Arithmetic::Form::small
+                                               : Arithmetic::Form::usual};
 }
 
 // Changes one instruction: its operation, its operand or its place, or drops it.
@@ -275,7 +277,7 @@ TEST(RuntimeProof, AMutantThatIsProvedStillWorks) {
   unsigned proved = 0, refused = 0;
   for (const std::string& name : routine_names()) {
     const auto job = job_of(name);
-    for (unsigned i = 0; job && i < (job->may_be_large ? 1 : kMutantsEach); ++i) {
+    for (unsigned i = 0; job && i < (job->form == Arithmetic::Form::fast ? 1 : kMutantsEach); ++i) {
       Routine mutant(name);
       const std::vector<SymbolId> functions = mutant.covered();
       mutate(mutant.program.functions.at(functions[random() % functions.size()]), random);

@@ -17,9 +17,10 @@ using ir::Op;
 void check(Arithmetic job) {
   SCOPED_TRACE(fmt::format("{} {} {} -> {}{}", ir::name_of(job.op), job.left, job.right, job.result,
                            job.is_signed ? " signed" : ""));
-  for (const bool may_be_large : {false, true}) {
-    job.may_be_large = may_be_large;
-    EXPECT_EQ(find_wrong_sample({}, job), std::nullopt) << (may_be_large ? "fast" : "compact");
+  using enum Arithmetic::Form;
+  for (const Arithmetic::Form form : {usual, fast, small}) {
+    job.form = form;
+    EXPECT_EQ(find_wrong_sample({}, job), std::nullopt) << "form " << static_cast<int>(form);
   }
 }
 
