@@ -27,6 +27,9 @@ namespace {
 // An object stays, unused, for as long as pointers into it are compared. This is the most to waste.
 constexpr uint32_t kLargestCompared = 1024;
 
+// In bytes for an element, since each plane takes a pointer in page zero, and in elements.
+constexpr uint32_t kLargestInRows = 2, kShortestRow = 4;
+
 struct Access {
   SymbolId function;
   BlockId block;
@@ -105,8 +108,11 @@ class Planner {
       for (const Offset::Part& part : access.offset.parts) strides.insert(std::abs(part.scale));
     }
     strides.insert(common);
+    // Planes of any size pay if they are taken a row at a time: one index then serves them all.
+    const bool has_rows = common <= kLargestInRows && *strides.rbegin() >= kShortestRow * common;
     std::erase_if(strides, [&](uint32_t stride) {
-      return stride < 2 || stride >= symbol.size || symbol.size > stride * kMostElements;
+      return stride < 2 || stride >= symbol.size ||
+             (symbol.size > stride * kMostElements && !(has_rows && stride == common));
     });
     if (!object.is_compared && has_fixed_access) strides.insert(symbol.size);
     return strides;
@@ -146,7 +152,8 @@ class Planner {
     // An offset that wraps could come back into the object, at another field.
     plan.may_wrap =
         outer.low + inner.low < size - 0x10000 || outer.high + inner.high + access.bytes > 0x10000;
-    if (plan.may_wrap && (plan.outer.parts.empty() || !std::has_single_bit(stride)))
+    if (plan.may_wrap && (plan.outer.parts.empty() || !std::has_single_bit(stride) ||
+                          size > int64_t{stride} * kMostElements))
       return std::nullopt;
     if (plan.inner.parts.empty()) return plan;
 

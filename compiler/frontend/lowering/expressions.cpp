@@ -97,6 +97,24 @@ ValueId FunctionBuilder::convert(ValueId source, const Type& from, const Type& t
   return out_.coerce(source, ir_type(to), from.is_signed());
 }
 
+// Marks the multiplication that scales an index as one that cannot overflow. In a small array of
+// arrays the limit is so low that the sum of the offsets cannot either.
+static void limit_index(ir::Function& fn, const SymbolTable& symbols, const Type& element,
+                        ValueId pointer, ValueId distance) {
+  constexpr uint32_t kSmallArray = 0x2000, kMostDimensions = 4;
+  const uint32_t size = element.size();
+  if (size < 2 || fn[distance].op != Op::mul || fn.known(fn[distance].operands[1]) != size) return;
+  const bool is_nested = element.is_array() || fn[pointer].op == Op::ptr_add;
+  for (unsigned i = 0; i < kMostDimensions && fn[pointer].op == Op::ptr_add; ++i)
+    pointer = fn[pointer].operands[0];
+  const Symbol* array = fn[pointer].op == Op::address ? &symbols[fn[pointer].symbol] : nullptr;
+  const bool is_small = array != nullptr && array->is_defined && !array->is_placed() &&
+                        array->size >= size && array->size <= kSmallArray;
+  // A row that a constant picks looks like the start of one long array.
+  fn[distance].imm = is_small && (is_nested || array->size > 256 * size) ? 2 * kSmallArray / size
+                                                                         : ir::index_limit(size);
+}
+
 // A comparison gives an i1.
 ValueId FunctionBuilder::binary(const Expr& expr) {
   ValueId right = expr.is_reversed ? value(expr[1]) : ValueId{};
@@ -104,10 +122,8 @@ ValueId FunctionBuilder::binary(const Expr& expr) {
   if (!right) right = value(expr[1]);
   if (expr[0].type->is_floating()) return floats_.binary(expr.op, left, right);
   if (expr.op == Op::ptr_add && fn_.known(right)) return out_.advance(left, *fn_.known(right));
-  if (expr.op == Op::ptr_add && fn_[right].op == Op::mul) {
-    const uint32_t size = expr.type->target->size();
-    if (fn_.known(fn_[right].operands[1]) == size) fn_[right].imm = ir::index_limit(size);
-  }
+  if (expr.op == Op::ptr_add)
+    limit_index(fn_, module_.module.symbols, *expr.type->target, left, right);
   if (ir::is_shift(expr.op) && expr.type->is_fixed && !fn_.known(right)) {
     return shift_by_any_count(expr.op, left, right);
   }
