@@ -9,8 +9,9 @@ using namespace backend;
 
 // clang-format off
 static constexpr Pass kSchedule[] = {
-    kFollowSteps, kFollowIndexes, kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, kSimplifyBytes, kNumberValues,
-    kRemoveDeadCode, kCleanCfg, kSkipCarries, kSplitBytes,
+    kFollowSteps, kFollowIndexes, kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, 
+    kSimplifyBytes, kNumberValues,
+    kRemoveDeadCode, kCleanCfg, kSkipCarries, kSplitBytes, kCutBlocks,
 };
 // clang-format on
 

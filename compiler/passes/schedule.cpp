@@ -48,7 +48,7 @@ static constexpr Pass kSchedule[] = {
     kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kMergeCounters, kRemoveDeadCode,
     kFlattenBranches, kRemoveDeadCode, kCleanCfg,
     kGuardRows, kRemoveDeadCode, kTabulate, kRemoveDeadCode, kPairDivisions, kReduceStrength,
-    kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
+    kNarrowRanges, kPropagateConstants, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
     kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants,
     kBranchSelects, kBranchSelects, kRemoveDeadCode, kCleanCfg,
     kSplitCompares, kNumberValues, kThreadJumps, kDecideBranches, kRemoveDeadCode, kCleanCfg,

@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/calls.h"
 #include "compiler/backend/backend.h"
+#include "compiler/backend/bytes/passes.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 #include "semantics/witness/reshaping.h"
@@ -166,19 +167,19 @@ Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* onl
   return changed;
 }
 
-mir::Program Runner::select(const ir::Module& module, const Target& target) {
+mir::Program Runner::select(ir::Module& module, const Target& target) {
   announce("selection");
   if (!verifier_) return select_program(module, target, options_).program;
-  const auto source = snapshot(module);
-  verifier_->study(module);
   // A function's contract can change with its code, so all are proved again after a fallback.
   for (std::set<SymbolId> plain;;) {
+    const auto source = snapshot(module);
+    verifier_->study(module);
     Selection selection = select_program(module, target, options_, plain);
     const verifier::Result declared =
         verifier::Verifier::check_declarations(module, selection.program);
     std::vector<Step> steps{{"selection", "", declared.verdict, declared.reason}};
     const auto program = snapshot(selection.program);
-    const size_t plain_before = plain.size();
+    Functions failed;
     for (const auto& [symbol, fn] : module.functions) {
       auto result = prove(
           source, [source, program, function = symbol,
@@ -187,13 +188,15 @@ mir::Program Runner::select(const ir::Module& module, const Target& target) {
           });
       steps.push_back(
           {"selection", module.symbols[symbol].name, result.verdict, std::move(result.reason)});
-      const bool was_searched = options_.level >= Level::O2 || fn.is_library;
-      if (result.verdict == Verdict::not_proved && was_searched && plain.insert(symbol).second)
+      if (result.verdict == Verdict::not_proved && plain.insert(symbol).second) {
+        failed.insert(symbol);
         report_.rolled_back.push_back(steps.back());
+      }
     }
-    if (plain.size() != plain_before &&
-        std::ranges::count(steps, Verdict::refuted, &Step::verdict) == 0)
+    if (!failed.empty() && std::ranges::count(steps, Verdict::refuted, &Step::verdict) == 0) {
+      run(backend::kCutBlocksFinely, module, &failed);
       continue;
+    }
     for (Step& step : steps) record(std::move(step));
     return std::move(selection.program);
   }

@@ -28,7 +28,7 @@ class Runner {
   void run(const Pass& pass, mir::Program& program);
 
   // A function whose selection is not proved is selected again, with the plain templates.
-  mir::Program select(const ir::Module& module, const Target& target);
+  mir::Program select(ir::Module& module, const Target& target);
 
   // Under validation, proves that the file does what the program does.
   void check_file(const mir::Program& program, std::string_view file, const Image& image,

@@ -134,8 +134,13 @@ std::vector<Term> axioms_about(Terms& terms, std::span<const Term> leaves) {
     if (axiom && !terms.known(axiom)) found.push_back(axiom);
   };
   for (size_t i = 0; i < leaves.size(); ++i) {
-    keep(axioms.about(leaves[i]));
+    // What is not hard is in the query as it is, and needs axioms only to meet what is.
+    const auto is_open = [&](Term leaf) {
+      return !terms[leaf].is_unknown() && !is_hard(terms, leaf);
+    };
+    if (!is_open(leaves[i])) keep(axioms.about(leaves[i]));
     for (size_t j = 0; j < i && found.size() < kMost; ++j) {
+      if (is_open(leaves[i]) && is_open(leaves[j])) continue;
       const auto [narrow, wide] = std::minmax(
           leaves[i], leaves[j], [&](Term a, Term b) { return terms.width(a) < terms.width(b); });
       keep(axioms.about(narrow, wide));

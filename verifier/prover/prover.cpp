@@ -172,6 +172,12 @@ bool Prover::prove_equal(Terms& terms, const Facts& facts, Term a, Term b, Effor
     return prove_equal(terms, facts, left.args[0], right.args[0], effort) &&
            prove_equal(terms, facts, left.args[1], right.args[1], effort);
   }
+  // Where only the low bytes can differ, sums are compared at that width.
+  const unsigned width = terms.width(a);
+  for (unsigned low = 8; low < width && right.kind == Node::Kind::concat; low += 8) {
+    if (terms.extract(a, low, width - low) == terms.extract(b, low, width - low))
+      return prove_equal(terms, facts, terms.extract(a, 0, low), terms.extract(b, 0, low), effort);
+  }
   Goal goal(*this, terms, a, b);
   const bool is_proved = goal.prove(facts, effort);
   if (is_proved || effort == Effort::full)

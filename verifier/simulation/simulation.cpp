@@ -29,6 +29,7 @@ struct Path {
   std::vector<Access> demanded;  // the target made these, and they are not yet known to be
   std::vector<Term> needed;      // for the target to be defined
   size_t target_forks = 0, source_forks = 0, last_way = 0;
+  bool may_be_taken = false;  // an attempt to rule it out has failed
 };
 
 // Where the target has come to: a point with cuts, or else an event.
@@ -214,7 +215,7 @@ class Simulation {
         meet(std::move(path), stop, goal);
       } else if (++path.source_forks > 2 * sides_.source.fork_count()) {
         unless_impossible(path, [] { throw Failure{"the source goes round a cycle alone"}; });
-      } else {
+      } else if (!strays_in_vain(path, stop)) {
         const std::vector<size_t> ways = source_ways(path, stop);
         split(std::move(path), stop, ways, [&](Path branch, size_t way) {
           const std::optional<Point> point = sides_.source.take(branch.pair.source, way);
@@ -222,6 +223,15 @@ class Simulation {
         });
       }
     }
+  }
+
+  // On a path that no input takes, the source can miss the cut and branch on and on.
+  bool strays_in_vain(Path& path, const Stop& fork) {
+    if (path.may_be_taken || path.source_forks <= path.target_forks + 2 ||
+        open_ways(path, fork).size() < 2)
+      return false;
+    path.may_be_taken = !prover_.prove_impossible(terms_, path.facts);
+    return !path.may_be_taken;
   }
 
   std::vector<size_t> source_ways(const Path& path, const Stop& fork) {

@@ -24,4 +24,10 @@ PassResult skip_carries(const ir::Function& fn, PassContext& context);
 inline constexpr Pass kSkipCarries{"skip-carries", Level::O3, skip_carries,
                                    "branches round high bytes that only take a carry", true};
 
+PassResult cut_blocks(const ir::Function& fn, PassContext& context);
+PassResult cut_blocks_finely(const ir::Function& fn, PassContext& context);
+inline constexpr Pass kCutBlocks{"cut-blocks", Level::O2, cut_blocks,
+                                 "cuts very long blocks, to keep proofs small"},
+    kCutBlocksFinely{kCutBlocks.name, Level::O0, cut_blocks_finely, kCutBlocks.summary};
+
 }  // namespace xcc::backend
