@@ -21,7 +21,7 @@ constexpr std::string_view kFolder = "runtime/asm/", kPrefix = "__xcc_";
 struct Offer {
   std::string_view name;
   Arithmetic job;
-  bool is_shortcut = false;  // the small form of a later routine is shorter
+  bool is_shortcut = false;  // the small form of a later routine does the job in fewer bytes
 };
 
 // The faster routines come first.
@@ -29,7 +29,7 @@ constexpr auto kOffers = std::to_array<Offer>({
     {"mul_8_8_8", {Op::mul, 1, 1, 1}},
     {"umul_8_8_16", {Op::mul, 1, 1, 2}},
     {"smul_8_8_16", {Op::mul, 1, 1, 2, true}},
-    {"mul_16_8_16", {Op::mul, 2, 1, 2}},
+    {"mul_16_8_16", {Op::mul, 2, 1, 2}, true},
     {"mul_16_16_16", {Op::mul, 2, 2, 2}},
     {"umul_16_8_32", {Op::mul, 2, 1, 4}},
     {"umul_16_16_32", {Op::mul, 2, 2, 4}},

@@ -57,13 +57,19 @@ class Merger {
     return length;
   }
 
-  // A jump that follows a label is threaded away later.
+  // Whether branches can go straight to the shared code, so that no jump stays in place of a tail.
+  bool is_whole_block(size_t first, size_t gone) const {
+    if (first < 2) return false;
+    const Inst& before = fn_.code[first - 1];
+    if (before.kind == Inst::Kind::label) return !falls_through(fn_.code[first - 2]);
+    return before.mode == Mode::relative &&
+           distances_.position_of(before.operand.label) == gone + 1;
+  }
+
   int64_t gain(size_t gone, size_t length) const {
-    const bool is_whole = gone > length + 1 &&
-                          fn_.code[gone - length - 1].kind == Inst::Kind::label &&
-                          !falls_through(fn_.code[gone - length - 2]);
-    return length == 0 ? 0
-                       : distances_.between(gone - length, gone + 1) - (is_whole ? 0 : kJumpSize);
+    if (length == 0) return 0;
+    return distances_.between(gone - length, gone + 1) -
+           (is_whole_block(gone - length, gone) ? 0 : kJumpSize);
   }
 
   void merge(const std::vector<size_t>& ends) {
