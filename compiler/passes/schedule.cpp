@@ -20,8 +20,8 @@ static constexpr Pass kSchedule[] = {
     kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
     // What is not inlined learns what its callers pass.
-    kSplitGuards, kLoopTailCalls, kSeparateNull, kGlobaliseLocals, kNarrowShared, kCloneFunctions,
-    kDirectCalls, kMakePrivate, kMakeConstant,
+    kSplitGuards, kLoopTailCalls, kSeparateNull, kNarrowShared, kCloneFunctions, kDirectCalls,
+    kGlobaliseLocals, kMakePrivate, kMakeConstant,
 
     // The shape of branches and loops.
     kThreadJumps, kPropagateConstants, kCleanCfg,

@@ -4,9 +4,9 @@
 
 #include "compiler/backend/schedule.h"
 #include "compiler/machine/schedule.h"
-#include "compiler/passes/module_passes.h"
 #include "compiler/passes/requested.h"
 #include "compiler/passes/schedule.h"
+#include "compiler/pipeline/follow_ups.h"
 
 namespace xcc {
 namespace {
@@ -71,40 +71,6 @@ void unroll_outer_loops(Functions functions, ir::Module& module, Runner& runner)
   }
 }
 
-// A step on the whole module leaves plain sums and copies for these to fold.
-void tidy(const Functions& functions, ir::Module& module, Runner& runner) {
-  if (functions.empty()) return;
-  for (const Pass& pass :
-       {kPropagateConstants, kSimplify, kNumberValues, kRemoveDeadCode, kCleanCfg})
-    runner.run(pass, module, &functions);
-}
-
-// What a copy knows of its arguments, it can hand on to copies of its callees.
-void specialise_clones(ir::Module& module, Runner& runner) {
-  constexpr unsigned kMostLevels = 3;
-  for (unsigned level = 1;; ++level) {
-    runner.run(kRemoveUnreachable, module);
-    tidy(runner.run(kNarrowShared, module), module, runner);
-    if (level == kMostLevels || runner.run(kCloneFunctions, module).empty()) return;
-  }
-}
-
-// Does what a step on the whole module has made possible.
-void follow_up(const Pass& pass, const Functions& changed, ir::Module& module, Runner& runner) {
-  const auto inline_with = [&](const Pass& inliner) {
-    const Functions callers = runner.run(inliner, module);
-    runner.run(kRemoveUnreachable, module);
-    tidy(callers, module, runner);
-  };
-  if (pass.name == kSplitGuards.name) return inline_with(kInlineAlways);
-  if (pass.name == kCloneFunctions.name) {
-    specialise_clones(module, runner);
-  } else {
-    tidy(changed, module, runner);
-  }
-  if (pass.name == kLoopTailCalls.name) inline_with(kInlineSingleCalls);
-}
-
 }  // namespace
 
 mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
@@ -114,8 +80,7 @@ mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
   for (const Pass& pass : word_passes()) {
     const Functions changed = runner.run(pass, module);
     if (pass.name == kUnrollLoops.name) unroll_outer_loops(changed, module, runner);
-    if (std::holds_alternative<ModulePass>(pass.run) && !changed.empty())
-      follow_up(pass, changed, module, runner);
+    follow_up(pass, changed, module, runner);
   }
   for (const Pass& pass : byte_passes()) runner.run(pass, module);
   if (runner.has_failed()) return {};

@@ -132,6 +132,7 @@ std::set<SymbolId> functions_of(const Reshaping& reshaping) {
   if (const auto* step = std::get_if<Splitting>(&reshaping.change)) add_keys(step->revisions);
   if (const auto* step = std::get_if<Narrowing>(&reshaping.change)) add_keys(step->revisions);
   if (const auto* step = std::get_if<Parting>(&reshaping.change)) add_keys(step->borders);
+  if (const auto* step = std::get_if<Globalising>(&reshaping.change)) add_keys(step->locals);
   if (const auto* step = std::get_if<Looping>(&reshaping.change)) add_keys(step->blocks);
   if (const auto* step = std::get_if<Cloning>(&reshaping.change)) {
     for (const Cloning::Clone& clone : step->clones) add_keys(clone.calls);

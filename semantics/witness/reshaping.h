@@ -133,7 +133,7 @@ struct Reshaping {
   explicit operator bool() const { return change.index() != 0; }
 };
 
-// Those whose code it changes.
+// Those whose code or locals it changes.
 std::set<SymbolId> functions_of(const Reshaping& reshaping);
 
 void apply(Splitting splitting, ir::Module& module);
