@@ -112,7 +112,10 @@ void check_reshaping(const Module& module, const Reshaping& step, const Prove& p
     check_globalising(module, *change);
   if (const auto* change = std::get_if<Parting>(&step.change)) check_parting(module, *change);
   if (const auto* change = std::get_if<ZeroPaging>(&step.change)) {
-    for (const SymbolId global : change->globals) require_private(module, global);
+    for (const SymbolId global : change->globals) {
+      require_private(module, global);
+      require(module.symbols[global].kind == Symbol::Kind::global, "it is no global");
+    }
   }
   Module after = module;
   witness::apply(step, after);

@@ -15,7 +15,7 @@ static void check_layout(const Module& module, SymbolId id, const Splitting::Lay
   require_private(module, id);
   const Symbol& object = module.symbols[id];
   require((object.kind == Symbol::Kind::global || object.kind == Symbol::Kind::local) &&
-              !object.in_zero_page,
+              !object.in_zero_page && object.alignment == 1,
           "it is no object that can be split");
   const auto& borders = layout.borders;
   require(borders.size() > 1 && borders[0] == 0 && layout.stride() <= object.size &&
