@@ -92,7 +92,7 @@ void select_function(const ir::Function& source, Linkage& linkage, bool is_plain
   if (options.is_for_size()) aim_at_size(graph);
   if (!is_plain) use_resident_pointers(graph, symbols);
   pair_pointers(graph);
-  order_nodes(graph, symbols);
+  order_nodes(graph, symbols, is_plain && options.level == Level::O0);
   fold_places(graph, symbols);
   if (!is_plain) mark_mirrors(graph);
   std::vector<Var> parameters = graph.blocks[kEntry].parameters;

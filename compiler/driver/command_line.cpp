@@ -178,6 +178,7 @@ const Flag kFlags[] = {
      "", "optimise within each source file only"},
     {"--target", Takes::value, set<&Command::target>, "=NAME", "the machine: atari (default), c64, nes or rom"},
     {"--layout", Takes::value, set<&Command::layout>, "=FILE", "read the memory layout from a TOML file"},
+    {"-g", Takes::suffix, set_debug_info, "", "write IMAGE.debug for the simulator, and labels for an emulator"},
     {"--map", Takes::value, set<&Command::map>, "=FILE", "write what lies where; JSON if FILE ends in .json"},
     {"--listing", Takes::value, set<&Command::listing>, "=FILE", "write source lines with their addresses, bytes and cycles"},
     {"--validate", Takes::nothing, validate, "", "prove the build, down to its bytes"},
@@ -197,7 +198,7 @@ const Flag kFlags[] = {
 
     {"-MMD", Takes::nothing, want_dependencies}, {"-MM", Takes::nothing, ask_for<Action::dependencies>},
     {"-MQ", Takes::value, add_rule_target}, {"-isystem", Takes::value, add_include_path},
-    {"-g", Takes::suffix, set_debug_info}, {"-pipe", Takes::nothing, accept}, {"-static", Takes::nothing, accept},
+    {"-pipe", Takes::nothing, accept}, {"-static", Takes::nothing, accept},
     {"-ansi", Takes::nothing, [](const Use& use) { use.command.frontend.standard_version = 0; }},
     {"-flto", Takes::nothing, accept}, {"-fwrapv", Takes::nothing, accept},
     {"-funsigned-char", Takes::nothing, accept}, {"-fomit-frame-pointer", Takes::nothing, accept},

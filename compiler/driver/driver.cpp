@@ -9,7 +9,7 @@
 
 #include "compiler/driver/dependencies.h"
 #include "compiler/driver/inputs.h"
-#include "compiler/link/linker.h"
+#include "compiler/link/debug_info.h"
 #include "compiler/pipeline/build.h"
 #include "compiler/pipeline/catalogue.h"
 #include "compiler/pipeline/report_page.h"
@@ -194,12 +194,25 @@ class Run {
           {command_.listing, write_listing(built.program, target, built.options, read_source)});
     }
     if (command_.action == Action::image) {
-      add_output(output_or(usual_name(target.format)), std::move(built.file));
+      const std::string path = output_or(usual_name(target.format));
+      if (options.has_debug_info) add_debug_files(path, module, built);
+      add_output(path, std::move(built.file));
     } else {
       add_output(output_or(named_after(command_.inputs[0], ".s")),
                  write_assembly(built.program, target, built.options));
     }
     return kSuccess;
+  }
+
+  void add_debug_files(const std::string& image, const ir::Module& module, const Build& built) {
+    std::error_code ignored;
+    if (image == "-" || fs::is_other(image, ignored)) return;
+    debug::Info info = debug_info_of(module, built.program, built.image,
+                                     built.options.level > Level::O0, read_source);
+    info.checksum = debug::checksum_of(built.file);
+    outputs_.push_back({debug::info_path_for(image), debug::write_info(info)});
+    Labels labels = labels_of(info, built.image);
+    outputs_.push_back({image + labels.extension, std::move(labels.text)});
   }
 
   void add_report(Report& report) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/frontend/described.h"
 #include "compiler/objects/archive.h"
 #include "compiler/support/digest.h"
 #include "compiler/support/embedded.h"
@@ -115,7 +116,8 @@ Object Inputs::read_unit(const std::string& path) {
   Object object{.wants_validation = command_.options.validation != Validation::off};
   if (kind != InputKind::assembly) object.level = command_.options.level;
   if (kind == InputKind::ir) read(path);
-  object.unit = kind == InputKind::c    ? compile_c(path, frontend_)
+  const auto compile = command_.options.has_debug_info ? compile_c_described : compile_c;
+  object.unit = kind == InputKind::c    ? compile(path, frontend_)
                 : kind == InputKind::ir ? ir::parse(read_text_file(path), path)
                                         : assemble(path);
   return object;

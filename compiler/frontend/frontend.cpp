@@ -1,5 +1,6 @@
 #include "compiler/frontend/frontend.h"
 
+#include "compiler/frontend/described.h"
 #include "compiler/frontend/lexer/lexer.h"
 #include "compiler/frontend/linking/calls.h"
 #include "compiler/frontend/lowering/module_builder.h"
@@ -11,12 +12,8 @@
 
 namespace xcc {
 
-ir::Module compile_c(const std::string& path, const FrontendOptions& options) {
-  return compile_c_text(read_file(path), path, options);
-}
-
-ir::Module compile_c_text(std::string_view text, const std::string& name,
-                          const FrontendOptions& options) {
+static ir::Module compile(std::string_view text, const std::string& name,
+                          const FrontendOptions& options, bool for_debugger) {
   c::Sources sources;
   c::Diagnostics diagnostics(options);
   std::vector<c::Token> tokens = c::preprocess(name, text, options, sources, diagnostics);
@@ -25,13 +22,26 @@ ir::Module compile_c_text(std::string_view text, const std::string& name,
   c::Prototypes library;
   c::Parser(std::move(tokens), unit, library, diagnostics).translation_unit();
   diagnostics.stop_on_errors();
-  ir::Module module = c::ModuleBuilder(diagnostics).lower(unit);
+  ir::Module module = c::ModuleBuilder(diagnostics, for_debugger).lower(unit);
   diagnostics.finish();
   c::reconcile_calls(module);
   if (const auto fault = ir::find_fault(module)) {
     throw InternalError("the front end made faulty IR: " + *fault);
   }
   return module;
+}
+
+ir::Module compile_c(const std::string& path, const FrontendOptions& options) {
+  return compile(read_file(path), path, options, false);
+}
+
+ir::Module compile_c_described(const std::string& path, const FrontendOptions& options) {
+  return compile(read_file(path), path, options, true);
+}
+
+ir::Module compile_c_text(std::string_view text, const std::string& name,
+                          const FrontendOptions& options) {
+  return compile(text, name, options, false);
 }
 
 std::string preprocess_c(const std::string& path, const FrontendOptions& options) {

@@ -251,7 +251,7 @@ Layout lay_out(mir::Program program, const Target& target, const Options& option
       return Planner(program, survey, storage, target, scratch).plan(true);
     }
   };
-  const Storage storage = assign_storage(program, survey, target);
+  const Storage storage = assign_storage(program, survey, target, options.level == Level::O0);
   return cache_constants(program, survey, storage, target, options, plan);
 }
 

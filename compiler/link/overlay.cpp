@@ -38,7 +38,7 @@ void refine(const mir::Function& fn, const mir::Program& program, const Survey& 
 
 }  // namespace
 
-Lifetimes find_lifetimes(const mir::Program& program, const Survey& survey) {
+Lifetimes find_lifetimes(const mir::Program& program, const Survey& survey, bool keeps_variables) {
   Lifetimes lifetimes;
   for (size_t node = 0; node < survey.nodes.size(); ++node) {
     const mir::Function& fn = *survey.nodes[node].fn;
@@ -46,6 +46,11 @@ Lifetimes find_lifetimes(const mir::Program& program, const Survey& survey) {
       if (survey.usage[local].is_reached) lifetimes[local].owner = node;
     }
     refine(fn, program, survey, lifetimes);
+    if (!keeps_variables || fn.is_library || fn.is_runtime) continue;
+    for (const SymbolId local : fn.locals) {
+      if (lifetimes.contains(local) && program.symbols[local].line.line != 0)
+        lifetimes.at(local).is_whole_run = true;
+    }
   }
   return lifetimes;
 }

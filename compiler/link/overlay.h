@@ -19,7 +19,9 @@ struct Lifetime {
 
 // For each local that a function lists and that is used.
 using Lifetimes = std::map<SymbolId, Lifetime>;
-Lifetimes find_lifetimes(const mir::Program& program, const Survey& survey);
+// With `keeps_variables`, those of the user's source last for the whole run of their function, so
+// that a debugger can show them.
+Lifetimes find_lifetimes(const mir::Program& program, const Survey& survey, bool keeps_variables);
 
 // One area of overlaid frames. Besides its lifetime in its own function, an argument or a result
 // is taken to be alive throughout each function that names it, but not during that one's calls.

@@ -139,9 +139,10 @@ std::optional<uint32_t> take_highest(BitSet& free, const Symbol& object) {
   return std::nullopt;
 }
 
-Storage assign_storage(const mir::Program& program, const Survey& survey, const Target& target) {
+Storage assign_storage(const mir::Program& program, const Survey& survey, const Target& target,
+                       bool keeps_variables) {
   const Region& region = target.region_of(Section::zero_page);
-  const Lifetimes lifetimes = find_lifetimes(program, survey);
+  const Lifetimes lifetimes = find_lifetimes(program, survey, keeps_variables);
   Storage storage;
   ZeroPage page(program, survey, lifetimes, region, storage.free_zero_page);
   std::vector<SymbolId> required, optional, locals;

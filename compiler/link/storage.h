@@ -32,6 +32,7 @@ std::optional<uint32_t> take_highest(BitSet& free, const Symbol& object);
 
 // Page zero goes to what needs it, then to what asks for it, and then to what gains the most for
 // each byte. Throws DoesNotFit.
-Storage assign_storage(const mir::Program& program, const Survey& survey, const Target& target);
+Storage assign_storage(const mir::Program& program, const Survey& survey, const Target& target,
+                       bool keeps_variables);
 
 }  // namespace xcc::linker

@@ -104,6 +104,10 @@ Function with_narrow_reads(Function fn, const Narrowing::Encodings& encodings) {
 }
 
 void apply(Narrowing narrowing, Module& module) {
+  for (const auto& [channel, encoding] : narrowing.encodings) {
+    std::string& description = module.symbols[channel.symbol].description;
+    if (channel.position == Channel::kContents && !description.empty()) description += "\nencoded";
+  }
   for (auto& [symbol, revision] : narrowing.revisions) {
     Function& fn = module.functions.at(symbol) = std::move(revision.function);
     // A store of what an object always holds was there only for the proof.

@@ -23,6 +23,9 @@ static Symbol array_of(const Symbol& whole, const Splitting::Layout& layout, uin
                .prefers_zero_page = whole.prefers_zero_page,
                .unit = whole.unit,
                .is_declared_const = whole.is_declared_const};
+  if (!whole.description.empty())
+    array.description =
+        fmt::format("{}\nsplit {} {} {}", whole.description, start, size, layout.stride());
   for (uint32_t at = 0; at < array.size; ++at) {
     const uint32_t from = at / size * layout.stride() + start + at % size;
     if (from >= whole.data.size()) break;

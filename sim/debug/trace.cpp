@@ -17,23 +17,44 @@ std::string disassemble(const Machine& machine, uint16_t address) {
          fmt::format(fmt::runtime(kOperands[static_cast<size_t>(opcode.mode)]), byte, word, target);
 }
 
-std::string trace_line(const Machine& machine) {
+std::string flags_of(const Machine& machine) {
   const auto& r = machine.cpu.registers;
   const auto flag = [](bool is_set, char name) { return is_set ? name : '-'; };
-  return fmt::format("{:04X}  {:<12} a={:02X} x={:02X} y={:02X} s={:02X} {}{}{}{}{}{} {}\n",
-                     machine.cpu.pc, disassemble(machine, machine.cpu.pc), r.a, r.x, r.y, r.s,
-                     flag(r.n, 'N'), flag(r.v, 'V'), flag(r.d, 'D'), flag(r.i, 'I'), flag(r.z, 'Z'),
-                     flag(r.c, 'C'), machine.cycles);
+  return {flag(r.n, 'N'), flag(r.v, 'V'), flag(r.d, 'D'),
+          flag(r.i, 'I'), flag(r.z, 'Z'), flag(r.c, 'C')};
 }
 
-Outcome run_traced(const Image& image, const Settings& settings, std::FILE* log) {
+std::string trace_line(const Machine& machine) {
+  const auto& r = machine.cpu.registers;
+  const uint16_t pc = machine.cpu.pc;
+  return fmt::format("{:04X}  {:<12} a={:02X} x={:02X} y={:02X} s={:02X} {} {}", pc,
+                     machine.cpu.interrupt_due ? "interrupt" : disassemble(machine, pc), r.a, r.x,
+                     r.y, r.s, flags_of(machine), machine.cycles);
+}
+
+static std::string source_note(const SourceMap& map, uint16_t previous, uint16_t pc) {
+  if (const debug::Line* line = map.line_at(pc)) {
+    if (map.have_same_line(previous, pc)) return "";
+    std::string_view text = map.text_of(line->file, line->line);
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
+    return fmt::format("  ; {}: {}", map.place_of(*line), text);
+  }
+  const debug::Object* code = map.code_at(pc);
+  return code == nullptr || code == map.code_at(previous) ? "" : "  ; " + map.name_of(pc);
+}
+
+Outcome run_traced(Computer& computer, const SourceMap& map, std::FILE* log) {
   struct Tracer : Observer {
+    const SourceMap& map;
     std::FILE* log;
-    void before_instruction(const Machine& machine) const {
-      std::fputs(trace_line(machine).c_str(), log);
+    uint16_t previous = UINT16_MAX;
+    void before_instruction(const Machine& machine) {
+      const uint16_t pc = machine.cpu.interrupt_due ? previous : machine.cpu.pc;
+      fmt::print(log, "{}{}\n", trace_line(machine), source_note(map, previous, pc));
+      previous = pc;
     }
-  } tracer{{}, log};
-  return computer_for(image, settings)->run(tracer);
+  } tracer{{}, map, log};
+  return computer.run(tracer);
 }
 
 }  // namespace xcc::sim

@@ -83,6 +83,7 @@ class Computer {
   }
 
   const Machine& machine() const { return machine_; }
+  Machine& machine() { return machine_; }
   const std::optional<Outcome>& outcome() const { return outcome_; }
 
  protected:

@@ -201,7 +201,7 @@ TEST(Trace, ShowsTheInstructionAndTheRegisters) {
   Machine machine{.cpu = {.registers = {.a = 1, .s = 0xFD, .c = true}, .pc = 0x2000}, .cycles = 7};
   machine.memory[0x2000] = 0xD0;
   machine.memory[0x2001] = 0xFC;
-  EXPECT_EQ(trace_line(machine), "2000  bne $1FFE    a=01 x=00 y=00 s=FD -----C 7\n");
+  EXPECT_EQ(trace_line(machine), "2000  bne $1FFE    a=01 x=00 y=00 s=FD -----C 7");
   machine.memory[0x2000] = 0xB1;
   EXPECT_EQ(disassemble(machine, 0x2000), "lda ($FC),y");
 }

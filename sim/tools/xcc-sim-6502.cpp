@@ -1,7 +1,11 @@
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "semantics/support/command_line.h"
 #include "semantics/support/files.h"
+#include "sim/debug/profile.h"
+#include "sim/debug/terminal.h"
 #include "sim/debug/trace.h"
 #include "sim/machine/programs.h"
 
@@ -32,49 +36,115 @@ static void add_schedule(CLI::App& app, const std::string& flag, std::string_vie
              help("at random, N cycles apart on average"));
 }
 
-static int simulate(int argc, char** argv) {
+namespace {
+
+struct Request {
+  std::string path, profile;
+  std::vector<std::string> ports;
+  sim::Settings settings{.output = stdout, .input = stdin};
+  bool trace = false, debug = false, stats = false;
+};
+
+}  // namespace
+
+static std::optional<Request> parse(int argc, char** argv) {
   CLI::App app(
       "Runs a .xex, .prg, .nes, raw ROM or Intel HEX file on a cycle-exact NMOS 6502, and exits "
       "with its status.",
       kName);
-  std::string path;
-  sim::Settings settings{.output = stdout, .input = stdin};
-  std::vector<std::string> ports;
-  bool trace = false, stats = false;
-  app.add_option("IMAGE", path, "The program")->required();
+  Request request;
+  sim::Settings& settings = request.settings;
+  app.add_option("IMAGE", request.path, "The program")->required();
   add_number(app, "--max-cycles", settings.max_cycles, 1, "Stop with status 124 after N cycles");
   add_schedule(app, "--irq", "IRQ", settings.irq);
   add_schedule(app, "--nmi", "NMI", settings.nmi);
   add_number(app, "--seed", settings.irq.seed, 0, "Seed the random interrupts");
-  app.add_option("--port", ports, "Give the values of reads in turn: 1,2,3 or 1,2,... or @FILE")
+  app.add_option("--port", request.ports,
+                 "Give the values of reads in turn: 1,2,3 or 1,2,... or @FILE")
       ->option_text("ADDRESS=VALUES")
       ->allow_extra_args(false);
   app.add_flag("--stop-on-rom-write", settings.stops_at_rom_write,
                "Stop with status 70 at a write to ROM");
-  app.add_flag("--trace", trace, "Show each instruction on standard error");
-  app.add_flag("--stats", stats, "End standard error with cycles=TIMED total=ALL");
-  if (!parse_command_line(app, argc, argv)) return kSuccess;
+  auto* trace = app.add_flag("--trace", request.trace, "Show each instruction on standard error");
+  auto* debugger =
+      app.add_flag("--debug", request.debug, "Take debugger commands from standard input")
+          ->excludes(trace);
+  auto* profile =
+      app.add_option("--profile", request.profile,
+                     "Write the cycles of each function and line, for callgrind's tools")
+          ->option_text("FILE")
+          ->excludes(trace, debugger);
+  app.add_flag("--stats", request.stats, "End standard error with cycles=TIMED total=ALL");
+  if (!parse_command_line(app, argc, argv)) return std::nullopt;
+  settings.nmi.seed = settings.irq.seed;
+  if (profile->count() != 0 && request.profile.empty()) throw UsageError("--profile needs a file");
+  for (const std::string& input : {request.path, debug::info_path_for(request.path)}) {
+    if (std::error_code ignored; std::filesystem::equivalent(request.profile, input, ignored))
+      throw UsageError(fmt::format("the profile would overwrite '{}'", input));
+  }
+  return request;
+}
 
-  Image image;
+// A trace is of use without the source too.
+static sim::SourceMap source_map_for(const Request& request, std::string_view file) {
   try {
-    image = sim::read_program(read_file(path), path);
-    for (const std::string& port : ports) settings.ports.push_back(sim::parse_port(port));
+    if (auto info = sim::find_debug_info(request.path, file))
+      return sim::SourceMap(std::move(*info));
+  } catch (const InputError& error) {
+    if (!request.trace) throw;
+    fmt::print(stderr, "{}: warning: {}\n", kName, error.what());
+  }
+  if (!request.trace)
+    fmt::print(stderr, "{}: note: for names and lines, build with xcc -g\n", kName);
+  return sim::SourceMap();
+}
+
+// Nothing if the debugger is left while the program could still run.
+static std::optional<sim::Outcome> run(const Request& request, const Image& image,
+                                       const std::optional<sim::SourceMap>& map) {
+  if (!map) return sim::run_program(image, request.settings);
+  if (request.debug) {
+    sim::Settings settings = request.settings;
+    settings.input = nullptr;
+    return sim::run_debugger(image, settings, *map, sim::standard_console());
+  }
+  const auto computer = sim::computer_for(image, request.settings);
+  if (request.trace) return sim::run_traced(*computer, *map, stderr);
+  const sim::Profile profile = sim::run_profiled(*computer, *map, request.path);
+  std::fflush(stdout);
+  write_file(request.profile, profile.callgrind);
+  fmt::print(stderr, "{}", profile.table);
+  return profile.outcome;
+}
+
+static int simulate(Request request) {
+  Image image;
+  std::optional<sim::SourceMap> map;
+  try {
+    const std::string file = read_file(request.path);
+    image = sim::read_program(file, request.path);
+    for (const std::string& port : request.ports)
+      request.settings.ports.push_back(sim::parse_port(port));
+    if (request.trace || request.debug || !request.profile.empty())
+      map = source_map_for(request, file);
   } catch (const InputError& error) {
     fmt::print(stderr, "{}: error: {}\n", kName, error.what());
     return kWrongUsage;
   }
 
-  settings.nmi.seed = settings.irq.seed;
-  const sim::Outcome outcome =
-      trace ? sim::run_traced(image, settings, stderr) : sim::run_program(image, settings);
+  const sim::Outcome outcome = run(request, image, map).value_or(sim::Outcome{});
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw InputError("cannot write the program's output");
   if (!outcome.reason.empty()) fmt::print(stderr, "{}: {}\n", kName, outcome.reason);
-  if (stats) fmt::print(stderr, "cycles={} total={}\n", outcome.timed_cycles, outcome.total_cycles);
+  if (request.stats)
+    fmt::print(stderr, "cycles={} total={}\n", outcome.timed_cycles, outcome.total_cycles);
   if (outcome.end == sim::Outcome::End::exited) return outcome.status;
   return outcome.end == sim::Outcome::End::cycle_limit ? kCycleLimitStatus : kCrashStatus;
 }
 
 int main(int argc, char** argv) {
-  return run_tool(kName, [&] { return simulate(argc, argv); });
+  return run_tool(kName, [&] {
+    std::optional<Request> request = parse(argc, argv);
+    return request ? simulate(std::move(*request)) : kSuccess;
+  });
 }

@@ -232,13 +232,14 @@ class BlockOrder {
 };
 
 // Moves a store up to the last one of the same value, so that one load serves both.
-void gather_stores(std::vector<Node>& nodes, const SymbolTable& symbols) {
+void gather_stores(std::vector<Node>& nodes, const SymbolTable& symbols, bool keeps_lines) {
   constexpr ptrdiff_t kFurthest = 12;
   for (auto store = nodes.begin(); store != nodes.end(); ++store) {
     if (store->kind != Node::Kind::store || store->place.is_volatile) continue;
     const Place& place = store->place;
     for (auto after = store; after != nodes.begin() && store - after < kFurthest; --after) {
       const Node& node = after[-1];
+      if (keeps_lines && node.line != store->line) break;
       if (node.kind == Node::Kind::store && node.in[0] == store->in[0]) {
         std::rotate(after, store, store + 1);
         break;
@@ -297,7 +298,7 @@ void keep_carries(Graph& graph, Block& block) {
 
 }  // namespace
 
-void order_nodes(Graph& graph, const SymbolTable& symbols) {
+void order_nodes(Graph& graph, const SymbolTable& symbols, bool keeps_lines) {
   find_liveness(graph);
   Facts facts{IdVector<Var, NodeId>(graph.vars.size()), IdVector<Var, Var>(graph.vars.size())};
   for (const BlockId id : graph.order) {
@@ -309,7 +310,7 @@ void order_nodes(Graph& graph, const SymbolTable& symbols) {
   }
   for (const BlockId id : graph.order) BlockOrder(graph, graph.blocks[id], symbols, facts).run();
   for (const BlockId id : graph.order) {
-    gather_stores(graph.blocks[id].nodes, symbols);
+    gather_stores(graph.blocks[id].nodes, symbols, keeps_lines);
     keep_carries(graph, graph.blocks[id]);
   }
   remove_dead_nodes(graph);

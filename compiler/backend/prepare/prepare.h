@@ -12,7 +12,8 @@ void use_resident_pointers(Graph& graph, const SymbolTable& symbols);
 void pair_pointers(Graph& graph);
 
 // Orders each block so that values are used as soon as they are made, and no carry is lost.
-void order_nodes(Graph& graph, const SymbolTable& symbols);
+// With `keeps_lines` no store moves ahead of an earlier line, so that a debugger can follow them.
+void order_nodes(Graph& graph, const SymbolTable& symbols, bool keeps_lines);
 
 // Lets a byte that is loaded or stored live at that place, where nothing overwrites it meanwhile.
 void fold_places(Graph& graph, const SymbolTable& symbols);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compiler/frontend/lowering/description.h"
 #include "compiler/frontend/lowering/function_builder.h"
 #include "semantics/ir/check.h"
 
@@ -87,6 +88,7 @@ SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
                 .alignment = entity.alignment,
                 .requests = entity.requests};
   symbol.is_declared_const = symbol.is_constant && !entity.name.empty();
+  if (describes && !entity.name.empty()) symbol.description = describe(entity, false);
   apply(entity.placement, symbol);
   return id = add(std::move(symbol));
 }

@@ -17,7 +17,8 @@ void expose_objects(const ir::Function& fn, SymbolTable& symbols);
 
 class ModuleBuilder {
  public:
-  explicit ModuleBuilder(Diagnostics& reporter) : diagnostics(reporter) {}
+  ModuleBuilder(Diagnostics& reporter, bool for_debugger)
+      : diagnostics(reporter), describes(for_debugger) {}
 
   ir::Module lower(const Unit& unit) &&;
 
@@ -32,6 +33,7 @@ class ModuleBuilder {
 
   ir::Module module;
   Diagnostics& diagnostics;
+  const bool describes;  // whether symbols get their descriptions
 
  private:
   void define(const Entity& entity, SymbolId id);

@@ -1,6 +1,7 @@
 // Where variables and record values lie, and how locals are initialised.
 #include <algorithm>
 
+#include "compiler/frontend/lowering/description.h"
 #include "compiler/frontend/lowering/function_builder.h"
 #include "compiler/frontend/source/limits.h"
 
@@ -37,7 +38,10 @@ Place FunctionBuilder::home_of(const Entity& entity, Location use) {
   }
   if (!home) {
     home = add_local(entity.name, entity.type->size() + slack);
-    apply(entity.placement, module_.module.symbols[fn_.locals.back()]);
+    Symbol& local = module_.module.symbols[fn_.locals.back()];
+    apply(entity.placement, local);
+    if (module_.describes && !entity.name.empty() && slack == 0)
+      local.description = describe(entity, std::ranges::count(function_.parameters, &entity) != 0);
   }
   if (slack == 0) return {{entity.type}, home};
   // A frame can lie anywhere, so an aligned local finds its place within a larger one.
