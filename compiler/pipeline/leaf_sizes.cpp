@@ -3,10 +3,18 @@
 #include <algorithm>
 
 #include "compiler/analysis/cost.h"
+#include "compiler/link/layout.h"
+#include "compiler/link/linker.h"
 #include "compiler/pipeline/catalogue.h"
 #include "compiler/pipeline/stages.h"
 
 namespace xcc {
+
+static size_t count_instructions(const linker::Code& code) {
+  return std::ranges::count_if(code.lines, [](const linker::Code::Line& line) {
+    return !line.is_byte && line.inst.kind != mir::Inst::Kind::label;
+  });
+}
 
 bool is_leaf(const ir::Function& fn) {
   return std::ranges::none_of(fn.values,
@@ -48,8 +56,19 @@ void LeafSizes::measure(ir::Module module, const PassContext& context, bool is_w
   }
   Runner runner(options);
   const Target target = context.target != nullptr ? *context.target : builtin_target("atari");
-  for (const auto& [symbol, fn] : compile(std::move(module), target, runner).functions) {
+  const mir::Program program = compile(std::move(module), target, runner);
+  for (const auto& [symbol, fn] : program.functions) {
     if (leaves.contains(symbol)) counts_[symbol] = count_instructions(fn);
+  }
+  if (!is_whole) return;
+  options.disabled_passes.emplace(linker::kOutline.name);
+  try {
+    const linker::Layout layout = linker::lay_out(program, target, options);
+    for (const auto& [symbol, code] : layout.code) {
+      if (leaves.contains(symbol)) counts_[symbol] = count_instructions(code);
+    }
+  } catch (const DoesNotFit&) {
+    return;  // the counts then lack only what the linker adds
   }
 }
 

@@ -66,7 +66,7 @@ std::string counted_loop(unsigned trips, const std::string& mark = "") {
 
 TEST_F(Levels, TheLeafCapCountsTrueInstructions) {
   write(
-      "long leaf(long v) { for (char i = 0; i < 3; i++) v = v * 3 + in; return v; }\n"
+      "long leaf(long v) { if (in) for (char i = 0; i < 4; i++) v = v * 3 + in; return v; }\n"
       "int main(void) { OUT = leaf(in) >> 24; OUT = leaf(in + 1L) >> 16 | leaf(in); }");
   for (const char* level : {"-O2", "-O3"}) {
     EXPECT_EQ(count_in({level, "-Fli", "0"}, "jsr _leaf"), 3);

@@ -37,6 +37,7 @@ Text generate_machine_code(uint64_t seed) {
 std::vector<std::string> optional_passes(std::optional<bool> is_for_machine = {}) {
   std::vector<std::string> names;
   for (const Pass& pass : all_passes()) {
+    if (std::holds_alternative<LinkerPass>(pass.run)) continue;
     if (pass.level != Level::O0 && is_for_machine != !std::holds_alternative<MachinePass>(pass.run))
       names.emplace_back(pass.name);
   }
