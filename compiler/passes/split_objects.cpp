@@ -27,8 +27,9 @@ namespace {
 // An object stays, unused, for as long as pointers into it are compared. This is the most to waste.
 constexpr uint32_t kLargestCompared = 1024;
 
-// In bytes for an element, since each plane takes a pointer in page zero, and in elements.
-constexpr uint32_t kLargestInRows = 2, kShortestRow = 4;
+// The largest element of an array that a byte cannot index. Each plane takes a pointer in page
+// zero.
+constexpr uint32_t kLargestInLong = 2;
 
 struct Access {
   SymbolId function;
@@ -108,11 +109,10 @@ class Planner {
       for (const Offset::Part& part : access.offset.parts) strides.insert(std::abs(part.scale));
     }
     strides.insert(common);
-    // Planes of any size pay if they are taken a row at a time: one index then serves them all.
-    const bool has_rows = common <= kLargestInRows && *strides.rbegin() >= kShortestRow * common;
     std::erase_if(strides, [&](uint32_t stride) {
       return stride < 2 || stride >= symbol.size ||
-             (symbol.size > stride * kMostElements && !(has_rows && stride == common));
+             (symbol.size > stride * kMostElements &&
+              (stride > kLargestInLong || stride != common));
     });
     if (!object.is_compared && has_fixed_access) strides.insert(symbol.size);
     return strides;

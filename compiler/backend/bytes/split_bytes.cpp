@@ -332,14 +332,15 @@ class Splitter {
     return true;
   }
 
-  // Whether a pointer is a sum that serves only the accesses of its own block.
+  // Whether a pointer is a sum that serves only accesses. The first must be in its own block, so
+  // that the others can share its work.
   bool is_only_an_address(ValueId pointer) const {
     const Inst& sum = source_[pointer];
     if (sum.op != Op::ptr_add || source_.known(sum.operands[0]) || source_.known(sum.operands[1]))
       return false;
     const std::span<const Use> uses = uses_.of(pointer);
     return uses.size() <= kMostSharers && std::ranges::all_of(uses, [&](const Use& use) {
-             if (!use.user || use.block != editor_.cfg().block_of(pointer)) return false;
+             if (!use.user || uses[0].block != editor_.cfg().block_of(pointer)) return false;
              const Inst& user = source_[use.user];
              return is_access(user.op) && !user.index() &&
                     (user.op == Op::load || user.operands[0] != pointer);

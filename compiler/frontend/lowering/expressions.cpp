@@ -101,7 +101,7 @@ ValueId FunctionBuilder::convert(ValueId source, const Type& from, const Type& t
 // arrays the limit is so low that the sum of the offsets cannot either.
 static void limit_index(ir::Function& fn, const SymbolTable& symbols, const Type& element,
                         ValueId pointer, ValueId distance) {
-  constexpr uint32_t kSmallArray = 0x2000, kMostDimensions = 4;
+  constexpr uint32_t kSmallArray = 0x2000, kMostDimensions = 4, kWordLimit = 0xF000 / 2;
   const uint32_t size = element.size();
   if (size < 2 || fn[distance].op != Op::mul || fn.known(fn[distance].operands[1]) != size) return;
   const bool is_nested = element.is_array() || fn[pointer].op == Op::ptr_add;
@@ -110,9 +110,11 @@ static void limit_index(ir::Function& fn, const SymbolTable& symbols, const Type
   const Symbol* array = fn[pointer].op == Op::address ? &symbols[fn[pointer].symbol] : nullptr;
   const bool is_small = array != nullptr && array->is_defined && !array->is_placed() &&
                         array->size >= size && array->size <= kSmallArray;
+  // A long array of words is split only if its whole index is known, so that gets a limit too.
+  const uint32_t limit = size == 2 ? kWordLimit : ir::index_limit(size);
   // A row that a constant picks looks like the start of one long array.
-  fn[distance].imm = is_small && (is_nested || array->size > 256 * size) ? 2 * kSmallArray / size
-                                                                         : ir::index_limit(size);
+  const bool has_rows = is_small && (is_nested || array->size > 256 * size);
+  fn[distance].imm = has_rows ? 2 * kSmallArray / size : limit;
 }
 
 // A comparison gives an i1.
