@@ -31,15 +31,14 @@ std::optional<Case> case_of(const Plan& plan, uint32_t seed) {
   return program;
 }
 
-// In steps of five per cent, rounded up.
 static void count_speeds(Judgement& judgement) {
-  constexpr int64_t kStep = 5, kMost = 105;
+  constexpr int64_t kMost = 100 + kPercentStep;
   const auto unoptimised = judgement.cycles.find("-O0");
   if (unoptimised == judgement.cycles.end()) return;
   for (const auto& [flags, cycles] : judgement.cycles) {
     if (flags == "-O0" || words_of(flags).size() > 1) continue;
-    const int64_t unit = unoptimised->second * kStep;
-    const int64_t percent = std::min((100 * cycles + unit - 1) / unit * kStep, kMost);
+    const int64_t unit = unoptimised->second * kPercentStep;
+    const int64_t percent = std::min((100 * cycles + unit - 1) / unit * kPercentStep, kMost);
     judgement.tallies[topic::kPercentOfUnoptimised + flags][std::to_string(percent)] = 1;
   }
 }
@@ -56,7 +55,8 @@ static Judgement check(const Plan& plan, const Case& program) {
   // The last is the worst, and the others are slower builds.
   judgement.findings.erase(judgement.findings.begin(), judgement.findings.end() - 1);
   Finding& finding = judgement.findings[0];
-  {
+  // There the checker has named the step already, and each try would spend its whole budget again.
+  if (finding.kind != Finding::Kind::not_proved) {
     const Stopwatch stopwatch(judgement.tallies, "triage");
     triage(program, finding, plan.limits);
   }
@@ -88,7 +88,7 @@ Finding reduce_example(Finding example, const Plan& plan, const Reduction& reduc
   const Case program = parse_case(example.file_name, example.program);
   example.needs_validation = program.is_validated;
   if (program.builds.size() > 1) example.rival = program.builds[0];
-  if (can_be_reduced(example))
+  if (!is_refusal(example))
     example.reduced_program = write_case(reduce(program, example, reduction, plan.limits));
   return example;
 }

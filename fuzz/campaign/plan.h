@@ -5,6 +5,9 @@
 
 namespace xcc::fuzz {
 
+// A level's cycles are counted as a percentage of those at -O0, rounded up to a multiple of this.
+inline constexpr int kPercentStep = 5;
+
 struct Plan {
   // The seeds take them in turn.
   std::vector<std::string> generators{"c",      "csmith", "c",  "xc", "c",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/pipeline/catalogue.h"
+#include "fuzz/campaign/plan.h"
 #include "fuzz/support/words.h"
 #include "semantics/support/chart.h"
 
@@ -42,7 +43,9 @@ Html show(const Bug& bug) {
   Html body = Html::element("h3", bug.cause);
   body += paragraph(counted(bug.cases, "program") + ". Replay this one with " +
                     code("xcc-fuzz triage " + example.file_name) + ".");
-  body += listing(fmt::format("{}: {}", joined(example.build), trimmed(example.detail)));
+  body += example.detail.find('\n') == std::string::npos
+              ? paragraph("At " + code(joined(example.build)) + ", " + example.detail + ".")
+              : paragraph("At " + code(joined(example.build)) + ":") + listing(example.detail);
   if (!example.workaround.empty()) body += paragraph("Workaround: " + code(example.workaround));
   const std::string& program = shortest_program(example);
   const ptrdiff_t lines = std::ranges::count(program, '\n');
@@ -110,7 +113,8 @@ Html cycles(const Status& status) {
                   "Percentage of programs at or below"};
   for (const Flags& level : every_level()) {
     const std::string name = topic::kPercentOfUnoptimised + level[0];
-    std::map<int, int64_t> programs{{0, 0}, {100, 0}};
+    std::map<int, int64_t> programs;
+    for (int share = 0; share <= 100; share += kPercentStep) programs[share] = 0;
     for (const auto& [share, count] : status.counts(name)) programs[std::stoi(share)] += count;
     if (status.total(name) == 0) continue;
     LineChart::Line& line = chart.lines.emplace_back(level[0]);

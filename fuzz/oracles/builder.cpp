@@ -1,5 +1,7 @@
 #include "fuzz/oracles/builder.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "compiler/driver/command_line.h"
@@ -39,6 +41,10 @@ void check_flags(const Case& program) {
     const Command command = command_of(program, flags);
     if (command.target != Command().target || !command.layout.empty())
       throw UsageError("programs are checked on the default target only");
+    for (const std::string& path : command.inputs) {
+      if (extension_of(path) != ".c" && extension_of(path) != ".xc")
+        throw UsageError(fmt::format("'{}' is not a source in C or .xc", path));
+    }
   }
 }
 
@@ -47,6 +53,17 @@ const Step* first_failure(const Report& report) {
     return &report.rolled_back.front();
   if (report.verdict == Verdict::proved) return nullptr;
   return &*std::ranges::find(report.steps, report.verdict, &Step::verdict);
+}
+
+std::string name_step(const std::string& pass, const std::string& function) {
+  return fmt::format("'{}' on {}", pass,
+                     function.empty() ? "the whole program" : "'" + function + "'");
+}
+
+std::string describe_failure(const Step& step) {
+  return fmt::format("the checker {} {}: {}",
+                     step.verdict == Verdict::refuted ? "refutes" : "cannot prove",
+                     name_step(step.pass, step.function), step.reason);
 }
 
 Builder::Builder(const Case& program) : program_(program) {

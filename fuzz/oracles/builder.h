@@ -33,6 +33,11 @@ class Builder {
 // A refuted step if there is one, and else the first that was not proved.
 const Step* first_failure(const Report& report);
 
+// Such as "the checker refutes 'sink' on 'main': ...".
+std::string describe_failure(const Step& step);
+
+std::string name_step(const std::string& pass, const std::string& function);
+
 // Throws UsageError if xcc would not take the case's flags.
 void check_flags(const Case& program);
 

@@ -152,6 +152,7 @@ class Checker {
         judgement_.tallies[topic::kFired][std::string(step.pass)] = 1;
     };
     enter("link", flags);
+    Child::allow(limits_.seconds);
     return timed(is_validating_ ? "compiling with proof" : "compiling",
                  [&] { return builder.build(flags, options); });
   }
@@ -185,7 +186,7 @@ class Checker {
     }
     if (const Step* failed = first_failure(proofs)) {
       report(proofs.verdict == Verdict::refuted ? Kind::wrong_code : Kind::not_proved, flags,
-             failed->pass, describe(proofs, "xcc"));
+             failed->pass, describe_failure(*failed));
     } else if (validated.image.segments != ordinary.image.segments) {
       report(Kind::wrong_code, flags, "validation", "the validated file is not the ordinary one");
     }

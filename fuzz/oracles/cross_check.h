@@ -8,7 +8,7 @@ namespace xcc::fuzz {
 
 struct Limits {
   uint64_t steps = 100'000'000;  // of the interpreter; past them, a program does not finish
-  unsigned seconds = 60;         // for a whole case; past them, the compiler hangs
+  unsigned seconds = 60;         // for each build; past them, the compiler hangs
   Level lowest_validated = Level::O0;
 };
 

@@ -24,6 +24,11 @@ Finding::Kind kind_named(std::string_view name) {
   return static_cast<Finding::Kind>(found - kKindNames.begin());
 }
 
+bool is_refusal(const Finding& finding) {
+  return finding.kind == Finding::Kind::crash && finding.stage == kFrontEnd &&
+         finding.detail.find("error: ") != std::string::npos;
+}
+
 // The first error's line, without its place, its numbers and its quoted names.
 static std::string gist_of(std::string_view message) {
   constexpr size_t kLongest = 80;

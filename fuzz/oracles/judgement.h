@@ -38,6 +38,9 @@ std::string_view name_of(Finding::Kind kind);
 // Throws InputError if there is none.
 Finding::Kind kind_named(std::string_view name);
 
+// Whether the front end said that the program is not valid.
+bool is_refusal(const Finding& finding);
+
 // What the findings of one bug share: the kind, the stage, and the gist of a crash's message.
 std::string cause_of(const Finding& finding);
 

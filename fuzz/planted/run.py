@@ -56,10 +56,10 @@ def edited(file: str, bugs: list[Bug]) -> str:
     return SWITCH + text
 
 
-def build(bugs: list[Bug]) -> None:
+def build(bugs: list[Bug], jobs: str) -> None:
     """Objects that come before the libraries take the place of their namesakes there."""
     texts = {bug.file: edited(bug.file, bugs) for bug in bugs}
-    subprocess.run(["ninja", "-C", BUILD, "xcc-fuzz"], check=True, stdout=sys.stderr)
+    subprocess.run(["ninja", "-C", BUILD, "-j", jobs, "xcc-fuzz"], check=True, stdout=sys.stderr)
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     commands = {entry["file"]: shlex.split(entry["command"]) for entry in entries}
     launcher = ["ccache"] if shutil.which("ccache") else []
@@ -112,7 +112,7 @@ def main() -> int:
     bugs = read_bugs()
     if unknown := set(options.names) - {bug.name for bug in bugs}:
         parser.error(f"there is no bug named {min(unknown)}")
-    build(bugs)
+    build(bugs, options.jobs)
     print("| Bug | Stage | Triage names | Seeds | Processor seconds | Lines when reduced |")
     print("| --- " * 6 + "|")
     results = [measure(bug, options) for bug in bugs if bug.name in (options.names or [bug.name])]

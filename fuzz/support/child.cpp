@@ -22,6 +22,11 @@ namespace xcc::fuzz {
 static constexpr size_t kBreadcrumbSize = 4096;
 static constexpr int kFailed = 1, kTroubled = 2;
 
+void Child::allow(unsigned seconds) {
+  const itimerval timer{.it_value = {.tv_sec = seconds}};
+  setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
 // A runaway job gets std::bad_alloc before it starves the others, and a crash leaves no core file.
 static void confine(pid_t parent, unsigned seconds) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -31,8 +36,7 @@ static void confine(pid_t parent, unsigned seconds) {
   constexpr rlimit kMemory{kMostBytes, kMostBytes}, kNothing{};
   setrlimit(RLIMIT_DATA, &kMemory);
   setrlimit(RLIMIT_CORE, &kNothing);
-  const itimerval timer{.it_value = {.tv_sec = seconds}};
-  setitimer(ITIMER_PROF, &timer, nullptr);
+  Child::allow(seconds);
 }
 
 // No exception may unwind into the parent's code.

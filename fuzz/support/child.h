@@ -30,6 +30,9 @@ class Child {
   Child(const Child&) = delete;
   ~Child();
 
+  // For a job to call: its time starts anew.
+  static void allow(unsigned seconds);
+
   // Can be polled: it is ready once the job is over.
   int descriptor() const { return output_; }
   Result wait();

@@ -87,7 +87,7 @@ TEST(CrossCheck, ARefusedProgramIsAFinding) {
   const std::vector<Finding> findings = judge("int main(void) { return }").findings;
   ASSERT_EQ(findings.size(), 1);
   EXPECT_TRUE(cause_of(findings[0]).starts_with("crash in front-end: error: "));
-  EXPECT_FALSE(can_be_reduced(findings[0]));
+  EXPECT_TRUE(is_refusal(findings[0]));
 }
 
 TEST(CrossCheck, TheAvrIsAnIndependentOracle) {

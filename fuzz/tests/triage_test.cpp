@@ -79,6 +79,9 @@ TEST_F(Tool, ACampaignReportsItsCounts) {
   expect_all(run("status --dir a --json"),
              {R"("seeds_done": 2,)", R"("findings": 0,)", R"("wrong_code": 0,)", R"("crashes": 0,)",
               R"("validator": 2)"});
+  expect_all(
+      run("run --seeds 0 --generators csmith --dir c >/dev/null; \"$0\" status --dir c --json"),
+      {R"("AVR": 1)"});
   expect_all(run("status --dir b"), {"there is no campaign in 'b'", "status 1"});
   expect_all(run("run --generators none"), {"status 2"});
 }

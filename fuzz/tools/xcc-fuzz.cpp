@@ -48,6 +48,12 @@ static std::pair<CLI::App&, Settings&> add_command(CLI::App& app, Actions& actio
   return {*app.add_subcommand(name, help), *settings};
 }
 
+// Unlike CLI11's own flags, it leaves the setting alone when it is not given.
+static void add_switch(CLI::App& command, const char* name, auto& setting, auto value,
+                       const char* help) {
+  command.add_flag_callback(name, [&setting, value] { setting = value; }, help);
+}
+
 static CLI::Option* add_folder(CLI::App& command, std::string& folder) {
   return command.add_option("--dir", folder = kFolder, "The campaign's folder")
       ->capture_default_str();
@@ -76,7 +82,8 @@ static void add_generators(CLI::App& command, Plan& plan) {
 }
 
 static void add_limits(CLI::App& command, Limits& limits) {
-  command.add_option("--timeout", limits.seconds, "Processor seconds after which a case is a hang")
+  command
+      .add_option("--timeout", limits.seconds, "Processor seconds after which a build is a hang")
       ->capture_default_str()
       ->check(CLI::Range(1, 86'400));
   command
@@ -104,20 +111,20 @@ static void add_run(CLI::App& app, Actions& actions) {
   add_folder(command, run.campaign.folder);
   add_jobs(command, run.campaign.jobs);
   add_generators(command, run.plan);
-  command.add_flag("--validate", run.plan.validate_every, "Prove every build too");
+  add_switch(command, "--validate", run.plan.validate_every, 1U, "Prove every build too");
   command.add_option("--validate-every", run.plan.validate_every, "Do so for one program in N");
   command
       .add_option("--validate-from", run.plan.limits.lowest_validated,
                   "Prove only this level and those above")
       ->option_text("N")
       ->check(CLI::Range(0, 3));
-  command.add_flag("--avr{1},--no-avr{0}", run.avr_every,
-                   "Compare every program with avr-gcc, or none");
+  add_switch(command, "--avr", run.avr_every, 1U, "Compare every program with avr-gcc");
+  add_switch(command, "--no-avr", run.avr_every, 0U, "Compare none");
   command.add_option("--avr-every", run.avr_every, "One in N; 4 by default, where it is installed");
   command.add_option("--baseline", run.baseline, "Hold cycles to those of this campaign")
       ->option_text("DIR");
-  command.add_flag("--reduce,!--no-reduce", run.reduces,
-                   "Reduce each new bug; the default without --seeds");
+  add_switch(command, "--reduce", run.reduces, true, "Reduce each new bug, as without --seeds");
+  add_switch(command, "--no-reduce", run.reduces, false, "Reduce none");
   command.add_flag("--stop-at-first", run.campaign.stops_at_first_bug,
                    "Stop at a finding other than slowness");
   add_limits(command, run.plan.limits);

@@ -45,7 +45,10 @@ int run_triage(const TriageCommand& command, std::ostream& out) {
     return kCannotTell;
   }
   Finding& worst = judgement.findings.back();
-  if (!command.is_for_git_bisect) triage(program, worst, command.limits);
+  if (!command.is_for_git_bisect) {
+    if (is_refusal(worst)) throw InputError(worst.detail);
+    triage(program, worst, command.limits);
+  }
   out << program.name << ": " << describe(worst);
   return kBadInput;
 }

@@ -41,14 +41,17 @@ std::string text_of(const Lines& lines) {
   return text;
 }
 
-// The last line of the statement or block that starts at a line.
-size_t end_of_statement(const Lines& lines, size_t line) {
+// The last line of the statement, block or `#if` that starts at a line.
+size_t end_of_statement(const Lines& lines, size_t first) {
   ptrdiff_t depth = 0;
-  for (; line + 1 < lines.size(); ++line) {
-    depth += std::ranges::count(lines[line], '{') - std::ranges::count(lines[line], '}');
-    if (depth <= 0 && trimmed(lines[line + 1]) != "{") break;
+  for (size_t last = first; last < lines.size(); ++last) {
+    const std::string_view line = trimmed(lines[last]);
+    depth += std::ranges::count(line, '{') - std::ranges::count(line, '}') +
+             line.starts_with("#if") - line.starts_with("#endif");
+    if (depth <= 0 && (lines[first].starts_with('#') || line.ends_with(';') || line.ends_with('}')))
+      return last;
   }
-  return line;
+  return first;
 }
 
 // C-Vise starts a process for each candidate, and this takes out most of a program in less time
@@ -102,15 +105,11 @@ std::string run_cvise(const Fault& fault, const Reduction& reduction) {
 
 }  // namespace
 
-bool can_be_reduced(const Finding& finding) {
-  return finding.stage != kFrontEnd || finding.detail.find("error: ") == std::string::npos;
-}
-
 Case reduce(const Case& program, const Finding& finding, const Reduction& reduction,
             Limits limits) {
   if (reduction.seconds > 0 && !find_tool("cvise"))
     throw InputError("'cvise' is not installed; --seconds 0 does without it");
-  if (!can_be_reduced(finding)) throw InputError(finding.detail);
+  if (is_refusal(finding)) throw InputError(finding.detail);
   Fault fault{narrowed(program, finding)};
   const Judgement original = cross_check(fault.program, limits);
   if (original.findings.empty()) throw InputError("the program does not fail on its own");

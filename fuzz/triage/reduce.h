@@ -11,11 +11,8 @@ struct Reduction {
   std::string tool = "/proc/self/exe";  // xcc-fuzz, which C-Vise calls for each candidate
 };
 
-// Not if xcc refuses the program, since nothing would then keep it valid.
-bool can_be_reduced(const Finding& finding);
-
 // The smallest case that was found for a finding that has been through triage. Throws InputError
-// if C-Vise is wanted and is missing or fails, or if the finding cannot be reduced.
+// if C-Vise is wanted and is missing or fails, or for a refusal, which nothing would keep valid.
 Case reduce(const Case& program, const Finding& finding, const Reduction& reduction, Limits limits);
 
 // C-Vise's test: whether a file has the fault that `reduce` has described in the folder.

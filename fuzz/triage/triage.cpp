@@ -63,11 +63,6 @@ struct History {
   bool has_thrown = false;
 };
 
-std::string name_step(const std::string& pass, const std::string& function) {
-  return fmt::format("'{}' on {}", pass,
-                     function.empty() ? "the whole program" : "'" + function + "'");
-}
-
 std::string machine_code_of(const mir::Program& program, const std::string& function) {
   for (const auto& [symbol, fn] : program.functions) {
     if (program.symbols[symbol].name == function) return "\nIts code:\n" + print(program, fn);
@@ -156,9 +151,8 @@ class Triage {
   void blame(const Step& failed, const Builder& builder, const Flags& flags,
              const History& proved) {
     finding_.stage = failed.pass;
-    finding_.explanation += fmt::format(
-        "The checker {} {}: {}\n", failed.verdict == Verdict::refuted ? "refutes" : "cannot prove",
-        name_step(failed.pass, failed.function), failed.reason);
+    if (!finding_.needs_validation)
+      finding_.explanation += "Proof: " + describe_failure(failed) + "\n";
     if (finding_.kind == Kind::crash) return;
     const History plain(builder, flags, Validation::off);
     const auto step = std::ranges::mismatch(plain.steps, proved.steps).in1;

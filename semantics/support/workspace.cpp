@@ -18,12 +18,6 @@
 
 namespace xcc {
 
-std::string shell_quoted(const std::string& word) {
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
-
 std::optional<std::string> find_tool(const std::string& name) {
   const char* variable = std::getenv("PATH");
   std::istringstream folders(variable == nullptr ? "" : variable);
@@ -86,10 +80,6 @@ Workspace::Result Workspace::run(std::vector<std::string> command, unsigned seco
   int status = 0;
   waitpid(tool, &status, 0);
   return {status == 0, output};
-}
-
-Workspace::Result Workspace::run(const std::string& tool, const std::string& arguments) const {
-  return run({"sh", "-c", fmt::format("exec {} {}", tool, arguments)}, 60);
 }
 
 }  // namespace xcc

@@ -7,9 +7,6 @@
 
 namespace xcc {
 
-// As one word for the shell.
-std::string shell_quoted(const std::string& word);
-
 // The absolute path of a program on PATH.
 std::optional<std::string> find_tool(const std::string& name);
 
@@ -30,8 +27,6 @@ class Workspace {
   // Runs a tool there, with no shell. Once the time is up, it ends with all that it has started.
   // Throws InputError if it is not installed.
   Result run(std::vector<std::string> command, unsigned seconds = 60) const;
-  // Through the shell, for at most a minute.
-  Result run(const std::string& tool, const std::string& arguments) const;
 
  private:
   std::string folder_;
