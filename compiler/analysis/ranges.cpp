@@ -10,7 +10,7 @@ namespace xcc {
 using namespace ir;
 
 static constexpr size_t kMostConstraints = 32;  // on one value, to keep each query short
-static constexpr unsigned kWideningSweeps = 12, kSharpeningSweeps = 2;
+static constexpr unsigned kWideningSweeps = 12, kMostSweeps = 20, kSharpeningSweeps = 2;
 
 Ranges::Ranges(const Function& fn, const Cfg& cfg, const SymbolTable* symbols)
     : fn_(fn),
@@ -33,7 +33,9 @@ Ranges::Ranges(const Function& fn, const Cfg& cfg, const SymbolTable* symbols)
     if (symbols != nullptr) find_bounds(block, *symbols);
   }
   unsigned sweeps = 0;
-  while (sweep(sweeps < kWideningSweeps ? Phase::widen : Phase::give_up)) ++sweeps;
+  while (sweep(sweeps < kWideningSweeps ? Phase::widen : Phase::give_up)) {
+    if (++sweeps == kMostSweeps) give_up_on_loops();
+  }
   for (sweeps = 0; sweeps < kSharpeningSweeps && sweep(Phase::sharpen);) ++sweeps;
 }
 
@@ -180,6 +182,14 @@ Range Ranges::of_parameter(ValueId parameter, BlockId block, Phase phase) const 
   const Range grown = join(before, arriving);
   if (!grows_in_loop) return grown;
   return phase == Phase::widen ? widened(parameter, grown) : Range::full(grown.width);
+}
+
+// Each loop of a long row can take a sweep of its own to settle.
+void Ranges::give_up_on_loops() {
+  for (const ValueId id : ranges_.ids()) {
+    const auto comes_back = [&](const Incoming& edge) { return cfg_.rank(edge.from) >= cfg_.rank(cfg_.block_of(id)); };
+    if (std::ranges::any_of(incoming_[id], comes_back)) ranges_[id] = Range::full(fn_[id].type.width);
+  }
 }
 
 bool Ranges::sweep(Phase phase) {

@@ -56,7 +56,8 @@ class Ranges {
   static Range bounded(const Range& range, const Bound& bound);
   Range widened(ir::ValueId parameter, const Range& grown) const;
   Range of_parameter(ir::ValueId parameter, ir::BlockId block, Phase phase) const;
-  bool sweep(Phase phase);
+  void give_up_on_loops();
+ bool sweep(Phase phase);
 
   const ir::Function& fn_;
   const ir::Cfg& cfg_;

@@ -41,6 +41,11 @@ Chain chain_from(const Function& fn, const Cfg& cfg, const Uses& uses, ValueId c
     if (!sum || !takes_only_carry(fn, sum) || uses.count(carry) != users ||
         uses.count(fn[sum].operands[0]) != users || (next && fn[next].operands != fn[sum].operands))
       return {};
+    // The checker would have to follow further arithmetic along both ways, with no hints.
+    const auto computes_on = [&](const Use& use) {
+      return use.user && use.block == cfg.block_of(sum) && is_pure(fn[use.user].op);
+    };
+    if (std::ranges::any_of(uses.of(sum), computes_on)) return {};
     chain.carries.push_back(std::exchange(carry, next));
     chain.sums.push_back(sum);
     if (!next) return chain;

@@ -216,9 +216,9 @@ class Splitter {
     if (inst.type == kI1 && (is_shift(inst.op) || is_division(inst.op))) {
       return inst.op == Op::urem || inst.op == Op::srem ? Word{words_.byte(0)} : left;
     }
-    switch (inst.op) {
-      case Op::add:
-      case Op::ptr_add:
+    if (const ValueId back = inst.op == Op::ptr_add ? negation_in(source_[id].operands[1]) : ValueId{})
+      return words_.subtract(left, parts(editor_.resolve(back)));
+    switch (inst.op) { case Op::add: case Op::ptr_add:
         return words_.add(left, operand(1));
       case Op::sub:
         return words_.subtract(left, operand(1));
@@ -242,6 +242,12 @@ class Splitter {
       default:
         return words_.resized(left, size, inst.op == Op::sext);
     }
+  }
+
+  // The x of 0 - x.
+  ValueId negation_in(ValueId value) const {
+    const Inst& inst = source_[value];
+    return inst.op == Op::sub && source_.known(inst.operands[0]) == 0 ? inst.operands[1] : ValueId{};
   }
 
   Word select(const Inst& inst) {

@@ -88,6 +88,13 @@ Word WordBuilder::shift_left(Word word, unsigned count) {
   const unsigned bits = count % 8;
   word.insert(word.begin(), count / 8, byte(0));
   word.resize(size);
+  // A lone byte that ends up astride two is quicker shifted twice, each time in A.
+  const size_t lone = count / 8;
+  if (bits >= 3 && bits <= 5 && busy_bytes(word) == 1 && lone + 1 < size && word[lone] != byte(0)) {
+    word[lone + 1] = shift_right({word[lone]}, 8 - bits, false)[0];
+    word[lone] = shift_left({word[lone]}, bits)[0];
+    return word;
+  }
   // A byte that spills into the next costs as much as two.
   if (!overshoots(bits, busy_bytes(word) + (word.back() == byte(0) ? 2 : 0))) {
     for (unsigned i = 0; i < bits; ++i) step_left(word, flag(false));
