@@ -176,7 +176,12 @@ PassResult flatten_branches(const Function& fn, PassContext& context) {
                           std::back_inserter(editor.fn()[fork].insts));
       }
       editor.move_to_end(fork);
-      editor.replace(id, editor.emit(*found.cones.definition(id)));
+      for (const ValueId parameter : fn[join].parameters)
+        editor.replace(parameter, editor.emit(*found.cones.definition(parameter)));
+      // The arguments go with the parameters.
+      editor.fn()[fork].terminator = {.kind = Terminator::Kind::jump,
+                                      .edges = {{join, fn[join].parameters}},
+                                      .line = fn[fork].terminator.line};
     }
   }
   return editor.finish();

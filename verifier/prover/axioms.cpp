@@ -126,7 +126,8 @@ bool is_hard(const Terms& terms, Term term) {
   return !k || (is_division(n) && !std::has_single_bit(*k));
 }
 
-std::vector<Term> axioms_about(Terms& terms, std::span<const Term> leaves) {
+std::vector<Term> axioms_about(Terms& terms, std::span<const Term> leaves,
+                               std::span<const Term> opened) {
   constexpr size_t kMost = 400;
   Axioms axioms(terms, leaves);
   std::vector<Term> found;
@@ -134,10 +135,7 @@ std::vector<Term> axioms_about(Terms& terms, std::span<const Term> leaves) {
     if (axiom && !terms.known(axiom)) found.push_back(axiom);
   };
   for (size_t i = 0; i < leaves.size(); ++i) {
-    // What is not hard is in the query as it is, and needs axioms only to meet what is.
-    const auto is_open = [&](Term leaf) {
-      return !terms[leaf].is_unknown() && !is_hard(terms, leaf);
-    };
+    const auto is_open = [&](Term leaf) { return std::ranges::count(opened, leaf) != 0; };
     if (!is_open(leaves[i])) keep(axioms.about(leaves[i]));
     for (size_t j = 0; j < i && found.size() < kMost; ++j) {
       if (is_open(leaves[i]) && is_open(leaves[j])) continue;

@@ -13,6 +13,8 @@ bool is_hard(const Terms& terms, Term term);
 // What is always true of these terms, for a query that treats them as free variables: objects do
 // not overlap, a lookup or a hard operation gives equal results for equal operands, at any width,
 // and quotients and remainders are bounded.
-std::vector<Term> axioms_about(Terms& terms, std::span<const Term> leaves);
+// Those that are `opened` are in the query as they are, and need axioms only to meet the others.
+std::vector<Term> axioms_about(Terms& terms, std::span<const Term> leaves,
+                               std::span<const Term> opened = {});
 
 }  // namespace xcc::verifier

@@ -121,8 +121,10 @@ class Prover::Goal {
         return Answer{Answer::Kind::possible, *solution};
       p_.work_left_ -= std::ssize(query.nodes) * std::ssize(query.nodes) / kNodesPerWork;
       const Answer quick = p_.solver_.glance(query);
-      return quick.kind != Answer::Kind::unknown ? quick
-                                                 : Solver::solve(query, p_.settings_.budget);
+      if (quick.kind != Answer::Kind::unknown) return quick;
+      if (Solver::is_impossible_in_integers(query, p_.settings_.budget / 10))
+        return Answer{Answer::Kind::impossible};
+      return Solver::solve(query, p_.settings_.budget);
     });
   }
 

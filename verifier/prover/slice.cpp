@@ -127,7 +127,7 @@ Query Slice::exact() const {
 Query Slice::with_axioms(bool opens_hard) {
   Slice wider = *this;
   const bool hides = !opens_hard && has_hard_terms();
-  std::vector<Term> leaves;
+  std::vector<Term> leaves, exact;
   for (const Term term : members_) {
     const Node node = t_[term];
     const bool is_arithmetic = node.kind == Node::Kind::primitive && node.op >= Primitive::mul &&
@@ -135,8 +135,10 @@ Query Slice::with_axioms(bool opens_hard) {
     const bool has_axioms = node.is_unknown() || (hides && is_arithmetic);
     if (node.kind == Node::Kind::base || (has_axioms && opened_.contains(term)))
       leaves.push_back(term);
+    if (hides && is_arithmetic && opened_.contains(term) && !is_hard(t_, term))
+      exact.push_back(term);
   }
-  const std::vector<Term> axioms = axioms_about(t_, leaves);
+  const std::vector<Term> axioms = axioms_about(t_, leaves, exact);
   wider.asserted_.insert(wider.asserted_.end(), axioms.begin(), axioms.end());
   wider.deepen(axioms, kLargestSlice, true);
   return {t_, wider.asserted_, [&](Term term) {

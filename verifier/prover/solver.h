@@ -25,6 +25,9 @@ class Solver {
   // In a new context, where a budget repeats exactly.
   static Answer solve(const Query& query, unsigned budget);
 
+  // The same, over the integers. False unless the query has only sums, slices and comparisons.
+  static bool is_impossible_in_integers(const Query& query, unsigned budget);
+
  private:
   struct Session;
   std::unique_ptr<Session> warm_;

@@ -99,6 +99,22 @@ TEST_F(Z3Agrees, WithEveryRule) {
   }
 }
 
+TEST(Integers, FindJustTheQueriesThatEvaluationFindsImpossible) {
+  Terms terms;
+  RandomTerms random(terms, {P::add, P::sub, P::add, P::eq, P::ult, P::slt});
+  std::array<unsigned, 2> seen{};  // the possible and the impossible
+  while (seen[0] < 150 || seen[1] < 50) {
+    const Term value = random.make(4, 4);
+    const Term claim = terms.equal(terms.apply(P::mul, value, terms.constant(4, 3)),
+                                   terms.constant(4, random.pick(16)));
+    const Query query(terms, {&claim, 1}, [](Term) { return true; });
+    if (terms.known(claim) || query.input_bits() > 12) continue;
+    const bool is_impossible = !try_every_input(query);
+    ++seen.at(is_impossible ? 1 : 0);
+    ASSERT_EQ(Solver::is_impossible_in_integers(query, 2'000'000), is_impossible);
+  }
+}
+
 // Each shape that a rule looks for, with free variables for its parts.
 std::vector<Term> shapes(Terms& t, unsigned width, uint64_t name) {
   const auto free = [&](unsigned bits) { return t.variable(bits, name); };
