@@ -227,6 +227,7 @@ class Collector {
 
   static std::vector<LineEntry> lines_of_assembly(const Symbol& segment, uint16_t address) {
     std::vector<LineEntry> lines;
+    lines.reserve(segment.assembled.marks.size());
     for (const Assembled::Mark& mark : segment.assembled.marks)
       lines.push_back(
           {static_cast<uint16_t>(address + mark.offset), 0, {segment.line.file, mark.line}});

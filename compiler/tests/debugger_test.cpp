@@ -169,6 +169,20 @@ TEST_F(Debugging, CommandsWithoutOptimisation) {
   EXPECT_CONTAINS(debug("start;set $x = 0x41;si", "i r"), "x      0x41    65\n");
 }
 
+TEST_F(Debugging, InnerNamesHideOuterOnesAndPointersLeadStraightToTheCallee) {
+  build("-O0", R"(static int add(int k) { static int sum; return sum += k; }
+    int main(void) {
+      int x = 1, (*call)(int) = add;
+      { int x = 2;
+        call(x); }
+      return call(x);
+    })");
+  EXPECT_EQ(debug("b 5;r", "p x"), "x = 2\n");
+  EXPECT_EQ(debug("b add;r;c", "p sum;bt"),
+            "sum = 2\n#0  add (k=1) at t.c:1\n#1  main () at t.c:6\n");
+  EXPECT_EQ(debug("b add;r;c;up", "p x"), "x = 1\n");
+}
+
 TEST_F(Debugging, EveryCallStopsOnceAtEveryLevel) {
   for (const char* level : {"-O0", "-O1", "-O2", "-O3", "-Os"}) {
     build(level);
@@ -185,6 +199,15 @@ TEST_F(Debugging, SaysWhatTheOptimiserDid) {
             "spare = <optimised out>\ntotal = <optimised out>\n"
             "The optimiser has split that value, so it has no one address.\n");
   EXPECT_CONTAINS(debug("start;watch table[1]", "c"), "Old value = 200\nNew value = 223\n");
+}
+
+TEST_F(Debugging, ANarrowedGlobalIsNotMisread) {
+  build("-O3", R"(volatile unsigned char in;
+    static long level;
+    __attribute__((noinline)) void set(void) { level = in; }
+    __attribute__((noinline)) int get(void) { return level / 3; }
+    int main(void) { set(); return get(); })");
+  EXPECT_CONTAINS(debug("b get;r", "p level"), "level = <optimised into a narrower form, at 0x");
 }
 
 TEST_F(Debugging, AnInterruptIsAFrameThatStepsPassOver) {

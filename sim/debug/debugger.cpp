@@ -373,7 +373,9 @@ class Debugger {
     for (const char letter : options.substr(digits.size())) {
       if (const size_t unit = Text("bhwg").find(letter); unit != Text::npos) {
         size = 1U << unit;
-      } else if (Text("xdutcsi").find(format = letter) == Text::npos) {
+      } else if (Text("xdutcsi").find(letter) != Text::npos) {
+        format = letter;
+      } else {
         throw InputError(fmt::format("Undefined output format \"{}\".", letter));
       }
     }

@@ -45,6 +45,12 @@ void Follower::follow_jump(Call call) {
   constexpr size_t kLongestChain = 16;  // such jumps can go round for ever
   const debug::Object* target = map_.code_at(call.entry);
   if (target == nullptr || target == map_.code_at(call.site)) return;
+  // A call through a pointer passes a trampoline, which is of no interest.
+  if (!calls_.empty() && calls_.back().entry == call.site && map_.line_at(call.site) == nullptr) {
+    calls_.back().entry = call.entry;
+    previous_.reset();
+    return;
+  }
   call.kind = Call::Kind::jump;
   call.stack = calls_.empty() ? UINT8_MAX + 1 : calls_.back().stack;
   if (calls_.size() >= kLongestChain && calls_[calls_.size() - kLongestChain].stack == call.stack)

@@ -240,7 +240,7 @@ void Values::assign(const Value& object, int64_t number) const {
   }
 }
 
-static std::string escaped(uint8_t code, char quote) {
+static std::string escaped(uint8_t code, uint8_t quote) {
   if (code == '\n') return "\\n";
   if (code < ' ' || code > '~') return fmt::format("\\{:03o}", code);
   return fmt::format("{}{:c}", code == quote || code == '\\' ? "\\" : "", code);
@@ -260,7 +260,7 @@ static bool is_plain_char(const debug::Type& type) {
 }
 
 std::string Values::pointer_text(const Value& value, uint16_t address) const {
-  const std::string text = fmt::format("0x{:04x}", address);
+  std::string text = fmt::format("0x{:04x}", address);
   if (address == 0) return text;
   if (is_plain_char(types_[type_of(value).target])) return text + " " + string_at(address);
   const std::string name = map_.name_of(address);
@@ -282,7 +282,7 @@ std::string Values::scalar_text(const Value& value, char format) const {
     return type.size == 4 ? fmt::format("{}", std::bit_cast<float>(static_cast<uint32_t>(bits)))
                           : fmt::format("{}", std::bit_cast<double>(bits));
   }
-  const std::string text =
+  std::string text =
       type.kind == Kind::signed_ ? std::to_string(as_signed(bits, width)) : std::to_string(bits);
   if (format != 'c' && !is_plain_char(type)) return text;
   return fmt::format("{} '{}'", text, escaped(bits, '\''));

@@ -50,5 +50,22 @@ TEST(SimulatorTool, HasAStatusForEachFailure) {
   EXPECT_EQ(simulate("--max-cycles -1", spin).status, 2);
 }
 
+TEST(SimulatorTool, RaisesInterruptsAndScriptsPorts) {
+  const std::string read = program({0xAD, 0x00, 0xD0, 0xAD, 0x00, 0xD0, 0x8D, 0x00, 0xE0, 0x60});
+  EXPECT_EQ(simulate("--port 0xD000=1,2 --port 0xD001=3", read).status, 2);
+  EXPECT_EQ(simulate("--nmi-at 2", read).errors, "xcc-sim-6502: NMI at $2003, with no handler\n");
+  EXPECT_EQ(simulate("--stop-on-rom-write", read).status, 70);
+}
+
+TEST(SimulatorTool, TakesDebuggerCommandsFromStandardInput) {
+  const std::string script = testing::TempDir() + "xcc-sim-tool-test.commands";
+  write_file(script, "\xEF\xBB\xBF# set A\r\nBREAK *0x2002\r\n\r\nrun\r\nset $a = $a + 1\r\nc");
+  const Result result = simulate(fmt::format("--debug <'{}'", script), program({0xA9, 7, 0x60}));
+  EXPECT_EQ(result.status, 8);
+  EXPECT_EQ(result.output,
+            "Breakpoint 1 at 0x2002.\n\nBreakpoint 1, 0x2002 in ?? ()\n=> 0x2002:\trts\n"
+            "[The program exited with status 8]\n");
+}
+
 }  // namespace
 }  // namespace xcc::sim
