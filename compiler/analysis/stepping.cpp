@@ -40,8 +40,10 @@ class Finder {
     find_bound();
     find_derived();
     // A search is often short, and then turning its index into an address and back is the main
-    // cost.
-    const auto is_index = [&](const auto& item) { return !fn_[item.first].type.is_pointer; };
+    // cost. That is slight if the index starts at zero.
+    const auto is_index = [&](const auto& item) {
+      return !fn_[item.first].type.is_pointer && !starts_at_zero(item.first);
+    };
     if (!found_.bound && std::ranges::any_of(found_.steps, is_index)) return std::nullopt;
     if (gain() <= kByteCount) return std::nullopt;
     return std::move(found_);
@@ -58,6 +60,17 @@ class Finder {
     std::vector<Term> parts = sum.terms;
     if (sum.root) parts.push_back({sum.root});
     return parts;
+  }
+
+  bool starts_at_zero(ValueId variable) const {
+    const std::vector<ValueId>& parameters = fn_[loop_.header].parameters;
+    const auto position = std::ranges::find(parameters, variable) - parameters.begin();
+    return std::ranges::all_of(facts_.cfg.predecessors(loop_.header), [&](BlockId from) {
+      return is_inside(from) ||
+             std::ranges::all_of(fn_[from].terminator.edges, [&](const Edge& edge) {
+               return edge.target != loop_.header || fn_.known(edge.arguments[position]) == 0;
+             });
+    });
   }
 
   void find_variables() {

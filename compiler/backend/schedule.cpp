@@ -9,7 +9,7 @@ using namespace backend;
 
 // clang-format off
 static constexpr Pass kSchedule[] = {
-    kFollowSteps, kFollowIndexes, kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, 
+    kFollowSteps, kFollowIndexes, kChainIndexes, kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, 
     kSimplifyBytes, kNumberValues,
     kRemoveDeadCode, kCleanCfg, kSkipCarries, kSplitBytes, kCutBlocks,
 };

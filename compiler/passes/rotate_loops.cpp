@@ -52,13 +52,29 @@ static bool is_worth_rotating(const Function& fn, const Loops& loops, LoopId id)
 static bool scans_large_object(const Function& fn, const Loop& loop,
                                const IdVector<ValueId, SymbolId>& objects,
                                const SymbolTable& symbols) {
-  const std::vector<Counter> pointers = find_counters(fn, loop, Op::ptr_add);
+  std::vector<Counter> walkers = find_counters(fn, loop, Op::ptr_add);
+  std::ranges::copy(find_counters(fn, loop), std::back_inserter(walkers));
   return std::ranges::any_of(fn[loop.header].insts, [&](ValueId id) {
-    const ValueId pointer = fn[id].op == Op::load ? fn[id].pointer() : ValueId{};
-    const auto walker = std::ranges::find(pointers, pointer, &Counter::now);
-    return walker != pointers.end() && walker->step == 1 &&
+    if (fn[id].op != Op::load) return false;
+    const ValueId pointer = fn[id].pointer();
+    const auto walker = std::ranges::find(
+        walkers, fn[pointer].op == Op::ptr_add ? fn[pointer].operands[1] : pointer, &Counter::now);
+    return walker != walkers.end() && walker->step == 1 &&
            (!objects[pointer] || symbols[objects[pointer]].size > 256);
   });
+}
+
+// The body's first block becomes the header. If it is that of an inner loop, the two would be one.
+static void keep_loops_apart(Editor& editor, const Loops& loops, BlockId header, BlockId guard,
+                             const std::map<BlockId, BlockId>& guards) {
+  for (const size_t edge : {0, 1}) {
+    const BlockId first = editor.source()[header].terminator.edges[edge].target;
+    if (loops.is_header(first) && loops[loops.loop_of(first)].parent == loops.loop_of(header) &&
+        !guards.contains(first)) {
+      const BlockId between = editor.split_edge(header, edge);
+      editor.fn()[guard].terminator.edges[edge] = {between};
+    }
+  }
 }
 
 static PassResult rotate(const Function& fn, PassContext& context, bool spares_scans) {
@@ -75,6 +91,7 @@ static PassResult rotate(const Function& fn, PassContext& context, bool spares_s
         (context.options.may_grow() || surely_enters(editor, loops, id)))
       guards[loops[id].header] = duplicator.copy(loops[id].header);
   }
+  for (const auto& [header, guard] : guards) keep_loops_apart(editor, loops, header, guard, guards);
   duplicator.redirect_entries(loops, guards);
   return duplicator.finish();
 }

@@ -20,6 +20,10 @@ PassResult follow_indexes(const ir::Function& fn, PassContext& context);
 inline constexpr Pass kFollowIndexes{"follow-indexes", Level::O3, follow_indexes,
                                      "indexes with a byte that has already been stepped"};
 
+PassResult chain_indexes(const ir::Function& fn, PassContext& context);
+inline constexpr Pass kChainIndexes{"chain-indexes", Level::O2, chain_indexes,
+                                    "steps an index from the one before it"};
+
 PassResult skip_carries(const ir::Function& fn, PassContext& context);
 inline constexpr Pass kSkipCarries{"skip-carries", Level::O3, skip_carries,
                                    "branches round high bytes that only take a carry", true};

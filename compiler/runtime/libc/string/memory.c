@@ -28,8 +28,16 @@ void *mempcpy(void *restrict to, const void *restrict from, size_t size) {
 void *memmove(void *to, const void *from, size_t size) {
   if (to <= from) {
     __copy_bytes(to, from, size); /* which goes upwards */
-  } else {
-    while (size-- != 0) ((char *)to)[size] = ((const char *)from)[size];
+    return to;
+  }
+  char *page = (char *)to + (size & 0xFF00);
+  const char *source = (const char *)from + (size & 0xFF00);
+  for (unsigned char i = size; i != 0; page[i] = source[i]) --i;
+  while (page != to) {
+    page -= 256, source -= 256;
+    unsigned char i = 0;
+    do --i, page[i] = source[i];
+    while (i != 0);
   }
   return to;
 }
