@@ -4,7 +4,7 @@
 function(xcc_component name)
   cmake_parse_arguments(ARG "" "" "USES;TESTS_USE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^(tests|tools|libfuzzer)/")
+  list(FILTER sources EXCLUDE REGEX "^(tests|tools|libfuzzer|example-pass)/")
   if(sources)
     add_library(${name} STATIC ${sources})
     set(scope PUBLIC)
@@ -21,6 +21,7 @@ function(xcc_component name)
     cmake_path(GET tool STEM program)
     add_executable(${program} ${tool})
     target_link_libraries(${program} PRIVATE ${name})
+    xcc_install_tool(${program})
   endforeach()
 
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS tests/*.cpp)
@@ -34,6 +35,20 @@ function(xcc_component name)
     set_tests_properties(${name} PROPERTIES
                          ENVIRONMENT "XCC_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};RC_PARAMS=seed=6502")
   endif()
+endfunction()
+
+function(xcc_install_tool program)
+  install(TARGETS ${program} EXPORT xcc DESTINATION bin)
+  install(CODE "include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/manual.cmake]])
+    xcc_install_manual([[$<TARGET_FILE:${program}>]] [[${PROJECT_BINARY_DIR}/${program}.1]])")
+endfunction()
+
+# xcc_loads_passes(PROGRAM...): a loaded pass can call any of the compiler, even what they do not.
+function(xcc_loads_passes)
+  foreach(program IN LISTS ARGN)
+    target_link_options(${program} PRIVATE LINKER:--export-dynamic)
+    set_property(TARGET ${program} PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,compiler,semantics)
+  endforeach()
 endfunction()
 
 # Builds the runtime and the targets that lie in FOLDER into TARGET.

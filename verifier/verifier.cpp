@@ -23,7 +23,7 @@ std::string_view name_of(Verdict verdict) {
 }
 
 struct Verifier::State {
-  explicit State(Settings settings) : prover(settings) {}
+  explicit State(Settings settings) : prover(std::move(settings)) {}
 
   Prover prover;
   Summaries summaries;
@@ -67,7 +67,7 @@ struct Verifier::State {
   }
 };
 
-Verifier::Verifier(Settings settings) : state_(std::make_unique<State>(settings)) {}
+Verifier::Verifier(Settings settings) : state_(std::make_unique<State>(std::move(settings))) {}
 Verifier::~Verifier() = default;
 
 const Statistics& Verifier::statistics() const { return state_->prover.statistics(); }

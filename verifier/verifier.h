@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -25,11 +26,15 @@ struct Result {
   std::optional<CutGoal> goal;  // if what failed is one that the witness set
 };
 
+struct Query;
+struct Answer;
+
 struct Settings {
   bool solver_only = false;     // ask Z3 everything, to cross-check the other tiers
   unsigned budget = 2'000'000;  // Z3's rlimit for one query; never the clock, so verdicts repeat
   bool seeks_counterexample = true;  // if not, what would be refuted is only not proved
   unsigned most_paths = 100'000;     // between two cuts
+  std::function<void(const Query&, const Answer&)> on_answer;  // it only watches
 };
 
 // How many goals each tier closed.

@@ -10,6 +10,7 @@
 #include "compiler/frontend/lexer/lexer.h"
 #include "compiler/frontend/source/warnings.h"
 #include "compiler/pipeline/catalogue.h"
+#include "compiler/pipeline/loading.h"
 #include "semantics/support/error.h"
 
 namespace xcc {
@@ -45,7 +46,7 @@ enum class Takes : uint8_t {
 struct Flag {
   std::string_view name;
   Takes takes = Takes::nothing;
-  void (*apply)(const Use&) = nullptr;  // none if xcc cannot honour it
+  void (*apply)(const Use&) = nullptr;
   std::string_view operand, help;
 };
 
@@ -106,11 +107,16 @@ void set_report(const Use& use) {
   validate(use);
 }
 
-void disable_pass(const Use& use) {
-  if (pass_named(use.value).level == Level::O0) {
-    throw UsageError(fmt::format("'{}' runs at every level, and cannot be left out", use.value));
-  }
-  use.command.options.disabled_passes.insert(use.value);
+void disable_pass(const Use& use) { use.command.options.disabled_passes.insert(use.value); }
+
+template <bool Inspection::* kField>
+void inspect(const Use& use) {
+  use.command.inspection.*kField = true;
+}
+
+void dump_smt(const Use& use) {
+  use.command.inspection.smt_folder = use.value;
+  validate(use);
 }
 
 void set_const_caching(const Use& use) {
@@ -189,10 +195,24 @@ const Flag kFlags[] = {
     {"-fno-builtin", Takes::suffix, accept}, {"-ffreestanding", Takes::nothing, accept},
     {"-fno-", Takes::suffix, disable_pass, "PASS", "leave a pass out"},
     {"--print-after", Takes::value,
-     [](const Use& use) { use.command.options.print_after.emplace(pass_named(use.value).name); },
+     [](const Use& use) { use.command.options.print_after.insert(use.value); },
      "=PASS", "print the code after each step of a pass"},
     {"--opt-limit", Takes::value, [](const Use& use) { use.command.options.step_limit = use.number(); },
      "=N", "stop optimising after N steps"},
+    {"--load-pass", Takes::value, [](const Use& use) { use.command.pass_libraries.push_back(use.value); },
+     "=LIB", "add a library's passes; LIB,after=PASS[:N] or LIB,before=PASS[:N] says where"},
+    {"--print-pipeline", Takes::nothing, ask_for<Action::print_pipeline>, "", "print the order of the passes"},
+    {"--pipeline", Takes::value, set<&Command::pipeline_file>, "=FILE", "read that order from FILE"},
+    {"--print-changes", Takes::nothing, inspect<&Inspection::prints_changes>, "", "print a diff after each step"},
+    {"--time-passes", Takes::nothing, inspect<&Inspection::times_passes>, "", "print the time and effect of each pass"},
+    {"--remarks", Takes::nothing, inspect<&Inspection::prints_remarks>, "", "say why code was or was not unrolled, inlined or narrowed"},
+    {"--cfg", Takes::value, [](const Use& use) { use.command.inspection.graph_file = use.value; },
+     "=FILE", "write control-flow graphs for Graphviz"},
+    {"--dump-smt", Takes::value, dump_smt, "=DIR", "validate, and write the obligations as SMT-LIB"},
+    {"--only-pass", Takes::value, [](const Use& use) { use.command.inspection.passes.insert(use.value); },
+     "=PASS", "keep diffs, remarks, graphs and obligations to this pass"},
+    {"--only-function", Takes::value, [](const Use& use) { use.command.inspection.functions.insert(use.value); },
+     "=NAME", "keep them to this function"},
     {"--help", Takes::nothing, ask_for<Action::help>, "", "print this text"},
     {"--version", Takes::nothing, ask_for<Action::version>, "", "print the version"},
 
@@ -203,8 +223,6 @@ const Flag kFlags[] = {
     {"-flto", Takes::nothing, accept}, {"-fwrapv", Takes::nothing, accept},
     {"-funsigned-char", Takes::nothing, accept}, {"-fomit-frame-pointer", Takes::nothing, accept},
     {"-ffunction-sections", Takes::nothing, accept}, {"-fdata-sections", Takes::nothing, accept},
-
-    {"--load-pass", Takes::suffix},
 };
 // clang-format on
 
@@ -224,7 +242,6 @@ const Flag& take_flag(std::span<const std::string>& arguments, Command& command)
   const Flag* flag = std::ranges::find_if(
       kFlags, [&](const Flag& row) { return rest_of(row, argument).has_value(); });
   if (flag == std::end(kFlags)) throw UsageError(fmt::format("unknown option '{}'", argument));
-  if (!flag->apply) throw UsageError(fmt::format("{} is not supported", flag->name));
   Use use{command, flag->name, std::string(*rest_of(*flag, argument))};
   const bool stands_apart =
       flag->takes == Takes::value && argument == flag->name && arguments.size() > 1;
@@ -237,12 +254,24 @@ const Flag& take_flag(std::span<const std::string>& arguments, Command& command)
   return *flag;
 }
 
+// After all flags are read, since one can name a pass that a later one loads.
+void check_pass_names(const Options& options) {
+  for (const std::string& name : options.print_after) pass_named(name, options);
+  for (const std::string& name : options.disabled_passes) {
+    if (pass_named(name, options).level == Level::O0)
+      throw UsageError(fmt::format("'{}' runs at every level, and cannot be left out", name));
+  }
+}
+
 void check_together(Command& command, const std::set<std::string_view>& given) {
   if (command.action >= Action::list_passes) return;
   if (command.inputs.empty()) throw UsageError("no input files");
   const bool links = command.action == Action::image || command.action == Action::assembly;
   if (!links && !(command.map + command.listing + command.report).empty()) {
     throw UsageError("a map, a listing or a report needs a linked program");
+  }
+  if (!links && command.inspection.asks_for_anything()) {
+    throw UsageError("passes run when a program is linked, so there is nothing to inspect");
   }
   if (command.action == Action::ir && command.options.validation != Validation::off) {
     throw UsageError("--emit-ir builds nothing to validate");
@@ -271,6 +300,8 @@ Command parse_command_line(std::span<const std::string> arguments) {
       arguments = arguments.subspan(1);
     }
   }
+  arrange_passes(command.options, command.pass_libraries, command.pipeline_file);
+  check_pass_names(command.options);
   check_together(command, given);
   return command;
 }

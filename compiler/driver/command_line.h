@@ -4,6 +4,7 @@
 #include <span>
 
 #include "compiler/frontend/options.h"
+#include "compiler/inspect/inspection.h"
 #include "compiler/pipeline/options.h"
 
 namespace xcc {
@@ -26,6 +27,7 @@ struct Command {
     preprocess,
     dependencies,
     list_passes,
+    print_pipeline,
     version,
     help
   };
@@ -40,6 +42,9 @@ struct Command {
   Dependencies dependencies;
   FrontendOptions frontend;
   Options options;
+  std::vector<std::string> pass_libraries;  // as --load-pass has them
+  std::string pipeline_file;
+  Inspection inspection;
   std::vector<std::string> warnings;  // about the flags themselves
 };
 

@@ -9,11 +9,15 @@
 
 #include "compiler/driver/dependencies.h"
 #include "compiler/driver/inputs.h"
+#include "compiler/inspect/inspector.h"
 #include "compiler/link/debug_info.h"
 #include "compiler/pipeline/build.h"
 #include "compiler/pipeline/catalogue.h"
+#include "compiler/pipeline/loading.h"
 #include "compiler/pipeline/report_page.h"
+#include "compiler/pipeline/schedule.h"
 #include "semantics/ir/text.h"
+#include "semantics/mir/text.h"
 #include "semantics/support/files.h"
 #include "semantics/support/messages.h"
 
@@ -37,6 +41,27 @@ fs::path identity_of(const std::string& path) {
   std::error_code problem;
   const fs::path canonical = fs::weakly_canonical(fs::absolute(path, problem), problem);
   return problem ? fs::path(path) : canonical;
+}
+
+std::string code_without_runtime(const mir::Program& program) {
+  std::string text;
+  for (const auto& [symbol, fn] : program.functions)
+    text += fn.is_runtime ? "" : print(program, fn);
+  return text;
+}
+
+// For an action that reads no source.
+std::string answer_to(const Command& command) {
+  switch (command.action) {
+    case Action::list_passes:
+      return list_passes(command.options);
+    case Action::print_pipeline:
+      return print(schedule_of(command.options));
+    case Action::version:
+      return "xcc " XCC_VERSION "\n";
+    default:
+      return command_line_help();
+  }
 }
 
 // Gathers what a command writes, and writes it only once all else has gone well.
@@ -159,17 +184,35 @@ class Run {
     return ir::print(has_main ? link_units({{first, std::move(unit)}}, {}) : unit);
   }
 
+  // They belong in the report, and in the rule for make.
+  void note_settings_files() {
+    if (!command_.layout.empty()) inputs_.read(command_.layout);
+    if (!command_.pipeline_file.empty()) inputs_.read(command_.pipeline_file);
+    for (const std::string& request : command_.pass_libraries)
+      inputs_.read(LoadRequest(request).library);
+  }
+
+  Build inspected_build(const ir::Module& module, const Options& options) {
+    Build built;
+    Inspector inspector(command_.inspection, options);
+    inspector.watch([&](const Options& watched, const OnObligation& on_obligation) {
+      built = build(module, inputs_.target(), watched, on_obligation);
+    });
+    inspector.add_files([&] { return code_without_runtime(built.program); }, outputs_);
+    return built;
+  }
+
   ExitStatus build_program() {
     const Target& target = inputs_.target();
     Options options = command_.options;
     const ir::Module module = inputs_.link(options);
-    if (!command_.layout.empty()) inputs_.read(command_.layout);
+    note_settings_files();
     options.proof_threads = std::min(std::thread::hardware_concurrency(), 8U);
     // The summary line needs a second build, which runs beside the first.
     const bool is_likely = options.level > Level::O0 && !command_.is_quiet;
     auto unoptimised = std::async(is_likely ? std::launch::async : std::launch::deferred,
                                   [&] { return count_unoptimised_instructions(module, target); });
-    Build built = build(module, target, options);
+    Build built = inspected_build(module, options);
     if (options.validation != Validation::off) add_report(built.report);
     if (built.report.verdict != Verdict::proved) return exit_status_of(built.report.verdict);
 
@@ -235,9 +278,7 @@ class Run {
 
 ExitStatus run_command(Command command) {
   if (command.action >= Action::list_passes) {
-    write_file("-", command.action == Action::help      ? command_line_help()
-                    : command.action == Action::version ? "xcc " XCC_VERSION "\n"
-                                                        : list_passes());
+    write_file("-", answer_to(command));
     return kSuccess;
   }
   command.frontend.print_warnings = print_messages;

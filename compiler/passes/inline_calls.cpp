@@ -13,6 +13,7 @@
 #include "compiler/analysis/frequency.h"
 #include "compiler/passes/fold.h"
 #include "compiler/passes/growth.h"
+#include "compiler/passes/remarks.h"
 #include "compiler/passes/requested.h"
 #include "compiler/pipeline/leaf_sizes.h"
 
@@ -121,28 +122,47 @@ struct Knowledge {
   }
 };
 
-bool can_inline(const Function& callee, const Function& caller, const PassContext& context) {
-  return callee.symbol != caller.symbol && !callee.never_inline &&
-         callee.kind == Function::Kind::ordinary && may_look_into(context, caller, callee.symbol) &&
-         context.module.symbols[callee.symbol].section.empty() &&
-         !context.module.symbols[callee.symbol].fixed_address;
+// Why a call is not inlined, or null if it is. An empty one is not worth a remark.
+using Objection = const char*;
+
+constexpr Objection kOverCap = "it has more instructions than -Fli allows",
+                    kHasAssembly = "it holds assembly", kWouldGrow = "the code would grow";
+
+Objection unless(bool is_fine, Objection objection) { return is_fine ? nullptr : objection; }
+
+Objection find_obstacle(const Function& callee, const Function& caller,
+                        const PassContext& context) {
+  const Symbol& symbol = context.module.symbols[callee.symbol];
+  if (callee.symbol == caller.symbol) return "it calls itself";
+  if (callee.never_inline) return "it is marked noinline";
+  if (callee.kind != Function::Kind::ordinary) return "it is a handler, or naked";
+  if (!may_look_into(context, caller, callee.symbol)) return "it is in another file (-flocal)";
+  return unless(symbol.section.empty() && !symbol.fixed_address, "the source gives it a place");
 }
 
-// `is_wanted(call, callee, runs)` is asked about each call that can be inlined.
-template <class IsWanted>
-PassResult inline_calls(const Function& fn, PassContext& context, IsWanted is_wanted) {
+// `objection_to(call, callee, runs)` is asked about each call that can be inlined.
+template <class Judge>
+PassResult inline_calls(const Function& fn, PassContext& context, Judge objection_to) {
   if (std::ranges::count(fn.values, Op::call, &Inst::op) == 0) return std::nullopt;
   const Cfg cfg(fn);
   const Frequencies frequencies(fn, cfg, Loops(fn, cfg));
   const double runs = Knowledge::of(context).growth.calls(fn.symbol).runs;
+  const Remarks remarks(fn, context);
   std::vector<Site> sites;
   for (const BlockId block : cfg.order()) {
     for (const ValueId id : fn[block].insts) {
       const auto callee = context.module.functions.find(fn[id].symbol);
       if (fn[id].op != Op::call || callee == context.module.functions.end()) continue;
-      if (can_inline(callee->second, fn, context) &&
-          is_wanted(fn[id], callee->second, runs * frequencies.of(block)))
+      Objection objection = find_obstacle(callee->second, fn, context);
+      if (objection == nullptr)
+        objection = objection_to(fn[id], callee->second, runs * frequencies.of(block));
+      const std::string& name = context.module.symbols[callee->first].name;
+      if (objection == nullptr) {
+        remarks.done(fn[id].line, "'{}' is inlined", name);
         sites.push_back({block, id});
+      } else if (*objection != 0) {
+        remarks.missed(fn[id].line, "'{}' is not inlined: {}", name, objection);
+      }
     }
   }
   if (sites.empty()) return std::nullopt;
@@ -216,31 +236,34 @@ PassResult inline_always(const Function& fn, PassContext& context) {
           context.module, caller.line,
           fmt::format("'{}' is too large with its always_inline calls expanded", caller.name));
     }
-    return callee.always_inline;
+    return unless(callee.always_inline, "");
   });
 }
 
 PassResult inline_leaves(const Function& fn, PassContext& context) {
   const Options& options = context.options;
   return inline_calls(fn, context, [&](const Inst& call, const Function& callee, double runs) {
-    if (!is_leaf(callee)) return false;
+    if (!is_leaf(callee)) return "it makes calls, or holds assembly";
     Growth& growth = Knowledge::of(context).growth;
     const size_t size = estimated_size(callee), sites = growth.calls(callee.symbol).sites;
     const size_t added = size - std::min<size_t>(size, estimated_size(fn, call));
     // inline-single-calls would take it whatever its size, so there is no need to measure it.
     if (sites == 1 && can_go(callee, context) && options.level >= kInlineSingleCalls.level &&
         !options.leaf_inline_cap)
-      return options.may_grow() && size <= options.leaf_cap();
+      return unless(options.may_grow() && size <= options.leaf_cap(), "");
     if (!options.may_grow()) {
       const size_t share = can_go(callee, context) ? size / sites : 0;  // of the copy that goes
-      return size <= kMostOverestimate * options.leaf_cap() &&
-             size_at(fn, call, callee) <= estimated_size(fn, call) + share &&
-             !is_over_cap(callee, context);
+      if (size > kMostOverestimate * options.leaf_cap()) return kOverCap;
+      if (size_at(fn, call, callee) > estimated_size(fn, call) + share) return kWouldGrow;
+      return unless(!is_over_cap(callee, context), kOverCap);
     }
-    if (is_over_cap(callee, context)) return false;
+    if (is_over_cap(callee, context)) return kOverCap;
     const bool is_hot = runs >= kHotRuns;
-    if (callee.is_library && !is_hot && (sites - 1) * added > kColdGrowth) return false;
-    return options.leaf_inline_cap ? growth.take_all_room(added) : growth.take_room(added, is_hot);
+    if (callee.is_library && !is_hot && (sites - 1) * added > kColdGrowth)
+      return "the call is cold, and one of many";
+    return unless(
+        options.leaf_inline_cap ? growth.take_all_room(added) : growth.take_room(added, is_hot),
+        kNoRoom);
   });
 }
 
@@ -248,24 +271,28 @@ PassResult specialise_calls(const Function& fn, PassContext& context) {
   return inline_calls(fn, context, [&](const Inst& call, const Function& callee, double runs) {
     const bool passes_address =
         std::ranges::any_of(call.operands, [&](ValueId id) { return fn[id].op == Op::address; });
-    if (!passes_address || runs < kHotRuns || has_assembly(callee)) return false;
+    if (!passes_address) return "";
+    if (runs < kHotRuns) return "the call is not expected to run twice";
+    if (has_assembly(callee)) return kHasAssembly;
     const unsigned size = estimated_size(callee);
-    return size <= kSpecialisingFactor * context.options.leaf_cap() &&
-           !is_over_cap(callee, context) && Knowledge::of(context).growth.take_room(size, true);
+    if (size > kSpecialisingFactor * context.options.leaf_cap() || is_over_cap(callee, context))
+      return kOverCap;
+    return unless(Knowledge::of(context).growth.take_room(size, true), kNoRoom);
   });
 }
 
 PassResult inline_single_calls(const Function& fn, PassContext& context) {
   unsigned size = estimated_size(fn);
   return inline_calls(fn, context, [&](const Inst&, const Function& callee, double) {
-    if (Knowledge::of(context).growth.calls(callee.symbol).sites != 1 || !can_go(callee, context))
-      return false;
-    if (has_assembly(callee) || (context.options.leaf_inline_cap && is_over_cap(callee, context)))
-      return false;
+    if (Knowledge::of(context).growth.calls(callee.symbol).sites != 1)
+      return "it is called from more than one place";
+    if (!can_go(callee, context)) return "its address is taken, or it is visible outside";
+    if (has_assembly(callee)) return kHasAssembly;
+    if (context.options.leaf_inline_cap && is_over_cap(callee, context)) return kOverCap;
     const unsigned added = estimated_size(callee);
-    if (size + added > kLargestCaller) return false;
+    if (size + added > kLargestCaller) return "the caller would be too large";
     size += added;
-    return true;
+    return Objection{};
   });
 }
 

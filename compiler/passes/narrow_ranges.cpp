@@ -13,12 +13,14 @@
 #include <bit>
 #include <set>
 
+#include "compiler/analysis/counters.h"
 #include "compiler/analysis/demand.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/passes/fold.h"
 #include "compiler/passes/invariants.h"
 #include "compiler/passes/narrowing.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/remarks.h"
 #include "semantics/domain/bits.h"
 
 namespace xcc {
@@ -40,8 +42,11 @@ unsigned signed_width(const Range& range) {
 
 class Narrower {
  public:
-  Narrower(Editor& editor, const SymbolTable* symbols)
-      : editor_(editor), source_(editor.source()), ranges_(source_, editor.cfg(), symbols) {}
+  Narrower(Editor& editor, const PassContext& context, const SymbolTable* symbols)
+      : editor_(editor),
+        remarks_(editor.source(), context),
+        source_(editor.source()),
+        ranges_(source_, editor.cfg(), symbols) {}
 
   void narrow_operations() {
     for (const BlockId block : editor_.cfg().order()) {
@@ -87,7 +92,32 @@ class Narrower {
       rely_on(id);
       return unsigned_width(ranges_.of(id));
     });
+    if (remarks_.are_wanted()) explain_counters(is_wanted);
     add_range_invariants(editor_, ranges_, std::move(relied_on_));
+  }
+
+  template <class IsWanted>
+  void explain_counters(IsWanted is_wanted) const {
+    const Loops loops(source_, editor_.cfg());
+    for (const LoopId id : loops.ids()) {
+      for (const Counter& counter : find_counters(source_, loops[id])) {
+        const Range& range = ranges_.of(counter.now);
+        if (range.width <= 8 || !is_wanted(counter.now)) continue;
+        const auto [low, high] = range.as_signed.low < 0 && range.as_unsigned.low == 0
+                                     ? range.as_signed
+                                     : range.as_unsigned;
+        const SourceLine line = remarks_.line_of(loops[id]);
+        if (unsigned_width(range) < range.width) {
+          remarks_.done(line,
+                        "the loop's {}-bit counter is narrowed to {} bits: it runs from {} to {}",
+                        range.width, unsigned_width(range), low, high);
+        } else {
+          remarks_.missed(line,
+                          "the loop's {}-bit counter is not narrowed: it may run from {} to {}",
+                          range.width, low, high);
+        }
+      }
+    }
   }
 
   // Any bound above a byte's values compares as 255 does, and that is found once, before the loop.
@@ -177,6 +207,7 @@ class Narrower {
   }
 
   Editor& editor_;
+  Remarks remarks_;
   const Function& source_;
   Ranges ranges_;
   std::vector<ValueId> relied_on_;
@@ -186,14 +217,14 @@ class Narrower {
 
 PassResult narrow_ranges(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
-  Narrower(editor, nullptr).narrow_operations();
+  Narrower(editor, context, nullptr).narrow_operations();
   return editor.finish();
 }
 
 PassResult narrow_counters(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
   if (Loops(fn, editor.cfg()).empty()) return std::nullopt;
-  Narrower(editor, &context.module.symbols).narrow_indices();
+  Narrower(editor, context, &context.module.symbols).narrow_indices();
   return editor.finish();
 }
 

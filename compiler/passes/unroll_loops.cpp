@@ -14,6 +14,7 @@
 #include "compiler/passes/duplicator.h"
 #include "compiler/passes/fold.h"
 #include "compiler/passes/growth.h"
+#include "compiler/passes/remarks.h"
 #include "compiler/passes/requested.h"
 
 namespace xcc {
@@ -31,6 +32,8 @@ constexpr unsigned kLargestRound = 128;  // of a loop that is unrolled in part
 constexpr unsigned kMostCountedTrips = 0x10000;
 // Much of a marked loop's estimate is the counting that unrolling does away with.
 constexpr size_t kLargestMarked = 3 * kMostInstructions;
+
+constexpr const char* kTooLarge = "its body is too large";
 
 using Constants = std::map<ValueId, ValueId>;
 
@@ -65,14 +68,21 @@ std::optional<uint64_t> outcome(Function& fn, ValueId tested, const Constants& k
 class Unroller {
  public:
   Unroller(const Function& fn, PassContext& context)
-      : context_(context), editor_(fn, context), loops_(fn, editor_.cfg()), duplicator_(editor_) {}
+      : context_(context),
+        editor_(fn, context),
+        loops_(fn, editor_.cfg()),
+        duplicator_(editor_),
+        remarks_(fn, context) {}
 
   // Of a nest, it takes the innermost loops that it can.
   PassResult unroll_fully(unsigned most_trips, bool only_hot) {
     std::set<LoopId> holding_one;
     for_each_candidate(only_hot, [&](LoopId id, unsigned size, bool is_hot) {
-      const unsigned copies = holding_one.contains(id) ? 0 : count_entries(id, most_trips);
-      if (copies == 0 || !has_room(id, copies, size, is_hot)) return;
+      if (holding_one.contains(id)) return;
+      const unsigned copies = count_entries(id, most_trips);
+      if (copies == 0) return explain_trips(id, most_trips);
+      if (const char* reason = take_room(id, copies, size, is_hot)) return missed(id, reason);
+      remarks_.done(line_of(id), "the loop is unrolled in full");
       first_trips_[loops_[id].header] = copy_trips(id, copies);
       for (LoopId outer = id; outer; outer = loops_[outer].parent) holding_one.insert(outer);
     });
@@ -96,6 +106,7 @@ class Unroller {
                   "cannot unroll this loop: its trip count is not constant");
       if ((total += copies * size_of(id)) > kLargestMarked)
         refuse_at(context_.module, *mark, "cannot unroll this loop: it would not fit in memory");
+      remarks_.done(*mark, "the loop is unrolled, as marked");
       copied.insert(id);
       first_trips_[header] = copy_trips(id, copies);
     }
@@ -109,10 +120,12 @@ class Unroller {
     for_each_candidate(true, [&](LoopId id, unsigned size, bool is_hot) {
       const Loop& loop = loops_[id];
       const unsigned factor = size * 4 <= kLargestRound ? 4 : 2;
-      if (size * factor > kLargestRound || factor > context_.options.hot_trip_cap()) return;
-      if (!runs_in_rounds(id, factor) ||
-          !Growth::of(context_).take_room((factor - 1) * size, is_hot))
-        return;
+      if (size * factor > kLargestRound) return missed(id, kTooLarge);
+      if (factor > context_.options.hot_trip_cap()) return missed(id, "-Flu is below a round");
+      if (!runs_in_rounds(id, factor))
+        return missed(id, "no byte counts its trips in whole rounds");
+      if (!Growth::of(context_).take_room((factor - 1) * size, is_hot)) return missed(id, kNoRoom);
+      remarks_.done(line_of(id), "the loop does {} trips a round", factor);
       const BlockId second_trip = copy_trips(id, factor - 1);
       for (Edge& edge : editor_.fn()[loop.latches[0]].terminator.edges) {
         if (edge.target == loop.header) edge.target = second_trip;
@@ -133,9 +146,28 @@ class Unroller {
     for (size_t index = loops_.ids().count; index-- > 0;) {
       const LoopId id(index);
       const bool is_hot = runs * frequencies.of(loops_[id].header) / kAssumedTrips >= kHotRuns;
-      if (only_hot && !(is_hot && loops_[id].is_innermost)) continue;
-      if (std::ranges::all_of(loops_[id].blocks, can_copy)) visit(id, size_of(id), is_hot);
+      if (only_hot && !(is_hot && loops_[id].is_innermost)) {
+        missed(id, is_hot ? "it holds another loop" : "it is not expected to be entered twice");
+      } else if (!std::ranges::all_of(loops_[id].blocks, can_copy)) {
+        missed(id, "it holds assembly");
+      } else {
+        visit(id, size_of(id), is_hot);
+      }
     }
+  }
+
+  SourceLine line_of(LoopId id) const { return remarks_.line_of(loops_[id]); }
+
+  void missed(LoopId id, std::string_view reason) const {
+    remarks_.missed(line_of(id), "the loop is not unrolled: {}", reason);
+  }
+
+  void explain_trips(LoopId id, unsigned most_trips) {
+    constexpr unsigned kMostExplained = 1000;
+    if (!remarks_.are_wanted()) return;
+    missed(id, count_entries(id, kMostExplained) != 0
+                   ? fmt::format("it makes more than {} trips (-Flu)", most_trips)
+                   : fmt::format("its trip count is not a constant up to {}", kMostExplained));
   }
 
   PassResult finish_peeling() {
@@ -143,12 +175,15 @@ class Unroller {
     return duplicator_.finish();
   }
 
-  bool has_room(LoopId id, size_t copies, size_t size, bool is_hot) {
-    if (!context_.options.may_grow()) return copies * size_left(id) <= size;
+  // Gives null, or why there is none.
+  const char* take_room(LoopId id, size_t copies, size_t size, bool is_hot) {
+    if (!context_.options.may_grow())
+      return copies * size_left(id) <= size ? nullptr : "the code would grow";
     Growth& growth = Growth::of(context_);
-    if (context_.options.unroll_cap) return growth.take_all_room((copies - 1) * size);
-    return (size <= kSmallBody || copies * size <= kLargestResult) &&
-           growth.take_room((copies - 1) * size, is_hot);
+    if (context_.options.unroll_cap)
+      return growth.take_all_room((copies - 1) * size) ? nullptr : kNoRoom;
+    if (size > kSmallBody && copies * size > kLargestResult) return kTooLarge;
+    return growth.take_room((copies - 1) * size, is_hot) ? nullptr : kNoRoom;
   }
 
   // What is left of a trip once the constants that it starts with are folded.
@@ -237,6 +272,7 @@ class Unroller {
   Editor editor_;
   Loops loops_;
   Duplicator duplicator_;
+  Remarks remarks_;
   std::optional<Uses> uses_;
   std::map<BlockId, BlockId> first_trips_;  // of the loops that were peeled, by header
 };

@@ -30,7 +30,7 @@ class BackgroundProofs {
  private:
   // Checks go to the lanes in turn, so what each solver sees, and so its answers, repeats.
   struct Lane {
-    explicit Lane(verifier::Settings settings) : verifier(settings) {}
+    explicit Lane(const verifier::Settings& settings) : verifier(settings) {}
     verifier::Verifier verifier;
     std::shared_ptr<const ir::Module> studied;
     std::shared_future<void> last;

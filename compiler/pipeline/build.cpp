@@ -59,8 +59,9 @@ static std::vector<std::string> assumptions_with(const std::vector<std::string>&
 
 // Nothing if a proof in the background failed.
 static std::optional<Build> try_build(ir::Module module, const Target& target,
-                                      const Options& options) {
-  Runner runner(options);
+                                      const Options& options,
+                                      const OnObligation& on_obligation = {}) {
+  Runner runner(options, on_obligation);
   Build result{.program = compile(std::move(module), target, runner)};
   if (!runner.has_failed()) {
     if (options.on_stage) options.on_stage("link");
@@ -94,11 +95,12 @@ static void fit_heap(ir::Module& module, const Target& target, Options options) 
   grow_heap(module, build_trial(module, target, options).image, target);
 }
 
-static Build build_as_told(ir::Module module, const Target& target, Options options) {
+static Build build_as_told(ir::Module module, const Target& target, Options options,
+                           const OnObligation& on_obligation) {
   if (has_heap(module)) fit_heap(module, target, options);
   // Those who watch the steps must see each of them once.
-  const bool is_watched =
-      !options.print_after.empty() || options.step_limit || options.on_step || options.remarks;
+  const bool is_watched = !options.print_after.empty() || options.step_limit || options.on_step ||
+                          options.remarks || on_obligation;
   if (options.is_for_size()) {
     Build smallest = find_smallest(
         options, [&](const Options& tried) { return build_trial(module, target, tried); });
@@ -112,15 +114,16 @@ static Build build_as_told(ir::Module module, const Target& target, Options opti
   }
   Options in_turn = options;
   in_turn.proof_threads = 0;
-  return *try_build(std::move(module), target, in_turn);
+  return *try_build(std::move(module), target, in_turn, on_obligation);
 }
 
 // What recursion keeps in RAM grows with its share of the hardware stack.
-static Build build_within_ram(const ir::Module& module, Target target, const Options& options) {
+static Build build_within_ram(const ir::Module& module, Target target, const Options& options,
+                              const OnObligation& on_obligation) {
   constexpr uint32_t kLeastStack = 56;
   for (;; target.stack_bytes -= target.stack_bytes / 5) {
     try {
-      return build_as_told(module, target, options);
+      return build_as_told(module, target, options, on_obligation);
     } catch (const RecursionDoesNotFit&) {
       if (target.stack_bytes < kLeastStack) throw;
     }
@@ -137,10 +140,11 @@ static std::optional<Options> backed_off(Options options) {
   return options;
 }
 
-Build build(const ir::Module& module, const Target& target, const Options& options) {
+Build build(const ir::Module& module, const Target& target, const Options& options,
+            const OnObligation& on_obligation) {
   for (Options chosen = options;;) {
     try {
-      Build built = build_within_ram(module, target, chosen);
+      Build built = build_within_ram(module, target, chosen, on_obligation);
       built.has_backed_off =
           chosen.growth_percent != options.growth_percent || chosen.level != options.level;
       return built;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/link/target.h"
+#include "compiler/pipeline/obligations.h"
 #include "compiler/pipeline/options.h"
 #include "compiler/pipeline/report.h"
 #include "semantics/image/image.h"
@@ -22,7 +23,8 @@ struct Build {
 
 // From -O2 up, a program that does not fit is built again with less traded for speed, and at last
 // at -Os. Throws DoesNotFit.
-Build build(const ir::Module& module, const Target& target, const Options& options);
+Build build(const ir::Module& module, const Target& target, const Options& options,
+            const OnObligation& on_obligation = {});
 
 // How many instructions the image has at -O0, for the summary line.
 size_t count_unoptimised_instructions(ir::Module module, const Target& target);

@@ -13,7 +13,7 @@
 
 namespace xcc {
 
-std::vector<Pass> all_passes() {
+std::vector<Pass> all_passes(const Options& options) {
   std::vector<Pass> passes;
   for (const auto schedule :
        {std::span<const Pass>(kRequestedPasses), word_passes(), byte_passes(), machine_passes()}) {
@@ -27,19 +27,20 @@ std::vector<Pass> all_passes() {
     }
   }
   passes.push_back(linker::kOutline);
+  for (const Pass* pass : options.loaded_passes) passes.push_back(*pass);
   return passes;
 }
 
-Pass pass_named(std::string_view name) {
-  for (const Pass& pass : all_passes()) {
+Pass pass_named(std::string_view name, const Options& options) {
+  for (const Pass& pass : all_passes(options)) {
     if (pass.name == name) return pass;
   }
   throw UsageError(fmt::format("there is no pass named '{}'; --list-passes shows them", name));
 }
 
-std::string list_passes() {
+std::string list_passes(const Options& options) {
   std::string text;
-  for (const Pass& pass : all_passes())
+  for (const Pass& pass : all_passes(options))
     text += fmt::format("{:<24} {}  {}\n", pass.name, name_of(pass.level), pass.summary);
   return text;
 }

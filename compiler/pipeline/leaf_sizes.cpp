@@ -45,6 +45,7 @@ void LeafSizes::measure(ir::Module module, const PassContext& context, bool is_w
   Options options = for_trial(context.options);
   options.leaf_inline_cap = 0;
   options.pipeline.reset();
+  options.on_stage = nullptr;  // this is part of the inliner's work
   for (const Pass& pass : all_passes()) {
     const bool needs_whole_program = std::holds_alternative<SymbolPass>(pass.run) ||
                                      std::holds_alternative<ModulePass>(pass.run);

@@ -7,23 +7,33 @@
 #include "compiler/analysis/calls.h"
 #include "compiler/backend/backend.h"
 #include "compiler/backend/bytes/passes.h"
+#include "semantics/ir/check.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 #include "semantics/witness/reshaping.h"
 #include "verifier/image/image_check.h"
+#include "verifier/prover/smtlib.h"
 #include "verifier/runtime/proved.h"
 
 namespace xcc {
 
 static bool is_required(const Pass& pass) { return pass.level == Level::O0; }
 
-Runner::Runner(Options options) : options_(std::move(options)) {
+Runner::Runner(Options options, const OnObligation& on_obligation)
+    : options_(std::move(options)), show_remark_(options_.remarks) {
+  if (show_remark_) options_.remarks = [this](const Remark& remark) { receive(remark); };
   if (options_.validation == Validation::off) return;
   verifier::Settings settings{.solver_only = options_.validation == Validation::z3};
   // What evaluation settles in milliseconds, such as a division by a constant, takes Z3 seconds.
   if (settings.solver_only) settings.budget *= 50;
-  verifier_.emplace(settings);
   if (options_.proof_threads > 0) background_.emplace(settings, options_.proof_threads);
+  if (on_obligation) {
+    settings.on_answer = [this, on_obligation](const auto& query, const auto& answer) {
+      on_obligation({stage_, function_, status_of(answer), query.shape(),
+                     [&] { return to_smtlib(query, answer); }});
+    };
+  }
+  verifier_.emplace(std::move(settings));
 }
 
 Report Runner::report() const {
@@ -77,6 +87,7 @@ bool Runner::admit(const Pass& pass, const std::string& function, bool is_librar
     }
     if (result.verdict != Verdict::proved) return false;
   }
+  for (const Remark& claim : std::exchange(claims_, {})) show_remark_(claim);
   passes_taken_.emplace(pass.name);
   has_optimised_ |= !is_required(pass) && !is_library;
   return true;
@@ -93,8 +104,29 @@ void Runner::take_step(const Pass& pass, const std::string& function, Text text,
     fmt::print(stderr, "; after {}\n{}\n", pass.name, text());
 }
 
-void Runner::announce(std::string_view stage) const {
+void Runner::announce(std::string_view stage) {
+  stage_ = stage;
+  turn_to("");
   if (options_.on_stage) options_.on_stage(stage);
+}
+
+void Runner::turn_to(const std::string& function) {
+  function_ = function;
+  claims_.clear();
+}
+
+void Runner::receive(Remark remark) {
+  remark.pass = stage_;
+  remark.function = function_;
+  if (remark.is_missed) return show_remark_(remark);
+  claims_.push_back(std::move(remark));
+}
+
+// Without the checker, a slip in a loaded pass would show as a crash in some later one.
+void Runner::check_form(const Pass& pass, const ir::Module& module, const ir::Function& fn) const {
+  if (verifier_ || std::ranges::count(options_.loaded_passes, pass.name, &Pass::name) == 0) return;
+  if (const auto fault = ir::find_fault(module, fn))
+    throw InputError(fmt::format("pass '{}' gave malformed code {}", pass.name, *fault));
 }
 
 void Runner::run_on_symbols(const Pass& pass, ir::Module& module) {
@@ -144,6 +176,7 @@ Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* onl
   for (const SymbolId symbol : callees_first(module)) {
     ir::Function& fn = module.functions.at(symbol);
     if (!is_on(pass, fn.is_library) || (only != nullptr && !only->contains(symbol))) continue;
+    turn_to(module.symbols[symbol].name);
     auto rewrite = std::get<FunctionPass>(pass.run)(fn, context);
     if (rewrite) rewrite->function.symbol = symbol;  // the checker finds the source by it
     const auto check = [&] {
@@ -160,8 +193,10 @@ Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* onl
       });
     };
     if (!rewrite || !admit(pass, module.symbols[symbol].name, fn.is_library, check)) continue;
-    const auto replace = [&] { ir::compact(fn = std::move(rewrite->function)); };
+    check_form(pass, module, rewrite->function);
+    const auto replace = [&] { fn = std::move(rewrite->function); };
     take_step(pass, module.symbols[symbol].name, [&] { return print(module, fn); }, replace);
+    ir::compact(fn);  // only now, so that what is shown keeps the numbers that the pass saw
     changed.insert(symbol);
   }
   return changed;
@@ -181,6 +216,7 @@ mir::Program Runner::select(ir::Module& module, const Target& target) {
     const auto program = snapshot(selection.program);
     Functions failed;
     for (const auto& [symbol, fn] : module.functions) {
+      turn_to(module.symbols[symbol].name);
       auto result = prove(
           source, [source, program, function = symbol,
                    witness = std::move(selection.witnesses[symbol])](verifier::Verifier& verifier) {
@@ -195,6 +231,7 @@ mir::Program Runner::select(ir::Module& module, const Target& target) {
     }
     if (!failed.empty() && std::ranges::count(steps, Verdict::refuted, &Step::verdict) == 0) {
       run(backend::kCutBlocksFinely, module, &failed);
+      announce("selection");
       continue;
     }
     for (Step& step : steps) record(std::move(step));
@@ -219,6 +256,7 @@ void Runner::run(const Pass& pass, mir::Program& program) {
   for (auto& entry : program.functions) {
     mir::Function& fn = entry.second;
     if (fn.is_runtime || !is_on(pass, fn.is_library)) continue;
+    turn_to(program.symbols[fn.symbol].name);
     auto rewrite = std::get<MachinePass>(pass.run)(fn, program, options_);
     if (rewrite) rewrite->function.symbol = entry.first;
     const auto check = [&] {

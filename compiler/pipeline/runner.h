@@ -5,6 +5,7 @@
 
 #include "compiler/link/target.h"
 #include "compiler/pipeline/background_proofs.h"
+#include "compiler/pipeline/obligations.h"
 #include "compiler/pipeline/pass.h"
 #include "compiler/pipeline/report.h"
 #include "semantics/image/image.h"
@@ -15,7 +16,8 @@ using Functions = std::set<SymbolId>;
 
 class Runner {
  public:
-  explicit Runner(Options options);
+  // Only proofs on this thread are shown to `on_obligation`.
+  explicit Runner(Options options, const OnObligation& on_obligation = {});
 
   const Options& options() const { return options_; }
   // For the passes to see. It must outlive them.
@@ -61,9 +63,15 @@ class Runner {
   // Does `change`, and shows the code that `text` gives to those who asked for it.
   template <class Text, class Change>
   void take_step(const Pass& pass, const std::string& function, Text text, Change change) const;
-  void announce(std::string_view stage) const;
+  void announce(std::string_view stage);
+  void turn_to(const std::string& function);
+  void receive(Remark remark);
+  void check_form(const Pass& pass, const ir::Module& module, const ir::Function& fn) const;
 
   Options options_;
+  std::function<void(const Remark&)> show_remark_;
+  std::string stage_, function_;  // in hand
+  std::vector<Remark> claims_;    // of changes, held until their step takes effect
   const Target* target_ = nullptr;
   std::optional<verifier::Verifier> verifier_;
   std::optional<BackgroundProofs> background_;

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include "compiler/backend/schedule.h"
-#include "compiler/machine/schedule.h"
+#include "compiler/backend/bytes/passes.h"
 #include "compiler/passes/requested.h"
-#include "compiler/passes/schedule.h"
 #include "compiler/pipeline/follow_ups.h"
+#include "compiler/pipeline/schedule.h"
 
 namespace xcc {
 namespace {
@@ -74,18 +73,21 @@ void unroll_outer_loops(Functions functions, ir::Module& module, Runner& runner)
 }  // namespace
 
 mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
+  const Schedule schedule = schedule_of(runner.options());
   runner.aim_at(target);
   do_as_marked(module, runner);
   unroll_below_its_level(module, runner);
-  for (const Pass& pass : word_passes()) {
+  for (const Pass& pass : schedule[Stage::words]) {
     const Functions changed = runner.run(pass, module);
     if (pass.name == kUnrollLoops.name) unroll_outer_loops(changed, module, runner);
     follow_up(pass, changed, module, runner);
   }
-  for (const Pass& pass : byte_passes()) runner.run(pass, module);
+  for (const Pass& pass : schedule[Stage::bytes]) runner.run(pass, module);
+  // Selection takes only bytes, whatever a user's pipeline ends with.
+  if (runner.options().pipeline) runner.run(backend::kSplitBytes, module);
   if (runner.has_failed()) return {};
   mir::Program program = runner.select(module, target);
-  for (const Pass& pass : machine_passes()) runner.run(pass, program);
+  for (const Pass& pass : schedule[Stage::machine]) runner.run(pass, program);
   return program;
 }
 

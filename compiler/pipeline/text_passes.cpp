@@ -11,10 +11,11 @@
 namespace xcc {
 
 template <class Code>
-static TextResult run_all(Code code, std::span<const std::string> names, const Options& options) {
-  Runner runner(options);
+static TextResult run_all(Code code, std::span<const std::string> names, const Options& options,
+                          const OnObligation& on_obligation) {
+  Runner runner(options, on_obligation);
   for (const std::string& name : names) {
-    Pass pass = pass_named(name);
+    Pass pass = pass_named(name, options);
     pass.level = std::min(pass.level, Level::O3);
     if (std::holds_alternative<LinkerPass>(pass.run))
       throw UsageError(fmt::format("pass '{}' runs only when a program is linked", name));
@@ -29,9 +30,11 @@ static TextResult run_all(Code code, std::span<const std::string> names, const O
 }
 
 TextResult run_passes_on_text(std::string_view text, const std::string& file,
-                              std::span<const std::string> passes, const Options& options) {
-  return extension_of(file) == ".mir" ? run_all(mir::parse(text, file), passes, options)
-                                      : run_all(ir::parse(text, file), passes, options);
+                              std::span<const std::string> passes, const Options& options,
+                              const OnObligation& on_obligation) {
+  return extension_of(file) == ".mir"
+             ? run_all(mir::parse(text, file), passes, options, on_obligation)
+             : run_all(ir::parse(text, file), passes, options, on_obligation);
 }
 
 }  // namespace xcc

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "compiler/pipeline/obligations.h"
 #include "compiler/pipeline/options.h"
 #include "compiler/pipeline/report.h"
 
@@ -15,6 +16,7 @@ struct TextResult {
 
 // Runs the named passes on machine code if the file's name ends in ".mir", and otherwise on IR.
 TextResult run_passes_on_text(std::string_view text, const std::string& file,
-                              std::span<const std::string> passes, const Options& options);
+                              std::span<const std::string> passes, const Options& options,
+                              const OnObligation& on_obligation = {});
 
 }  // namespace xcc

@@ -4,20 +4,41 @@
 
 #include <algorithm>
 
+#include "compiler/pipeline/loading.h"
 #include "compiler/support/digest.h"
 #include "fuzz/generators/generators.h"
+#include "fuzz/oracles/builder.h"
 #include "fuzz/support/words.h"
 #include "fuzz/triage/triage.h"
+#include "semantics/support/files.h"
 
 namespace xcc::fuzz {
+
+static constexpr size_t kDigestSize = 16;
 
 static const std::string& generator_of(const Plan& plan, uint32_t seed) {
   return plan.generators[seed % plan.generators.size()];
 }
 
 std::string describe(const Plan& plan) {
-  return fmt::format("xcc " XCC_VERSION "; generators {}; validated every {}",
-                     joined(plan.generators), plan.validate_every);
+  std::string text = fmt::format("xcc " XCC_VERSION "; generators {}; validated every {}",
+                                 joined(plan.generators), plan.validate_every);
+  for (const std::string& flag : plan.loads) {
+    const std::string library = read_file(LoadRequest(flag.substr(kLoadFlag.size())).library);
+    text += fmt::format("; {} {}", flag, sha256(library).substr(0, kDigestSize));
+  }
+  return text;
+}
+
+// No schedule runs on random machine code, so a loaded pass gets a build of its own.
+static void add_loaded_passes(const Flags& loads, Case& program) {
+  program.shared_flags = loads;
+  if (loads.empty() || extension_of(program.name) != ".mir") return;
+  const std::vector<Pass> passes = passes_known_to(loads);
+  for (const Pass& pass : std::span(passes).subspan(passes_known_to({}).size())) {
+    if (std::holds_alternative<MachinePass>(pass.run))
+      program.builds.push_back({fmt::format("--pass={}", pass.name)});
+  }
 }
 
 std::optional<Case> case_of(const Plan& plan, uint32_t seed) {
@@ -26,6 +47,7 @@ std::optional<Case> case_of(const Plan& plan, uint32_t seed) {
   const auto is_due = [&](unsigned every) {
     return every != 0 && seed / plan.generators.size() % every == 0;
   };
+  add_loaded_passes(plan.loads, *program);
   program->is_validated = is_due(plan.validate_every);
   program->is_compared_with_avr &= is_due(plan.avr_every);
   return program;
@@ -44,7 +66,6 @@ static void count_speeds(Judgement& judgement) {
 }
 
 static Judgement check(const Plan& plan, const Case& program) {
-  constexpr size_t kDigestSize = 16;
   const std::string digest = sha256(program.text).substr(0, kDigestSize);
   const auto saved = plan.baseline.find(digest);
   Judgement judgement =
@@ -85,7 +106,7 @@ Judgement judge_seed(const Plan& plan, uint32_t seed) {
 }
 
 Finding reduce_example(Finding example, const Plan& plan, const Reduction& reduction) {
-  const Case program = parse_case(example.file_name, example.program);
+  const Case program = parse_case(example.file_name, example.program, plan.loads);
   example.needs_validation = program.is_validated;
   if (program.builds.size() > 1) example.rival = program.builds[0];
   if (!is_refusal(example))

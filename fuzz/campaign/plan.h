@@ -16,6 +16,7 @@ struct Plan {
   unsigned validate_every = 0, avr_every = 0;
   // Nearly every generated program ends well before this many steps, or never.
   Limits limits{.steps = 300'000};
+  Flags loads;                             // of passes, for every build
   std::map<std::string, Cycles> baseline;  // by the digest of the program
 };
 

@@ -17,7 +17,7 @@ constexpr size_t kMutantsPerSample = 600;
 // A function can be too small for most changes.
 constexpr int kMostTries = 200;
 // A mutant that has lost a cut can keep the checker busy for minutes before it is refused.
-constexpr verifier::Settings kImpatient{
+const verifier::Settings kImpatient{
     .budget = 100'000, .seeks_counterexample = false, .most_paths = 40};
 
 struct Sample {

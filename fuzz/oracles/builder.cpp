@@ -17,11 +17,11 @@ namespace xcc::fuzz {
 
 static constexpr std::string_view kPassFlag = "--pass=";
 
-static std::vector<std::string> passes_in(const Flags& flags) {
+static std::vector<std::string> passes_in(const Flags& flags, const Options& options) {
   std::vector<std::string> passes;
   for (const std::string& flag : flags) {
     if (flag.starts_with(kPassFlag))
-      passes.emplace_back(pass_named(flag.substr(kPassFlag.size())).name);
+      passes.emplace_back(pass_named(flag.substr(kPassFlag.size()), options).name);
   }
   return passes;
 }
@@ -35,10 +35,14 @@ static Command command_of(const Case& program, const Flags& flags) {
   return parse_command_line(arguments);
 }
 
+std::vector<Pass> passes_known_to(const Flags& flags) {
+  return all_passes(command_of({}, loads_in(flags)).options);
+}
+
 void check_flags(const Case& program) {
   for (const Flags& flags : program.builds) {
-    passes_in(flags);
     const Command command = command_of(program, flags);
+    passes_in(flags, command.options);
     if (command.target != Command().target || !command.layout.empty())
       throw UsageError("programs are checked on the default target only");
     for (const std::string& path : command.inputs) {
@@ -93,7 +97,7 @@ Build Builder::build_text(const std::string& text) const {
 }
 
 Build Builder::build(const Flags& flags, const Options& options) const {
-  const std::vector<std::string> passes = passes_in(flags);
+  const std::vector<std::string> passes = passes_in(flags, options);
   if (module_ && passes.empty()) return xcc::build(*module_, target_, options);
   const TextResult result = module_
                                 ? run_passes_on_text(print(*module_), "case.ir", passes, options)

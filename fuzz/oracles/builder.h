@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "compiler/pipeline/build.h"
+#include "compiler/pipeline/pass.h"
 #include "fuzz/oracles/case.h"
 
 namespace xcc::fuzz {
@@ -37,6 +38,9 @@ const Step* first_failure(const Report& report);
 std::string describe_failure(const Step& step);
 
 std::string name_step(const std::string& pass, const std::string& function);
+
+// Those of xcc, and those that the flags load.
+std::vector<Pass> passes_known_to(const Flags& flags);
 
 // Throws UsageError if xcc would not take the case's flags.
 void check_flags(const Case& program);

@@ -1,9 +1,11 @@
 #include "fuzz/oracles/case.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "compiler/pipeline/options.h"
 #include "fuzz/support/words.h"
+#include "semantics/support/error.h"
 #include "semantics/support/files.h"
 
 namespace xcc::fuzz {
@@ -40,11 +42,22 @@ static Flags note_checks(Flags flags, Case& program) {
   return flags;
 }
 
+static bool is_load(const std::string& flag) { return flag.starts_with(kLoadFlag); }
+
+Flags loads_in(Flags flags) {
+  std::erase_if(flags, std::not_fn(is_load));
+  return flags;
+}
+
 Case parse_case(const std::string& name, const std::string& text, const Flags& flags) {
   Case program{.name = name, .text = text};
   for (const std::string heading = heading_in(name); program.text.starts_with(heading);) {
     const std::string line = program.text.substr(0, program.text.find('\n'));
-    program.builds.push_back(note_checks(words_of(line.substr(heading.size())), program));
+    Flags build = note_checks(words_of(line.substr(heading.size())), program);
+    if (const Flags loads = loads_in(build); !loads.empty() && loads_in(flags).empty())
+      throw InputError("'" + name + "' was found with " + joined(loads) + "; give that flag too");
+    std::erase_if(build, is_load);
+    program.builds.push_back(std::move(build));
     program.text.erase(0, line.size() + 1);
   }
   Flags own = note_checks(flags, program);
@@ -52,6 +65,8 @@ Case parse_case(const std::string& name, const std::string& text, const Flags& f
     return flag.starts_with("-O") || flag.starts_with("--pass=");
   };
   if (std::ranges::any_of(own, chooses_build)) {
+    program.shared_flags = loads_in(own);
+    std::erase_if(own, is_load);
     program.builds = {std::move(own)};
   } else {
     program.shared_flags = std::move(own);

@@ -9,6 +9,8 @@ namespace xcc::fuzz {
 // Flags of xcc. Besides, "--pass=NAME" runs only that pass and those named with it, as in xcc-opt.
 using Flags = std::vector<std::string>;
 
+inline constexpr std::string_view kLoadFlag = "--load-pass=";
+
 struct Case {
   std::string name;  // its extension gives the language
   std::string text;
@@ -28,8 +30,12 @@ Flags flags_to_replay(const Case& program, const Flags& build);
 std::string write_case(const Case& program);
 
 // `flags` can have xcc's, "--validate" and "--avr". Unless they choose a level, the builds are
-// those that the file's comments name, or else every level.
+// those that the file's comments name, or else every level. A comment never loads a library: if
+// one names any, so must `flags`.
 Case parse_case(const std::string& name, const std::string& text, const Flags& flags = {});
+
+// Those of the flags that load passes.
+Flags loads_in(Flags flags);
 
 // Throws InputError.
 Case read_case(const std::string& path, const Flags& flags = {});

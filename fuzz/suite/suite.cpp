@@ -63,9 +63,11 @@ std::optional<std::string> output_fault(const fs::path& program, const std::stri
 }
 
 Result build_and_run(const fs::path& program, Level level, const Suite& suite) {
+  Options options = suite.options;
+  options.level = level;
+  options.validation = suite.validate ? Validation::on : Validation::off;
   const Build built =
-      build(link_modules({compile_c(program, suite.frontend)}), builtin_target("atari"),
-            {.level = level, .validation = suite.validate ? Validation::on : Validation::off});
+      build(link_modules({compile_c(program, suite.frontend)}), builtin_target("atari"), options);
   const Report& report = built.report;
   const auto unproved_step = [&] { return line_with("", describe(report, "xcc")); };
   if (report.verdict != Verdict::proved) {

@@ -17,6 +17,7 @@ struct Suite {
   std::string skip_list;  // by default the folder's skip.txt, if it has one
   std::vector<Level> levels{std::begin(kLevels), std::end(kLevels)};
   FrontendOptions frontend{.is_silent = true};
+  Options options;  // but for the level and validation
   bool validate = false;
   unsigned jobs = 1;
   unsigned seconds = 60;  // for one build and its run

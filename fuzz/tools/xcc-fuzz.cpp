@@ -3,8 +3,10 @@
 
 #include <atomic>
 #include <csignal>
+#include <filesystem>
 #include <iostream>
 
+#include "compiler/pipeline/loading.h"
 #include "fuzz/campaign/commands.h"
 #include "fuzz/campaign/report_page.h"
 #include "fuzz/generators/generators.h"
@@ -92,6 +94,33 @@ static void add_limits(CLI::App& command, Limits& limits) {
       ->check(CLI::Range(int64_t{1}, int64_t{1'000'000'000'000}));
 }
 
+using Libraries = std::vector<std::string>;
+
+// They are loaded at once, so that a bad one is reported as such, and not as a finding.
+static void add_libraries(CLI::App& command,
+                          const std::function<void(const Libraries&, const Options&)>& take) {
+  const auto load = [take](const Libraries& libraries) {
+    Options options;
+    arrange_passes(options, libraries);
+    take(libraries, options);
+  };
+  command.add_option_function<Libraries>("--load-pass", load, "Add a library's passes, as in xcc")
+      ->option_text("LIB")
+      ->allow_extra_args(false);
+}
+
+// Reduction runs in another folder, and flags are stored with spaces between them.
+static void add_load_flags(CLI::App& command, Flags& flags) {
+  add_libraries(command, [&](const Libraries& libraries, const Options&) {
+    for (const std::string& library : libraries) {
+      const std::string path = std::filesystem::absolute(library);
+      if (path.find_first_of(" \t\r\n") != std::string::npos)
+        throw UsageError("the path of a library cannot have a space, as '" + path + "' does");
+      flags.push_back(std::string(kLoadFlag) + path);
+    }
+  });
+}
+
 static Campaign& attend(Campaign& campaign) {
   campaign.is_stopped = watch_for_stop();
   campaign.is_on_terminal = isatty(STDERR_FILENO) != 0;
@@ -128,6 +157,7 @@ static void add_run(CLI::App& app, Actions& actions) {
   command.add_flag("--stop-at-first", run.campaign.stops_at_first_bug,
                    "Stop at a finding other than slowness");
   add_limits(command, run.plan.limits);
+  add_load_flags(command, run.plan.loads);
 }
 
 struct Query {
@@ -191,10 +221,11 @@ static CLI::Option* add_input(CLI::App& command, TriageCommand& input) {
       "Further arguments, such as -O2, -I DIR, --validate, --avr or more sources, choose the "
       "build.");
   command.parse_complete_callback([&] {
-    input.flags = command.remaining();
+    std::ranges::copy(command.remaining(), std::back_inserter(input.flags));
     std::erase(input.flags, "--");
   });
   add_limits(command, input.limits);
+  add_load_flags(command, input.flags);
   return command.add_option("FILE", input.path, "A program in C, .xc, IR or machine code");
 }
 
@@ -217,7 +248,9 @@ static void add_reduce(CLI::App& app, Actions& actions) {
       app, actions, "reduce", "Shrink a failing program, or the bugs of a campaign",
       [](Reducing& given) {
         if (!given.file.input.path.empty()) return run_reduce(given.file, std::cout);
-        if (!given.file.input.flags.empty()) throw UsageError("flags for xcc need a file");
+        given.all.plan.loads = loads_in(given.file.input.flags);
+        if (given.file.input.flags != given.all.plan.loads)
+          throw UsageError("flags for xcc need a file");
         attend(given.all.campaign).jobs = given.file.reduction.jobs;
         given.all.reduction.seconds = given.file.reduction.seconds;
         given.all.plan.limits = given.file.input.limits;
@@ -267,6 +300,9 @@ static void add_suite(CLI::App& app, Actions& actions) {
           "Define a macro")
       ->allow_extra_args(false);
   command.add_flag("--validate", suite.validate, "Prove each build, with nothing rolled back");
+  add_libraries(command, [&options = suite.options](const Libraries&, const Options& loaded) {
+    options = loaded;
+  });
   add_jobs(command, suite.jobs);
   command.add_option("--timeout", suite.seconds, "Processor seconds for each build and its run")
       ->capture_default_str()
@@ -293,6 +329,7 @@ static void add_mutate(CLI::App& app, Actions& actions) {
 static int fuzz_command(int argc, char** argv) {
   CLI::App app("Tests xcc on random programs.", kName);
   app.require_subcommand(1);
+  app.set_help_all_flag("--help-all", "Print the help of every subcommand");
   Actions actions;
   for (const auto add :
        {add_run, add_queries, add_generate, add_triage, add_reduce, add_suite, add_mutate})

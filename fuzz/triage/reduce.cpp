@@ -87,7 +87,8 @@ std::string run_cvise(const Fault& fault, const Reduction& reduction) {
   write_file(workspace.path_of("original" + extension), write_case(fault.program));
   write_file(workspace.path_of("fault"),
              text_of({fs::current_path(), fault.program.name, fault.cause, fault.cure,
-                      std::to_string(fault.limits.steps), std::to_string(fault.limits.seconds)}));
+                      std::to_string(fault.limits.steps), std::to_string(fault.limits.seconds)}) +
+                 text_of(loads_in(fault.program.shared_flags)));
   write_file(workspace.path_of("test"),
              "#!/bin/sh\nexec \"$XCC_FUZZ\" same-fault \"$XCC_FAULT\" \"$XCC_CANDIDATE\"\n");
   fs::permissions(workspace.path_of("test"), fs::perms::owner_all);
@@ -128,7 +129,7 @@ Case reduce(const Case& program, const Finding& finding, const Reduction& reduct
 bool has_same_fault(const std::string& folder, const std::string& candidate) {
   const std::string text = read_file(candidate);
   const Lines lines = split_lines(read_file(folder + "fault"));
-  Fault fault{read_case(folder + "original" + extension_of(candidate)),
+  Fault fault{read_case(folder + "original" + extension_of(candidate), loads_in(lines)),
               lines.at(2),
               lines.at(3),
               {std::stoull(lines.at(4)), static_cast<unsigned>(std::stoul(lines.at(5)))}};

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "compiler/pipeline/catalogue.h"
 #include "fuzz/oracles/builder.h"
 #include "fuzz/support/child.h"
 #include "fuzz/support/words.h"
@@ -25,12 +24,6 @@ Flags with(Flags flags, std::string flag) {
 
 Flags with_limit(const Flags& flags, size_t steps) {
   return with(flags, fmt::format("--opt-limit={}", steps));
-}
-
-bool can_be_left_out(const std::string& stage) {
-  return std::ranges::any_of(all_passes(), [&](const Pass& pass) {
-    return pass.name == stage && pass.level != Level::O0;
-  });
 }
 
 // The steps of one build, and the code around one of them.
@@ -86,6 +79,12 @@ class Triage {
   }
 
  private:
+  bool can_be_left_out(const std::string& stage) const {
+    return std::ranges::any_of(passes_known_to(program_.shared_flags), [&](const Pass& pass) {
+      return pass.name == stage && pass.level != Level::O0;
+    });
+  }
+
   Judgement judge(std::vector<Flags> builds) const {
     Case probe = program_;
     probe.builds = std::move(builds);

@@ -138,6 +138,7 @@ class Prover::Goal {
         tier_ = tier;
     }
     const Answer& answer = entry->second;
+    if (p_.settings_.on_answer) p_.settings_.on_answer(query, answer);
     p_.work_left_ -=
         std::ssize(query.nodes) + (answer.kind == Answer::Kind::unknown ? kWorkOfGivingUp : 0);
     if (p_.work_left_ < 0) throw Failure{"the step's budget ran out"};

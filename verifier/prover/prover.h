@@ -41,7 +41,7 @@ struct Rewriting {
 
 class Prover {
  public:
-  explicit Prover(Settings settings) : settings_(settings) {}
+  explicit Prover(Settings settings) : settings_(std::move(settings)) {}
 
   // When the step has used up its work, a goal throws Failure.
   void begin_step();

@@ -12,7 +12,7 @@ namespace xcc::verifier {
 // As a row's reason: the row is a right twin of the wrong ones around it.
 inline constexpr std::string_view kHolds = "proved";
 
-inline constexpr Settings kNoSearch{.seeks_counterexample = false, .most_paths = 1000};
+inline const Settings kNoSearch{.seeks_counterexample = false, .most_paths = 1000};
 
 inline void expect_outcome(const Result& result, std::string_view reason) {
   if (reason == kHolds) {

@@ -1,0 +1,33 @@
+# How CMake calls xcc. It reads this file after its own rules for a generic system.
+set(xcc_suffix_atari .xex)
+set(xcc_suffix_c64 .prg)
+set(xcc_suffix_nes .nes)
+set(xcc_suffix_rom .bin)
+if(NOT xcc_suffix_${XCC_TARGET})
+  message(FATAL_ERROR "XCC_TARGET is atari, c64, nes or rom, not '${XCC_TARGET}'")
+endif()
+set(CMAKE_EXECUTABLE_SUFFIX ${xcc_suffix_${XCC_TARGET}})
+list(APPEND CMAKE_C_SOURCE_FILE_EXTENSIONS xc)
+
+foreach(language C ASM)
+  set(xcc_call "<CMAKE_${language}_COMPILER> --target=${XCC_TARGET} <FLAGS>")
+  set(CMAKE_${language}_COMPILE_OBJECT "${xcc_call} <DEFINES> <INCLUDES> -c <SOURCE> -o <OBJECT>")
+  set(CMAKE_${language}_LINK_EXECUTABLE
+      "${xcc_call} <LINK_FLAGS> <OBJECTS> <LINK_LIBRARIES> -o <TARGET>")
+  set(CMAKE_${language}_OUTPUT_EXTENSION .o)
+  set(CMAKE_${language}_DEPFILE_FORMAT gcc)
+  set(CMAKE_${language}_DEPENDS_USE_COMPILER TRUE)
+  set(CMAKE_DEPFILE_FLAGS_${language} "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
+endforeach()
+
+set(CMAKE_C_FLAGS_DEBUG_INIT "-O0 -g")
+set(CMAKE_C_FLAGS_RELEASE_INIT "-O3 -DNDEBUG")
+set(CMAKE_C_FLAGS_RELWITHDEBINFO_INIT "-O2 -g -DNDEBUG")
+set(CMAKE_C_FLAGS_MINSIZEREL_INIT "-Os -DNDEBUG")
+
+set(CMAKE_C_STANDARD_DEFAULT 17)
+foreach(year 90 99 11 17 23)
+  set(CMAKE_C${year}_STANDARD_COMPILE_OPTION -std=c${year})
+  set(CMAKE_C${year}_EXTENSION_COMPILE_OPTION -std=gnu${year})
+  list(APPEND CMAKE_C_COMPILE_FEATURES c_std_${year})
+endforeach()
