@@ -40,7 +40,7 @@ endfunction()
 function(xcc_install_tool program)
   install(TARGETS ${program} EXPORT xcc DESTINATION bin)
   install(CODE "include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/manual.cmake]])
-    xcc_install_manual([[$<TARGET_FILE:${program}>]] [[${PROJECT_BINARY_DIR}/${program}.1]])")
+    xcc_install_manual([[$<TARGET_FILE:${program}>]] [[${PROJECT_BINARY_DIR}]] ${program})")
 endfunction()
 
 # xcc_loads_passes(PROGRAM...): a loaded pass can call any of the compiler, even what they do not.

@@ -329,7 +329,6 @@ static void add_mutate(CLI::App& app, Actions& actions) {
 static int fuzz_command(int argc, char** argv) {
   CLI::App app("Tests xcc on random programs.", kName);
   app.require_subcommand(1);
-  app.set_help_all_flag("--help-all", "Print the help of every subcommand");
   Actions actions;
   for (const auto add :
        {add_run, add_queries, add_generate, add_triage, add_reduce, add_suite, add_mutate})
