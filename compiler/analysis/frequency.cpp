@@ -29,6 +29,17 @@ static double chance_of(const Function& fn, ValueId condition) {
   return test.op == Op::sle && fn.known(test.operands[0]) == 0 ? 1 - kSeldom : 0.5;
 }
 
+// The tests of a long `&&` or `||` share one way out, and each seldom takes it.
+static std::optional<double> chance_in_chain(const Cfg& cfg, const Terminator& end) {
+  for (const size_t out : {0, 1}) {
+    const size_t ways_in = cfg.predecessors(end.edges[out].target).size();
+    if (ways_in < 3 || cfg.predecessors(end.edges[1 - out].target).size() != 1) continue;
+    const double leaves = std::max(1.0 / static_cast<double>(ways_in), 0.15);
+    return out == 0 ? leaves : 1 - leaves;
+  }
+  return std::nullopt;
+}
+
 // Whether the block leaves its loop only when a byte that counts up has wrapped, as in a paged
 // scan.
 static bool ends_a_page(const Function& fn, const Loops& loops, BlockId block) {
@@ -82,7 +93,7 @@ Frequencies::Frequencies(const Function& fn, const Cfg& cfg, const Loops& loops)
                          ? each_exit
                          : (blocks_[block] - leaving * each_exit) / (edges.size() - leaving);
       if (is_guessed) {
-        const double chance = chance_of(fn, end.value);
+        const double chance = chance_in_chain(cfg, end).value_or(chance_of(fn, end.value));
         share = blocks_[block] * (&edge == edges.data() ? chance : 1 - chance);
       }
       edges_[block].push_back(share);

@@ -40,6 +40,10 @@ FunctionPassBody unroll_rounds;
 inline constexpr Pass kUnrollRounds{"unroll-rounds", Level::O3, unroll_rounds,
                                     "does most trips of a short loop four at a time", true};
 
+FunctionPassBody merge_bounds;
+inline constexpr Pass kMergeBounds{"merge-bounds", Level::O3, merge_bounds,
+                                   "checks both ends of a range with one comparison"};
+
 FunctionPassBody split_compares;
 inline constexpr Pass kSplitCompares{"split-compares", Level::O3, split_compares,
                                      "compares the high byte of a word first", true};

@@ -40,7 +40,7 @@ static constexpr Pass kSchedule[] = {
     kNarrowCounters, kSimplify, kChooseAddresses, kRemoveDeadCode,
     kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
     kNumberValues, kForwardLoads, kRemoveDeadStores, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
-    kNarrowShared,
+    kMergeBounds, kDecideBranches, kRemoveDeadCode, kCleanCfg, kNarrowShared,
 
     // Cheaper operations, in cheaper places.
     kPageLoops, kRemoveDeadCode, kPageLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,

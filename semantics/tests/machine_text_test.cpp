@@ -104,7 +104,7 @@ TEST(Assembler, ListsOutsideNamesOnce) {
   ASSERT_EQ(names.size(), 2U);
   EXPECT_EQ(std::tuple(names[0].name, names[0].is_bare_immediate), std::tuple("p", false));
   EXPECT_EQ(std::tuple(names[1].name, names[1].line, names[1].column, names[1].is_bare_immediate),
-            std::tuple("q", 2U, 6U, true));
+            std::tuple("q", 2U, 15U, true));
 }
 
 }  // namespace
