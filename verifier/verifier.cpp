@@ -78,7 +78,7 @@ static void require_same_signature(const ir::Function& before, const ir::Functio
   const auto types_in = [](const ir::Function& fn) {
     return [&fn](ir::ValueId id) { return fn[id].type; };
   };
-  if (before.result != after.result ||
+  if (before.result != after.result || before.kind != after.kind ||
       !std::ranges::equal(before[ir::kEntry].parameters, after[ir::kEntry].parameters, {},
                           types_in(before), types_in(after))) {
     throw Failure{"the function's signature has changed"};
@@ -155,7 +155,7 @@ Result Verifier::check(const mir::Program& program, const mir::Function& after,
     const mir::Function& before = program.functions.at(after.symbol);
     if (before.contract != after.contract || before.locals != after.locals ||
         before.is_recursive != after.is_recursive || before.stacked != after.stacked ||
-        before.stack_floor != after.stack_floor) {
+        before.stack_floor != after.stack_floor || before.kind != after.kind) {
       throw Failure{"the function's contract or frame has changed"};
     }
     const MachineProgram source(world, program, before, Side::source);
@@ -183,6 +183,9 @@ Result Verifier::check_declarations(const ir::Module& module, const mir::Program
     const bool is_compiled = code != program.functions.end() && !code->second.is_runtime;
     bool fits = is_compiled == module.functions.contains(id) &&
                 (code == program.functions.end() || code->second.symbol == id);
+    if (fits && code != program.functions.end())
+      fits = code->second.kind ==
+             (is_compiled ? module.functions.at(id).kind : ir::Function::Kind::ordinary);
     if (module.symbols.contains(id)) {
       // The runtime supplies what the module only declares.
       Symbol declared = module.symbols[id];
@@ -191,8 +194,8 @@ Result Verifier::check_declarations(const ir::Module& module, const mir::Program
       for (Relocation& pointer : declared.relocations)
         pointer.target = convention.meant_by(pointer.target);
       fits &= symbol == declared;
-    } else if (symbol.name == "__xcc_frame") {
-      const SymbolId stack = convention.named("__xcc_frames");
+    } else if (convention.is_frame_pointer(id)) {
+      const SymbolId stack = convention.stack_of(id);
       fits &=
           stack && !program.symbols[stack].is_constant &&
           symbol.relocations ==

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "compiler/analysis/frequency.h"
+#include "semantics/ir/handlers.h"
 
 namespace xcc {
 
@@ -36,10 +37,10 @@ IdVector<SymbolId, CallCounts> count_calls(const Module& module) {
     const Function& fn = module.functions.at(caller);
     double& runs = counts[caller].runs;
     // A function that is called through a pointer, or calls itself, is probably called often.
-    const bool repeats =
-        module.symbols[caller].is_exposed || std::ranges::any_of(fn.values, [&](const Inst& inst) {
-          return inst.op == Op::call && inst.symbol == caller;
-        });
+    const bool repeats = module.symbols[caller].is_exposed || is_handler(fn.kind) ||
+                         std::ranges::any_of(fn.values, [&](const Inst& inst) {
+                           return inst.op == Op::call && inst.symbol == caller;
+                         });
     runs = std::clamp(runs, 1.0, 1e9) * (repeats && caller != module.entry ? kAssumedTrips : 1);
     const Cfg cfg(fn);
     const Frequencies frequencies(fn, cfg, Loops(fn, cfg));
@@ -55,8 +56,7 @@ IdVector<SymbolId, CallCounts> count_calls(const Module& module) {
 }
 
 bool is_visible_outside(const Module& module, SymbolId symbol) {
-  if (module.symbols[symbol].is_placed()) return true;
-  return module.entry ? symbol == module.entry : module.symbols[symbol].is_external;
+  return module.symbols[symbol].is_placed() || is_used_outside(module, symbol);
 }
 
 }  // namespace xcc

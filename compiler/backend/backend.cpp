@@ -1,13 +1,11 @@
 #include "compiler/backend/backend.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "compiler/backend/emit/emit.h"
 #include "compiler/backend/emit/relation.h"
 #include "compiler/backend/prepare/prepare.h"
-#include "semantics/support/error.h"
+#include "semantics/ir/handlers.h"
 
 namespace xcc {
 namespace {
@@ -119,23 +117,33 @@ void select_function(const ir::Function& source, Linkage& linkage, bool is_plain
   selection.program.functions[source.symbol] = std::move(fn);
 }
 
+// The call comes once the trap has emptied the stack.
+void call_hook_in_trap(mir::Program& program) {
+  SymbolId hook, trap;
+  for (const auto& [id, fn] : program.functions) {
+    if (ir::is_overflow_hook(program, id)) hook = id;
+    if (fn.is_runtime && program.symbols[id].name == ir::kOverflowTrap) trap = id;
+  }
+  if (!hook || !trap) return;
+  std::vector<mir::Inst>& code = program.functions.at(trap).code;
+  code.insert(std::ranges::find(code, mir::Op::txs, &mir::Inst::op) + 1,
+              {.op = mir::Op::jsr, .mode = mir::Mode::absolute, .operand = {.symbol = hook}});
+}
+
 }  // namespace
 
 Selection select_program(const ir::Module& module, const Target& target, const Options& options,
-                         const std::set<SymbolId>& plain) {
+                         const std::set<SymbolId>& plain, const HandlerStacks& handlers) {
   Selection selection{
       .program = {.symbols = module.symbols, .files = module.files, .entry = module.entry}};
-  Linkage linkage(module, target, options, selection.program);
+  Linkage linkage(module, target, options, handlers, selection.program);
   for (const SymbolId function : linkage.callees_first()) {
     const ir::Function& source = module.functions.at(function);
-    if (source.kind == ir::Function::Kind::interrupt || source.kind == ir::Function::Kind::vbi) {
-      throw InputError(fmt::format("'{}' is an interrupt handler, which xcc cannot compile yet",
-                                   module.symbols[function].name));
-    }
     const bool is_plain =
         plain.contains(function) || (options.level < Level::O2 && !source.is_library);
     select_function(source, linkage, is_plain, options, selection);
   }
+  call_hook_in_trap(selection.program);
   return selection;
 }
 

@@ -6,6 +6,7 @@
 
 #include "compiler/link/target.h"
 #include "compiler/pipeline/options.h"
+#include "semantics/image/interrupts.h"
 #include "semantics/witness/witness.h"
 
 namespace xcc {
@@ -17,8 +18,9 @@ struct Selection {
 };
 
 // The module must have been through `byte_passes()`.
-// The functions in `plain` are selected as at -O0, whatever the level.
+// The functions in `plain` are selected as at -O0, whatever the level. Recursion leaves the
+// handlers their stack.
 Selection select_program(const ir::Module& module, const Target& target, const Options& options,
-                         const std::set<SymbolId>& plain = {});
+                         const std::set<SymbolId>& plain = {}, const HandlerStacks& handlers = {});
 
 }  // namespace xcc

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "semantics/ir/cfg.h"
+#include "semantics/ir/handlers.h"
 #include "semantics/support/error.h"
 
 namespace xcc::backend {
@@ -23,19 +24,24 @@ static unsigned lowest_floor(const Target& target) {
 }
 
 Linkage::Linkage(const ir::Module& module, const Target& target, const Options& options,
-                 mir::Program& program)
+                 const HandlerStacks& handlers, mir::Program& program)
     : module_(module),
       target_(target),
       is_for_size_(options.is_for_size()),
+      handlers_(handlers),
       program_(program),
       runtime_(program),
       nodes_(module.symbols.size() + 1),
       unknown_(module.symbols.size()) {
   for (const auto& [symbol, fn] : module.functions) {
     add_calls(fn);
-    if (module.symbols[symbol].is_exposed) nodes_[unknown_].callees.push_back(symbol);
+    if (module.symbols[symbol].is_exposed && !ir::is_handler(fn.kind))
+      nodes_[unknown_].callees.push_back(symbol);
   }
   find_cycles();
+  for (const auto& [symbol, fn] : module.functions) {
+    if (ir::is_handler(fn.kind)) mark_thread(symbol);
+  }
   if (options.level == Level::O3 && options.growth_percent >= kLeastGrowth)
     calls_ = count_calls(module);
   for (const Symbol& symbol : module.symbols) {
@@ -70,11 +76,26 @@ void Linkage::add_calls(const ir::Function& fn) {
       for (const ir::ValueId operand : inst.operands) {
         const SymbolId named = fn[operand].symbol;
         if (named) nodes_[named].is_named_by_assembly = true;
-        if (module_.functions.contains(named)) callees.push_back(named);
+        if (module_.functions.contains(named) && !ir::is_handler(module_, named))
+          callees.push_back(named);
         if (named && module_.symbols[named].assembled) callees.push_back(unknown_);
       }
     }
   }
+}
+
+void Linkage::mark_thread(SymbolId handler) {
+  for (std::vector<SymbolId> pending{handler}; !pending.empty();) {
+    const SymbolId id = pending.back();
+    pending.pop_back();
+    if (id != unknown_ && std::exchange(nodes_[id].handler, handler) != handler)
+      pending.insert(pending.end(), nodes_[id].callees.begin(), nodes_[id].callees.end());
+  }
+}
+
+std::string Linkage::name_in_thread(std::string_view name, SymbolId function) const {
+  const SymbolId handler = nodes_[function].handler;
+  return handler ? fmt::format("{}.{}", name, module_.symbols[handler].name) : std::string(name);
 }
 
 // Tarjan's algorithm, which finishes the components of callees first.
@@ -141,8 +162,11 @@ bool Linkage::reenters(SymbolId caller, const ir::Inst& call) const {
 unsigned Linkage::stack_floor(SymbolId function) const {
   // What an `asm` block lends to a file counts in its own frame, and so again on re-entry.
   const unsigned file_calls = !has_assembly_file_ ? 0 : module_.asm_blocks.empty() ? 1 : 2;
-  return std::min(lowest_floor(target_) + file_calls * kAssemblyStack + 2 * nodes_[function].height,
-                  255U);
+  unsigned floor =
+      lowest_floor(target_) + file_calls * kAssemblyStack + 2 * nodes_[function].height;
+  for (const auto& [handler, bytes] : handlers_)
+    floor += handler == nodes_[function].handler ? 0 : bytes;
+  return std::min(floor, 255U);
 }
 
 bool Linkage::has_shared_convention(SymbolId function) const {
@@ -196,11 +220,12 @@ bool Linkage::is_on_stack(const ir::Function& fn, SymbolId local) const {
   return is_recursive(fn.symbol) && !nodes_[local].is_named_by_assembly;
 }
 
-SymbolId Linkage::frame_stack() {
-  const std::string name = "__xcc_frames";
+SymbolId Linkage::frame_stack(SymbolId function) {
+  const std::string name = name_in_thread("__xcc_frames", function);
   if (globals_.contains(name)) return globals_[name];
   uint32_t largest = 1;
   for (const auto& [symbol, fn] : module_.functions) {
+    if (nodes_[symbol].handler != nodes_[function].handler) continue;
     uint32_t size = 0;
     for (const SymbolId local : fn.locals) {
       if (is_on_stack(fn, local)) size += module_.symbols[local].size;
@@ -213,10 +238,10 @@ SymbolId Linkage::frame_stack() {
   return global({.name = name, .size = size, .is_exposed = true});
 }
 
-SymbolId Linkage::frame_pointer() {
-  const SymbolId stack = frame_stack();
+SymbolId Linkage::frame_pointer(SymbolId function) {
+  const SymbolId stack = frame_stack(function);
   const auto top = static_cast<int32_t>(program_.symbols[stack].size);
-  return global({.name = "__xcc_frame",
+  return global({.name = name_in_thread("__xcc_frame", function),
                  .size = 2,
                  .data = {0, 0},
                  .relocations = {{.target = stack, .addend = top}}});

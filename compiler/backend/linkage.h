@@ -10,13 +10,14 @@
 #include "compiler/link/runtime.h"
 #include "compiler/link/target.h"
 #include "compiler/pipeline/options.h"
+#include "semantics/image/interrupts.h"
 
 namespace xcc::backend {
 
 class Linkage {
  public:
   Linkage(const ir::Module& module, const Target& target, const Options& options,
-          mir::Program& program);
+          const HandlerStacks& handlers, mir::Program& program);
 
   const ir::Module& module() const { return module_; }
   const Target& target() const { return target_; }
@@ -42,9 +43,9 @@ class Linkage {
   // Whether code that runs so often in each call of its function is worth a large routine.
   bool is_hot(SymbolId function, double frequency) const;
 
-  // The software stack, and the global that points at its newest frame.
-  SymbolId frame_stack();
-  SymbolId frame_pointer();
+  // The software stack of a function's thread, and the global that points at its newest frame.
+  SymbolId frame_stack(SymbolId function);
+  SymbolId frame_pointer(SymbolId function);
   // Whether a local lies in a frame of the software stack.
   bool is_on_stack(const ir::Function& fn, SymbolId local) const;
   // Where an activation keeps its nth live byte during a recursive call, when indexed by S.
@@ -57,11 +58,14 @@ class Linkage {
     std::vector<SymbolId> callees;
     uint32_t component = 0;
     unsigned height = 0;  // the longest chain of calls below it, outside its cycle
+    SymbolId handler;     // the one that calls it, if any
     bool is_recursive = false;
     bool is_named_by_assembly = false;  // also of locals
   };
 
   void add_calls(const ir::Function& fn);
+  void mark_thread(SymbolId handler);
+  std::string name_in_thread(std::string_view name, SymbolId function) const;
   void find_cycles();
   void join_assembly_file(SymbolId segment);
   void close_component(const std::vector<SymbolId>& members);
@@ -70,6 +74,7 @@ class Linkage {
   const ir::Module& module_;
   const Target& target_;
   bool is_for_size_;
+  const HandlerStacks& handlers_;
   mir::Program& program_;
   Runtime runtime_;
   IdVector<SymbolId, CallCounts> calls_;  // empty if nothing counts as hot

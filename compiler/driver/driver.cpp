@@ -9,6 +9,7 @@
 
 #include "compiler/driver/dependencies.h"
 #include "compiler/driver/inputs.h"
+#include "compiler/frontend/linking/handlers.h"
 #include "compiler/inspect/inspector.h"
 #include "compiler/link/debug_info.h"
 #include "compiler/pipeline/build.h"
@@ -205,7 +206,8 @@ class Run {
   ExitStatus build_program() {
     const Target& target = inputs_.target();
     Options options = command_.options;
-    const ir::Module module = inputs_.link(options);
+    ir::Module module = inputs_.link(options);
+    prepare_handlers(module, target, {target.nmi_handler, target.irq_handler}, command_.frontend);
     note_settings_files();
     options.proof_threads = std::min(std::thread::hardware_concurrency(), 8U);
     // The summary line needs a second build, which runs beside the first.
@@ -230,7 +232,9 @@ class Run {
     }
     if (!command_.map.empty()) {
       const bool is_json = extension_of(command_.map) == ".json";
-      outputs_.push_back({command_.map, (is_json ? write_json_map : write_text_map)(built.image)});
+      outputs_.push_back(
+          {command_.map, (is_json ? write_json_map : write_text_map)(
+                             built.image, find_recursion(built.program, built.image))});
     }
     if (!command_.listing.empty()) {
       outputs_.push_back(

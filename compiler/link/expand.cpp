@@ -28,6 +28,10 @@ class Expander {
         label_count_(fn.label_count) {}
 
   Code run() {
+    if (storage_.handlers.contains(fn_.symbol) && !fn_.code.empty()) {
+      origin_ = &fn_.code.front();
+      for (const Inst& inst : storage_.handlers.at(fn_.symbol).entry_code(scratch_)) add(inst);
+    }
     std::vector<size_t> first_lines;
     for (const Inst& inst : fn_.code) {
       first_lines.push_back(lines_.size());
@@ -52,11 +56,23 @@ class Expander {
       add_assembly(program_.asm_blocks[inst.operand.offset]);
     } else if (inst.kind == Inst::Kind::jump_table) {
       if (!fn_.jump_tables[inst.operand.offset].empty()) add_dispatch(inst.operand.offset);
+    } else if (mir::is(inst, Op::rts) && storage_.handlers.contains(fn_.symbol)) {
+      leave_handler();
     } else if (copies_pointer(inst, storage_)) {
       add_through_scratch(inst);
     } else {
       add(inst);
     }
+  }
+
+  // A way out that is longer than a jump is written once.
+  void leave_handler() {
+    const std::vector<Inst> code = storage_.handlers.at(fn_.symbol).exit_code(scratch_);
+    if (way_out_ && code.size() > kJumpSize)
+      return add(Op::jmp, Mode::absolute, {.label = way_out_});
+    way_out_ = LabelId(label_count_++);
+    add({.kind = Inst::Kind::label, .operand = {.label = way_out_}});
+    for (const Inst& inst : code) add(inst);
   }
 
   // A zero-page mode wraps around, so with an index it needs a symbol that the access must stay in.
@@ -181,6 +197,7 @@ class Expander {
   const Storage& storage_;
   SymbolId scratch_;
   uint32_t label_count_;
+  LabelId way_out_;  // of a handler
   const Inst* origin_ = nullptr;
   std::vector<Code::Line> lines_;
   std::map<size_t, LabelId> tables_;  // those in use, with the label of their bytes

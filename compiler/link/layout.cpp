@@ -8,7 +8,6 @@
 #include "compiler/link/linker.h"
 #include "compiler/link/overflow.h"
 #include "compiler/link/regions.h"
-#include "compiler/link/stack.h"
 #include "compiler/link/startup.h"
 #include "semantics/image/formats.h"
 
@@ -27,9 +26,9 @@ class Planner {
         storage_(storage),
         target_(target),
         layout_{.symbols = program.symbols,
-                .stack_bytes = measure_stack(program, survey, storage, target),
+                .stack = measure_stack(program, survey, storage, target),
                 .cached = storage.cached},
-        needs_{.scratch = scratch, .stack_bytes = layout_.stack_bytes} {}
+        needs_{.scratch = scratch, .stack_bytes = layout_.stack.bytes} {}
 
   Layout plan(bool is_tight) && {
     for (const Node& node : survey_.nodes) add_code(*node.fn);
@@ -131,10 +130,20 @@ class Planner {
     add_pointers(std::move(line), kBasicStart, {layout_.startup, way_out});
   }
 
+  SymbolId handler_named(const std::string& name) const {
+    for (const auto& entry : storage_.handlers) {
+      if (program_.symbols[entry.first].name == name) return entry.first;
+    }
+    return {};
+  }
+
   void add_vectors(SymbolId way_out) {
-    const SymbolId ignore =
-        add_function({.symbol = name_function("__xcc_ignore"), .code = {{.op = mir::Op::rti}}});
-    const SymbolId nmi = ignore, irq = ignore;
+    SymbolId nmi = handler_named(target_.nmi_handler), irq = handler_named(target_.irq_handler);
+    if (!nmi || !irq) {
+      const SymbolId ignore =
+          add_function({.symbol = name_function("__xcc_ignore"), .code = {{.op = mir::Op::rti}}});
+      for (SymbolId* vector : {&nmi, &irq}) *vector = *vector ? *vector : ignore;
+    }
     add_pointers({.name = "__xcc_vectors"}, kRomExitVector, {way_out, nmi, layout_.startup, irq});
   }
 
@@ -235,8 +244,9 @@ Layout lay_out(mir::Program program, const Target& target, const Options& option
   const Survey survey = survey_of(program);
   const auto plan_outlined = [&](const Storage& storage) {
     mir::Program shorter = program;
-    CodeMoves moves = outline(shorter, survey, storage,
-                              measure_stack(program, survey, storage, target), target.stack_bytes);
+    CodeMoves moves =
+        outline(shorter, survey, storage, measure_stack(program, survey, storage, target).bytes,
+                target.stack_bytes);
     Layout layout = Planner(shorter, survey_of(shorter), storage, target, scratch).plan(true);
     layout.moves = std::move(moves);
     return layout;

@@ -7,6 +7,7 @@
 
 #include "compiler/link/expand.h"
 #include "compiler/link/outline.h"
+#include "compiler/link/stack.h"
 #include "compiler/pipeline/options.h"
 #include "semantics/image/image.h"
 
@@ -19,7 +20,7 @@ struct Layout {
   CodeMoves moves;               // of the functions that were outlined
   std::vector<SymbolId> loaded;  // the functions and objects that the file holds, by address
   SymbolId startup;
-  std::optional<uint32_t> stack_bytes;
+  StackUse stack;
   std::set<SymbolId> cached;
   std::vector<SymbolId> chr;      // the NES's pattern tables, by address
   uint32_t spare_data_bytes = 0;  // the longest run that is left in the region of `data`

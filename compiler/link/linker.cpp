@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/link/layout.h"
+#include "compiler/link/overflow.h"
 
 namespace xcc {
 namespace linker {
@@ -31,7 +32,7 @@ Image image_of(const Layout& layout, const Target& target) {
   Image image{.start = layout.addresses.at(layout.startup),
               .format = target.format,
               .mirrors_vertically = target.mirrors_vertically,
-              .stack_bytes = layout.stack_bytes,
+              .stack_bytes = layout.stack.bytes,
               .regions = target.regions};
   for (const SymbolId id : layout.loaded) {
     const uint16_t address = layout.addresses.at(id);
@@ -56,6 +57,22 @@ Image image_of(const Layout& layout, const Target& target) {
 }
 
 }  // namespace linker
+
+HandlerStacks measure_handlers(const mir::Program& program, const Target& target,
+                               const Options& options) {
+  return linker::lay_out(program, target, options).stack.by_handlers;
+}
+
+std::vector<std::string> find_recursion(const mir::Program& program, const Image& image) {
+  std::vector<std::string> names;
+  for (const auto& [id, fn] : program.functions) {
+    if (fn.is_recursive && image.code_addresses.contains(id))
+      names.push_back(linker::source_name(program.symbols[id].name));
+  }
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
 
 Image link(const mir::Program& program, const Target& target, const Options& options) {
   Image image = linker::image_of(linker::lay_out(program, target, options), target);

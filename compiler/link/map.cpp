@@ -82,7 +82,7 @@ std::string row_of(const Image& image, const Placement& placement) {
 
 }  // namespace
 
-std::string write_text_map(const Image& image) {
+std::string write_text_map(const Image& image, const std::vector<std::string>& recursive) {
   std::string text = "Region        Kind  Range         Size   Used   Free  Cached\n";
   for (const auto& [region, kind, used, cached] : region_uses(image)) {
     text +=
@@ -97,12 +97,13 @@ std::string write_text_map(const Image& image) {
                         bytes.size());
   text += fmt::format("Start: ${:04X}\n", image.start);
   text += fmt::format("Used only to cache constants: {} bytes\n", cached_bytes(image));
-  return text + (image.stack_bytes
-                     ? fmt::format("Hardware stack: at most {} bytes\n", *image.stack_bytes)
-                     : "Hardware stack: depends on the depth of recursion\n");
+  text += image.stack_bytes ? fmt::format("Hardware stack: at most {} bytes\n", *image.stack_bytes)
+                            : "Hardware stack: depends on the depth of recursion\n";
+  for (const std::string& name : recursive) text += fmt::format("Recursive: {}\n", name);
+  return text;
 }
 
-std::string write_json_map(const Image& image) {
+std::string write_json_map(const Image& image, const std::vector<std::string>& recursive) {
   Json regions = Json::array(), objects = Json::array();
   for (const auto& [region, kind, used, cached] : region_uses(image)) {
     regions.push_back({{"name", region.name},
@@ -127,7 +128,8 @@ std::string write_json_map(const Image& image) {
                  {"regions", regions},
                  {"objects", objects},
                  {"cached_const_bytes", cached_bytes(image)},
-                 {"stack_bytes", image.stack_bytes ? Json(*image.stack_bytes) : Json()}};
+                 {"stack_bytes", image.stack_bytes ? Json(*image.stack_bytes) : Json()},
+                 {"recursive", recursive}};
   return map.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -59,6 +59,9 @@ BitSet Overlay::taken_from(SymbolId local) const {
   const Lifetime& lifetime = lifetimes_.at(local);
   const Frame& frame = frames_[lifetime.owner];
   BitSet taken = reserved_;
+  for (const auto& [threads, bytes] : by_threads_) {
+    if (threads != survey_.usage[local].threads) taken.add_all(bytes);
+  }
   taken.add_all(frame.outside);
   taken.add_all(lifetime.is_whole_run ? frame.inside : frame.passing);
   for (const size_t callee : lifetime.outlives) taken.add_all(frames_[callee].inside);
@@ -84,6 +87,7 @@ std::optional<uint32_t> Overlay::place(SymbolId local, uint32_t limit) {
 
   BitSet bytes;
   bytes.add(offset, size);
+  by_threads_[survey_.usage[local].threads].add_all(bytes);
   const Lifetime& lifetime = lifetimes_.at(local);
   frames_[lifetime.owner].own.add_all(bytes);
   spread(lifetime.owner, bytes, &Frame::inside, &Node::callers);

@@ -56,6 +56,7 @@ class Overlay {
   const Lifetimes& lifetimes_;
   std::vector<Frame> frames_;
   std::map<SymbolId, uint32_t> offsets_;
+  std::map<std::set<size_t>, BitSet> by_threads_;  // only locals of the same threads may share
   BitSet reserved_;
   uint32_t size_ = 0;
 };

@@ -80,21 +80,32 @@ class StackMeter {
 
 }  // namespace
 
-std::optional<uint32_t> measure_stack(const mir::Program& program, const Survey& survey,
-                                      const Storage& storage, const Target& target) {
+StackUse measure_stack(const mir::Program& program, const Survey& survey, const Storage& storage,
+                       const Target& target) {
   const StackMeter meter(program, survey, storage);
-  const uint32_t bytes = kReturnAddress + meter.needs[0].bytes;
-  if (bytes <= target.stack_bytes) return meter.has_cycle ? std::nullopt : std::optional(bytes);
+  StackUse use;
+  std::string handlers;
+  uint32_t bytes = kReturnAddress;
+  for (const size_t handler : survey.handlers) {
+    const SymbolId symbol = survey.nodes[handler].fn->symbol;
+    const uint32_t own = storage.handlers.at(symbol).stack_bytes() + meter.needs[handler].bytes;
+    bytes += use.by_handlers[symbol] = own;
+    handlers += fmt::format("; the handler '{}' takes {}", program.symbols[symbol].name, own);
+  }
+  const bool is_hook_deeper = survey.hook && meter.needs[*survey.hook].bytes > meter.needs[0].bytes;
+  std::optional<size_t> node = is_hook_deeper ? survey.hook : 0;
+  bytes += meter.needs[node.value()].bytes;
+  if (!meter.has_cycle) use.bytes = bytes;
+  if (bytes <= target.stack_bytes) return use;
 
   constexpr size_t kListed = 8;
   std::string chain;
-  std::optional<size_t> node = 0;
   for (size_t i = 0; node && i < kListed; ++i, node = meter.needs[*node].deepest_callee)
     chain += (i == 0 ? "" : " -> ") + program.symbols[survey.nodes[*node].fn->symbol].name;
   throw DoesNotFit(
       fmt::format("the program does not fit: its calls need {} bytes of the hardware stack, which "
-                  "has {}; the deepest are {}{}",
-                  bytes, target.stack_bytes, chain, node ? " -> ..." : ""));
+                  "has {}; the deepest are {}{}{}",
+                  bytes, target.stack_bytes, chain, node ? " -> ..." : "", handlers));
 }
 
 }  // namespace xcc::linker

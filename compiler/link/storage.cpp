@@ -179,6 +179,7 @@ Storage assign_storage(const mir::Program& program, const Survey& survey, const 
     }
   }
   place_frames(program, {program, survey, lifetimes}, std::move(locals), storage);
+  storage.handlers = plan_saves(program, survey, storage, target.format);
   return storage;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "compiler/link/handlers.h"
 #include "compiler/link/survey.h"
 #include "compiler/link/target.h"
 #include "compiler/support/bit_set.h"
@@ -16,6 +17,7 @@ struct Storage {
   std::vector<SymbolId> others;            // with all whose address the source gives
   std::vector<SymbolId> chr;               // the NES's pattern tables
   BitSet free_zero_page;
+  std::map<SymbolId, Saves> handlers;
 
   std::set<SymbolId> cached;            // constants that were moved to fast memory,
   std::vector<SymbolId> cached_in_ram;  // and those of them that are not in page zero

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "compiler/support/postorder.h"
+#include "semantics/ir/handlers.h"
 #include "semantics/mir/effects.h"
 #include "semantics/support/error.h"
 
@@ -14,7 +15,7 @@ namespace {
 using mir::Inst;
 using mir::Mode;
 
-constexpr double kRunsOfRecursion = 8;
+constexpr double kRunsOfRecursion = 8, kRunsOfHandler = 64;
 constexpr double kMostRuns = 1e15;
 constexpr double kCyclesPerByte = 0.5;  // what a byte of code is worth
 constexpr double kPointerCopyCycles =
@@ -40,6 +41,7 @@ Survey::Survey(const mir::Program& program, bool is_for_size)
     throw InputError("the program has no entry function");
   find_reached();
   link_nodes();
+  find_threads();
   estimate_runs();
   for (const Node& node : nodes) {
     for_each_expanded(program, *node.fn,
@@ -60,6 +62,7 @@ void Survey::find_reached() {
   for (const SymbolId id : program_.symbols.ids()) {
     const Symbol& symbol = program_.symbols[id];
     if (symbol.fixed_address || (symbol.is_placed() && symbol.is_defined)) reach(id, false);
+    if (ir::is_handler(program_, id)) reach(id, false);
     if (symbol.fixed_address) taken.insert(id);
   }
   for (size_t next = 0; next < reached.size();) {
@@ -81,6 +84,8 @@ void Survey::find_reached() {
     }
     if (body == program_.functions.end()) continue;
     node_of_[id] = nodes.size();
+    if (ir::is_handler(body->second.kind)) handlers.push_back(nodes.size());
+    if (ir::is_overflow_hook(program_, id)) hook = nodes.size();
     nodes.push_back({&body->second});
     const auto name = [&](SymbolId named) {
       reach(named);
@@ -95,8 +100,13 @@ void Survey::find_reached() {
   }
   for (const SymbolId id : taken) {
     usage[id].is_indexed = true;
-    if (program_.functions.contains(id)) exposed_.insert(node_of_[id]);
+    if (is_callable(id)) exposed_.insert(node_of_[id]);
   }
+}
+
+bool Survey::is_callable(SymbolId id) const {
+  return program_.functions.contains(id) && !ir::is_handler(program_, id) &&
+         !ir::is_overflow_hook(program_, id);
 }
 
 std::vector<size_t> Survey::callees_of(const Inst& inst) const {
@@ -105,13 +115,13 @@ std::vector<size_t> Survey::callees_of(const Inst& inst) const {
     for (const Inst& inner : program_.asm_blocks[inst.operand.offset].code) {
       const SymbolId named = inner.operand.symbol;
       for (const size_t callee : callees_of(inner)) all.push_back(callee);
-      if (program_.functions.contains(named)) all.push_back(node_of_[named]);
+      if (is_callable(named)) all.push_back(node_of_[named]);
     }
     return all;
   }
   if (is_computed(inst)) return {exposed_.begin(), exposed_.end()};
   const SymbolId target = inst.operand.symbol;
-  if (mir::is_call(inst) && program_.functions.contains(target)) return {node_of_[target]};
+  if (mir::is_call(inst) && is_callable(target)) return {node_of_[target]};
   return {};
 }
 
@@ -131,12 +141,70 @@ void Survey::link_nodes() {
     nodes[caller].callees.assign(callees.begin(), callees.end());
     for (const size_t callee : callees) nodes[callee].callers.push_back(caller);
   }
-  postorder = postorder_from(0, nodes.size(), [&](size_t n) -> auto& { return nodes[n].callees; });
+  std::vector<size_t> roots = handlers;
+  roots.insert(roots.begin(), 0);
+  if (hook) roots.push_back(*hook);
+  postorder = postorder_from(nodes.size(), nodes.size() + 1, [&](size_t node) -> auto& {
+    return node < nodes.size() ? nodes[node].callees : roots;
+  });
+  postorder.pop_back();
+}
+
+void Survey::add_to_thread(size_t thread, std::vector<size_t> pending) {
+  for (std::set<size_t> seen; !pending.empty();) {
+    const size_t node = pending.back();
+    pending.pop_back();
+    nodes[node].threads.insert(thread);
+    if (seen.insert(node).second)
+      pending.insert(pending.end(), nodes[node].callees.begin(), nodes[node].callees.end());
+  }
+}
+
+// The front end has left a handler no computed calls but those of the ROM and of assembly files.
+void Survey::trace_handler(size_t handler) {
+  bool leaves = false;
+  for (std::vector<size_t> pending{handler}; !pending.empty();) {
+    Node& node = nodes[pending.back()];
+    pending.pop_back();
+    if (!node.threads.insert(handler).second) continue;
+    for_each_expanded(program_, *node.fn, [&](const Inst& inst, uint32_t, bool is_assembly) {
+      leaves |= is_computed(inst);
+      if ((is_assembly || mir::is_call(inst)) && is_callable(inst.operand.symbol))
+        pending.push_back(node_of_[inst.operand.symbol]);
+    });
+  }
+  for (const SymbolId id : program_.symbols.ids()) {
+    if (!leaves || !usage[id].is_reached || !program_.symbols[id].assembled) continue;
+    for (const Relocation& pointer : program_.symbols[id].relocations) {
+      if (is_callable(pointer.target)) add_to_thread(handler, {node_of_[pointer.target]});
+    }
+  }
+}
+
+void Survey::find_threads() {
+  for (const size_t handler : handlers) trace_handler(handler);
+  std::vector<size_t> others;
+  for (size_t node = 0; node < nodes.size(); ++node) {
+    const SymbolId id = nodes[node].fn->symbol;
+    if (node == 0 || nodes[node].threads.empty() ||
+        (program_.symbols[id].fixed_address && is_callable(id)))
+      others.push_back(node);
+  }
+  add_to_thread(0, std::move(others));
+  for (const Node& node : nodes) {
+    const auto name = [&](SymbolId id) {
+      if (id) usage[id].threads.insert(node.threads.begin(), node.threads.end());
+    };
+    for_each_contract_symbol(node.fn->contract, name);
+    for_each_expanded(program_, *node.fn,
+                      [&](const Inst& inst, uint32_t, bool) { name(inst.operand.symbol); });
+  }
 }
 
 void Survey::estimate_runs() {
   std::vector<double> entries(nodes.size());
   entries[0] = 1;
+  for (const size_t handler : handlers) entries[handler] = kRunsOfHandler;
   for (const size_t caller : std::views::reverse(postorder)) {
     Node& node = nodes[caller];
     node.runs =

@@ -1,6 +1,7 @@
 // What a program's entry reaches, who calls whom, and how each symbol is used.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -22,12 +23,14 @@ struct Usage {
   double indexed_reads = 0;   // each costs a cycle more if it crosses a page
   int32_t lowest_base = 0;    // of the indexed accesses, if that is below the symbol
   std::set<int32_t> vectors;  // the offsets that JMP goes through
+  std::set<size_t> threads;   // those of the functions that name it
   std::set<size_t> users;     // for a local: the functions whose code or contract names it
 };
 
 struct Node {
   const mir::Function* fn = nullptr;
   std::vector<size_t> callees, callers;
+  std::set<size_t> threads;  // that it can run in, each known by its root: the entry or a handler
   double runs = 0;
 };
 
@@ -46,12 +49,18 @@ class Survey {
 
   bool has_assembly_file = false;
   IdVector<SymbolId, Usage> usage;
-  std::vector<Node> nodes;        // the functions that are reached; the entry is the first
+  std::vector<Node> nodes;  // the functions that are reached; the entry is the first
+  std::vector<size_t> handlers;
+  std::optional<size_t> hook;     // of the stack-overflow trap, which does not count as its caller
   std::vector<size_t> postorder;  // callees first, as far as cycles allow
 
  private:
   void find_reached();
   void link_nodes();
+  bool is_callable(SymbolId id) const;
+  void add_to_thread(size_t thread, std::vector<size_t> pending);
+  void trace_handler(size_t handler);
+  void find_threads();
   void estimate_runs();
   void note_use(const mir::Inst& inst, double weight, bool is_assembly);
 

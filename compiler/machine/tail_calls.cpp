@@ -8,10 +8,12 @@
 // The linker keeps the caller's frame alive across a jump as it does across a call.
 // Runs late, when the instructions between calls and returns have gone.
 #include "compiler/machine/passes.h"
+#include "semantics/ir/handlers.h"
 
 namespace xcc::mir {
 
 Rewritten tail_calls(const Function& fn, const Program& program, const Options& /*options*/) {
+  if (ir::is_handler(fn.kind)) return std::nullopt;  // its RTS stands for its way out
   Editor editor(fn, program);
   for (size_t i = 0; i < fn.code.size(); ++i) {
     Inst call = fn.code[i];

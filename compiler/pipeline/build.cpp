@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/frontend/linking/callers.h"
 #include "compiler/link/linker.h"
 #include "compiler/passes/passes.h"
 #include "compiler/pipeline/heap.h"
 #include "compiler/pipeline/smallest.h"
 #include "compiler/pipeline/stages.h"
+#include "semantics/ir/handlers.h"
 
 namespace xcc {
 
@@ -38,6 +40,12 @@ static std::vector<std::string> find_trusted(const mir::Program& program, const 
   return trusted;
 }
 
+template <class Program>
+static bool has_handlers(const Program& program) {
+  return std::ranges::any_of(program.functions,
+                             [](const auto& entry) { return ir::is_handler(entry.second.kind); });
+}
+
 static std::vector<std::string> assumptions_with(const std::vector<std::string>& trusted,
                                                  const mir::Program& program) {
   std::vector<std::string> assumptions{
@@ -45,8 +53,11 @@ static std::vector<std::string> assumptions_with(const std::vector<std::string>&
       "no access by absolute address reaches memory whose place xcc chose",
       "every access to a device is volatile",
       fmt::format("the loader leaves at least {} bytes of hardware stack", kInheritedStack),
-      "interrupt handlers leave the registers and the program's memory as they found them",
+      "handlers that xcc did not compile leave the registers and the program's memory alone",
   };
+  if (has_handlers(program))
+    assumptions.emplace_back(
+        "each handler is entered as its kind says, only while main runs, and never while it runs");
   if (trusted.size() > 1)
     assumptions.emplace_back(
         "assembly and ROM calls leave S and the decimal flag as they found them");
@@ -57,12 +68,29 @@ static std::vector<std::string> assumptions_with(const std::vector<std::string>&
   return assumptions;
 }
 
+// Recursion must trap while the handlers still have room, and only linking tells how much that is.
+static HandlerStacks stacks_to_leave(const ir::Module& module, const Target& target,
+                                     const Options& options) {
+  HandlerStacks left;
+  if (!has_handlers(module) || c::Callers(module).under_recursion().empty()) return left;
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    Runner trial(for_trial(options));
+    const mir::Program program = compile(module, target, trial, left);
+    for (const auto& [handler, bytes] : measure_handlers(program, target, options)) {
+      has_grown |= bytes > left[handler];
+      left[handler] = std::max(left[handler], bytes);
+    }
+  }
+  return left;
+}
+
 // Nothing if a proof in the background failed.
 static std::optional<Build> try_build(ir::Module module, const Target& target,
                                       const Options& options,
                                       const OnObligation& on_obligation = {}) {
+  const HandlerStacks left = stacks_to_leave(module, target, options);
   Runner runner(options, on_obligation);
-  Build result{.program = compile(std::move(module), target, runner)};
+  Build result{.program = compile(std::move(module), target, runner, left)};
   if (!runner.has_failed()) {
     if (options.on_stage) options.on_stage("link");
     result.image = link(result.program, target, options);
@@ -78,6 +106,8 @@ static std::optional<Build> try_build(ir::Module module, const Target& target,
   result.is_optimised = runner.has_optimised();
   if (options.validation != Validation::off) {
     result.report.image_sha256 = sha256(result.file);
+    result.report.stack_bytes = result.image.stack_bytes;
+    result.report.recursive = find_recursion(result.program, result.image);
     result.report.trusted = find_trusted(result.program, result.image);
     result.report.assumptions = assumptions_with(result.report.trusted, result.program);
   }

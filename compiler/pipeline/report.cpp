@@ -38,6 +38,8 @@ std::string write_json_report(const Report& report) {
       {"rolled_back", to_json(report.rolled_back)},
       {"trusted", report.trusted},
       {"assumptions", report.assumptions},
+      {"stack_bytes", report.stack_bytes ? nlohmann::ordered_json(*report.stack_bytes) : nullptr},
+      {"recursive", report.recursive},
       {"goals",
        {{"normaliser", goals.normaliser},
         {"cache", goals.cache},

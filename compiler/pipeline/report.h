@@ -28,6 +28,8 @@ struct Report {
   std::string image_sha256;
   std::map<std::string, std::string> source_sha256;  // by path, for each file that was read
   verifier::Statistics goals;
+  std::optional<uint32_t> stack_bytes;  // the hardware stack's worst case, unless these recurse:
+  std::vector<std::string> recursive;
 };
 
 // The name and version of each program that the verdict rests on.

@@ -95,6 +95,17 @@ std::string_view explain_trust(std::string_view part) {
   return part.starts_with("rom:") ? "A routine in the machine's ROM." : "No proof covers it.";
 }
 
+Html stack_use(const Report& report) {
+  if (report.stack_bytes) {
+    return section("Hardware stack", paragraph(fmt::format("At most {} bytes, with the handlers.",
+                                                           *report.stack_bytes)));
+  }
+  if (report.recursive.empty()) return {};
+  const std::vector<Html> names(report.recursive.begin(), report.recursive.end());
+  return section("Hardware stack",
+                 paragraph("These functions recurse, and trap before it overflows.") + list(names));
+}
+
 Html premises(const Report& report) {
   std::vector<Row> trusted;
   trusted.reserve(report.trusted.size());
@@ -102,7 +113,7 @@ Html premises(const Report& report) {
     trusted.push_back({code(part), explain_trust(part)});
   const std::vector<Html> assumed(report.assumptions.begin(), report.assumptions.end());
   return section("Trusted, not proved", table({"Part", "What it is"}, trusted)) +
-         section("Assumed", list(assumed));
+         section("Assumed", list(assumed)) + stack_use(report);
 }
 
 Html provenance(const Report& report) {

@@ -202,14 +202,15 @@ Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* onl
   return changed;
 }
 
-mir::Program Runner::select(ir::Module& module, const Target& target) {
+mir::Program Runner::select(ir::Module& module, const Target& target,
+                            const HandlerStacks& handlers) {
   announce("selection");
-  if (!verifier_) return select_program(module, target, options_).program;
+  if (!verifier_) return select_program(module, target, options_, {}, handlers).program;
   // A function's contract can change with its code, so all are proved again after a fallback.
   for (std::set<SymbolId> plain;;) {
     const auto source = snapshot(module);
     verifier_->study(module);
-    Selection selection = select_program(module, target, options_, plain);
+    Selection selection = select_program(module, target, options_, plain, handlers);
     const verifier::Result declared =
         verifier::Verifier::check_declarations(module, selection.program);
     std::vector<Step> steps{{"selection", "", declared.verdict, declared.reason}};
@@ -246,7 +247,8 @@ void Runner::check_file(const mir::Program& program, std::string_view file, cons
   record(routine ? Step{"runtime", *routine, Verdict::not_proved,
                         "it is not one of the routines that the tests prove"}
                  : Step{"runtime"});
-  for (auto& [name, result] : verifier::check_image(program, file, image, target))
+  for (auto& [name, result] : verifier::check_image(program, file, image, target,
+                                                    {target.nmi_handler, target.irq_handler}))
     record({std::string(name), "", result.verdict, std::move(result.reason)});
 }
 

@@ -9,6 +9,7 @@
 #include "compiler/pipeline/pass.h"
 #include "compiler/pipeline/report.h"
 #include "semantics/image/image.h"
+#include "semantics/image/interrupts.h"
 
 namespace xcc {
 
@@ -30,7 +31,7 @@ class Runner {
   void run(const Pass& pass, mir::Program& program);
 
   // A function whose selection is not proved is selected again, with the plain templates.
-  mir::Program select(ir::Module& module, const Target& target);
+  mir::Program select(ir::Module& module, const Target& target, const HandlerStacks& handlers = {});
 
   // Under validation, proves that the file does what the program does.
   void check_file(const mir::Program& program, std::string_view file, const Image& image,

@@ -72,7 +72,8 @@ void unroll_outer_loops(Functions functions, ir::Module& module, Runner& runner)
 
 }  // namespace
 
-mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
+mir::Program compile(ir::Module module, const Target& target, Runner& runner,
+                     const HandlerStacks& handlers) {
   const Schedule schedule = schedule_of(runner.options());
   runner.aim_at(target);
   do_as_marked(module, runner);
@@ -86,7 +87,7 @@ mir::Program compile(ir::Module module, const Target& target, Runner& runner) {
   // Selection takes only bytes, whatever a user's pipeline ends with.
   if (runner.options().pipeline) runner.run(backend::kSplitBytes, module);
   if (runner.has_failed()) return {};
-  mir::Program program = runner.select(module, target);
+  mir::Program program = runner.select(module, target, handlers);
   for (const Pass& pass : schedule[Stage::machine]) runner.run(pass, program);
   return program;
 }

@@ -6,7 +6,8 @@
 namespace xcc {
 
 // Gives an empty program if the runner has failed.
-mir::Program compile(ir::Module module, const Target& target, Runner& runner);
+mir::Program compile(ir::Module module, const Target& target, Runner& runner,
+                     const HandlerStacks& handlers = {});
 
 // The options of a build that is thrown away, so that nothing of it is proved or shown.
 Options for_trial(Options options);

@@ -1,80 +1,8 @@
 // For each rule of the image check: a link that keeps it is proved, and one that breaks it is not.
-#include <gtest/gtest.h>
-
-#include "compiler/link/linker.h"
-#include "compiler/tests/machine_text.h"
-#include "verifier/image/image_check.h"
+#include "compiler/tests/linked.h"
 
 namespace xcc {
 namespace {
-
-// A link whose every part a test can then spoil.
-struct Linked {
-  explicit Linked(const std::string& text, Target machine = builtin_target("atari"),
-                  const Options& options = {})
-      : program(program_of(text)),
-        target(std::move(machine)),
-        image(link(program, target, options)) {}
-
-  std::string verdict() const { return verdict_on(write_image(image)); }
-  std::string verdict_on(const std::string& file) const {
-    const auto [step, result] = verifier::check_image(program, file, image, target).back();
-    return result.verdict == verifier::Verdict::proved ? "proved"
-                                                       : fmt::format("{}: {}", step, result.reason);
-  }
-
-  SymbolId id(std::string_view name) const {
-    return SymbolId(std::ranges::find(program.symbols, name, &Symbol::name) -
-                    program.symbols.begin());
-  }
-  uint16_t& address(std::string_view name) {
-    return std::ranges::find(image.placements, name, &Placement::name)->address;
-  }
-  mir::Function& function(std::string_view name) { return program.functions.at(id(name)); }
-
-  // Replaces the first run of these bytes in the file.
-  Linked& patch(const std::vector<uint8_t>& old_bytes, const std::vector<uint8_t>& new_bytes) {
-    for (Segment& segment : image.segments) {
-      const auto found = std::ranges::search(segment.bytes, old_bytes);
-      if (found.empty()) continue;
-      std::ranges::copy(new_bytes, found.begin());
-      return *this;
-    }
-    ADD_FAILURE() << "the file has no such bytes";
-    return *this;
-  }
-
-  // Links again, as a linker would that gave `@b` the address of `@a`.
-  Linked& share() {
-    mir::Program merged = program;
-    const auto rename = [&](SymbolId& symbol) { symbol = symbol == id("b") ? id("a") : symbol; };
-    for (auto& [symbol, fn] : merged.functions) {
-      for (mir::Inst& inst : fn.code) rename(inst.operand.symbol);
-    }
-    merged.symbols[id("a")].in_zero_page = true;
-    image = link(merged, target);
-    std::erase_if(image.placements, [](const Placement& p) { return p.name == "b"; });
-    image.placements.push_back({.symbol = id("b"), .address = address("a")});
-    return *this;
-  }
-
-  mir::Program program;
-  Target target;
-  Image image;
-};
-
-// The link was proved before the change, and is refused for this reason after it.
-template <class Change>
-void expect_refused(Linked linked, std::string_view reason, const Change& change) {
-  SCOPED_TRACE(reason);
-  EXPECT_EQ(linked.verdict(), "proved");
-  change(linked);
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, std::string(reason), linked.verdict());
-}
-
-auto patching(const std::vector<uint8_t>& old_bytes, const std::vector<uint8_t>& new_bytes) {
-  return [=](Linked& linked) { linked.patch(old_bytes, new_bytes); };
-}
 
 auto adding_device(uint32_t first, uint32_t last) {
   return [=](Linked& linked) {
@@ -228,7 +156,7 @@ TEST(ImageEncoding, ExpansionsDoWhatTheyStandFor) {
 
   const Linked copy(main_with("sta (@p),y | adc (@p),y | lda (@p),y", "global @p size 2"),
                     atari_with("last = 0x00FF", "last = 0x0081"));
-  expect_refused(copy, "changes a register", patching({0x68, 0x28}, {0x28, 0x68}));
+  expect_refused(copy, "not safe from interrupts", patching({0x68, 0x28}, {0x28, 0x68}));
   expect_refused(copy, "changes a register", patching({0x68, 0x71}, {0xEA, 0x71}));
   expect_refused(copy, "makes another access", patching({0x71, 0x80}, {0xF1, 0x80}));
   expect_refused(copy, "uses another pointer", patching({0x85, 0x81}, {0x86, 0x81}));

@@ -67,6 +67,9 @@ class Parser : ir::DeclarationParser {
     fn.is_recursive = in_.accept("recursive");
     fn.is_runtime = in_.accept("runtime");
     fn.is_library = in_.accept("library");
+    for (size_t kind = 1; kind < ir::kFunctionKindNames.size(); ++kind) {
+      if (in_.accept(ir::kFunctionKindNames[kind])) fn.kind = static_cast<ir::Function::Kind>(kind);
+    }
     body(fn, false);
     if (fn.code.empty() || falls_through(fn.code.back()))
       in_.fail(name, fmt::format("'@{}' runs past its last instruction", name.text));

@@ -97,6 +97,8 @@ std::string print(const Program& program, const Function& fn) {
   if (fn.is_recursive) text += " recursive";
   if (fn.is_runtime) text += " runtime";
   if (fn.is_library) text += " library";
+  if (fn.kind != ir::Function::Kind::ordinary)
+    text += fmt::format(" {}", ir::kFunctionKindNames[static_cast<size_t>(fn.kind)]);
   if (fn.label_count != 0) text += fmt::format(" labels {}", fn.label_count);
   text += " {\n";
   for (const auto& table : fn.jump_tables) text += "  table(" + join(table, show_label) + ")\n";

@@ -16,12 +16,14 @@ using Labels = IdVector<mir::LabelId, std::optional<uint16_t>>;
 constexpr uint16_t kLastInPage = kPageSize - 1;
 constexpr unsigned kMostGlue = 32;
 
-// What the program leaves to assembly: it could set D, or go where no analysis here follows.
+// What the program leaves to assembly: it could change D or I, or go where no analysis here
+// follows.
 bool is_for_assembly_only(const Inst& inst) {
   const auto& [symbol, label, offset, part] = inst.operand;
   const bool is_direct = inst.mode == Mode::absolute;
   const bool jumps = inst.mode == Mode::relative || (inst.op == Op::jmp && is_direct && label);
-  if (inst.op == Op::sed || inst.op == Op::rti || inst.op == Op::brk) return true;
+  constexpr Op kSpecial[] = {Op::sed, Op::sei, Op::cli, Op::rti, Op::brk};
+  if (std::ranges::count(kSpecial, inst.op) != 0) return true;
   if (part != Part::whole && inst.mode != Mode::immediate) return true;
   if (jumps) return !label || symbol || offset != 0;
   return label || (mir::is_call(inst) && is_direct && symbol && offset != 0);
@@ -44,8 +46,9 @@ class FunctionMatcher {
         addresses_(addresses),
         space_(space),
         terms_(terms),
-        encoding_(encoding),
-        arrival_(space.address_of(fn_.symbol)) {
+        encoding_(encoding) {
+    // The check of handlers follows the way into one, and each way out.
+    if (!ir::is_handler(fn_.kind)) arrival_ = space.address_of(fn_.symbol);
     for (const size_t position : body.labels)
       labels_.push_back(position < addresses.size() ? std::optional(addresses[position])
                                                     : std::nullopt);
@@ -60,6 +63,7 @@ class FunctionMatcher {
     std::optional<uint16_t> next;  // to run off the end is undefined
     if (position + 1 < addresses_.size()) next = addresses_[position + 1];
     arrival_.reset();
+    if (ir::is_handler(fn_.kind) && mir::is(inst, Op::rts)) return;
     if (inst.kind == Inst::Kind::jump_table) return match_table(inst, address);
     const uint16_t end = inst.kind == Inst::Kind::label ? address
                          : inst.kind == Inst::Kind::inline_asm
@@ -252,6 +256,7 @@ Encoding check_encoding(const Reach& reach, const Image& witness, AddressSpace& 
   Terms terms;
   for (const Body& body : reach.bodies) {
     const mir::Function& fn = *body.fn;
+    encoding.scratch.emplace_back();
     if (fn.code.empty()) continue;
     const auto addresses = witness.code_addresses.find(fn.symbol);
     if (addresses == witness.code_addresses.end() || addresses->second.size() != fn.code.size())
@@ -265,6 +270,7 @@ Encoding check_encoding(const Reach& reach, const Image& witness, AddressSpace& 
       }
     }
     matcher.check_jumps();
+    encoding.scratch.back() = space.take_recent_scratch();
   }
   return encoding;
 }

@@ -21,6 +21,7 @@ struct Decoded {
 
 struct Encoding {
   std::vector<Decoded> instructions;
+  std::vector<std::set<uint16_t>> scratch;              // what the expansions of each body write
   std::map<const mir::Inst*, unsigned> borrowed_stack;  // the bytes that an expansion pushes
   std::map<const mir::Inst*, size_t> open_returns;      // of the shared subroutines that it lies in
 };

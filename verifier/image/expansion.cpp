@@ -20,6 +20,7 @@ class Expansion::Run : public Probe<Terms, Run> {
     registers().d = constant<1>(0);
     state_.pc = constant<16>(start);
     first_s_ = registers().s;
+    first_i_ = registers().i;
   }
 
   Registers& registers() { return state_.registers; }
@@ -30,6 +31,7 @@ class Expansion::Run : public Probe<Terms, Run> {
     for (unsigned steps = 0; steps == 0 || !has_arrived(pc()); ++steps) {
       if (steps == kMostSteps) refuse("its expansion does not arrive where it should");
       step();
+      allow_interrupt();
     }
   }
 
@@ -48,7 +50,7 @@ class Expansion::Run : public Probe<Terms, Run> {
   void write(Word address, Byte value) {
     written_[address.value] = value;
     for (unsigned depth = 0; depth < kMostBorrowed; ++depth) {
-      if (address.value != Domain::join(first_s_ - depth, constant<8>(1)).value) continue;
+      if (address.value != stack_address(depth)) continue;
       owner_.borrowed_stack_ = std::max(owner_.borrowed_stack_, depth + 1);
       return;
     }
@@ -56,7 +58,22 @@ class Expansion::Run : public Probe<Terms, Run> {
   }
 
  private:
+  Term stack_address(unsigned depth) const {
+    return Domain::join(first_s_ - depth, constant<8>(1)).value;
+  }
+
+  // One can come after any instruction, if the program allows that, and overwrites the free stack.
+  void allow_interrupt() {
+    unsigned depth = 0;
+    while (depth <= kMostBorrowed && registers().s.value != (first_s_ - depth).value) ++depth;
+    if (depth > kMostBorrowed || registers().i.value != first_i_.value)
+      refuse("its expansion is not safe from interrupts");
+    owner_.borrowed_stack_ = std::max(owner_.borrowed_stack_, depth);
+    for (; depth < kMostBorrowed; ++depth) written_.erase(stack_address(depth));
+  }
+
   Expansion& owner_;
+  Bit first_i_;
   Byte first_s_;
   std::map<Term, Byte> written_;
 };

@@ -1,6 +1,7 @@
 #include "verifier/image/image_check.h"
 
 #include "verifier/image/bus.h"
+#include "verifier/image/handlers.h"
 #include "verifier/image/overlay.h"
 #include "verifier/image/stack.h"
 #include "verifier/image/startup.h"
@@ -9,7 +10,8 @@
 namespace xcc::verifier {
 
 std::vector<ImageStep> check_image(const mir::Program& program, std::string_view file,
-                                   const Image& witness, const MemoryMap& map) {
+                                   const Image& witness, const MemoryMap& map,
+                                   const VectorNames& vectors) {
   std::vector<ImageStep> steps;
   try {
     steps.push_back({"placement"});
@@ -23,8 +25,10 @@ std::vector<ImageStep> check_image(const mir::Program& program, std::string_view
     check_overlay(reach, space);
     steps.push_back({"startup"});
     const std::optional<uint8_t> first_s = check_startup(reach, space);
+    steps.push_back({"handlers"});
+    const std::vector<Handler> handlers = check_handlers(reach, witness, space, encoding, vectors);
     steps.push_back({"stack"});
-    check_stack(reach, map, encoding, first_s);
+    check_stack(reach, map, encoding, first_s, handlers);
   } catch (const Failure& failure) {
     steps.back().result = {Verdict::not_proved, failure.reason};
   }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "semantics/image/image.h"
-#include "semantics/image/memory_map.h"
+#include "semantics/image/interrupts.h"
 #include "semantics/mir/mir.h"
 #include "verifier/verifier.h"
 
@@ -17,10 +17,11 @@ struct ImageStep {
   Result result;
 };
 
-// The steps are "placement", "encoding", "bus", "overlay", "startup" and "stack". Each builds on
-// those before it, so the list ends with the first that is not proved. Of the witness, only the
-// addresses in `placements` and `code_addresses` are read, and they are not trusted.
+// The steps are "placement", "encoding", "bus", "overlay", "startup", "handlers" and "stack". Each
+// builds on those before it, so the list ends with the first that is not proved. Of the witness,
+// only the addresses in `placements` and `code_addresses` are read, and they are not trusted.
 std::vector<ImageStep> check_image(const mir::Program& program, std::string_view file,
-                                   const Image& witness, const MemoryMap& map);
+                                   const Image& witness, const MemoryMap& map,
+                                   const VectorNames& vectors = {});
 
 }  // namespace xcc::verifier

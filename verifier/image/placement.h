@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <ranges>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -52,7 +53,12 @@ class AddressSpace {
   // A word of the file's own vectors.
   uint16_t vector_at(uint16_t address) const;
   void keep(uint16_t address) { claim(address, Use::kept, true, "startup's data"); }
-  void use_as_scratch(uint16_t address) { claim(address, Use::scratch, true, "scratch space"); }
+  void use_as_scratch(uint16_t address) {
+    claim(address, Use::scratch, true, "scratch space");
+    recent_scratch_.insert(address);
+  }
+  // What has been used as scratch since the last call.
+  std::set<uint16_t> take_recent_scratch() { return std::exchange(recent_scratch_, {}); }
 
   const MemoryMap& map;
   std::vector<std::optional<uint8_t>> loaded;  // what the file puts at each address
@@ -76,6 +82,7 @@ class AddressSpace {
   IdVector<SymbolId, std::optional<uint16_t>> addresses_;
   std::vector<Use> uses_;
   std::vector<bool> is_fixed_;
+  std::set<uint16_t> recent_scratch_;
 };
 
 }  // namespace xcc::verifier

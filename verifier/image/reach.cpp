@@ -26,6 +26,10 @@ Reach::Reach(const mir::Program& whole)
       body_of_(whole.symbols.size()) {
   if (!program.functions.contains(program.entry)) refuse("the program has no entry function");
   reach(program.entry);
+  for (const auto& [id, fn] : program.functions) {
+    if (ir::is_handler(fn.kind)) reach(id);
+  }
+  if (ir::is_handler(program, program.entry)) refuse("the entry function is a handler");
   for (const SymbolId id : program.symbols.ids()) {
     const Symbol& symbol = program.symbols[id];
     if (!symbol.fixed_address && !(symbol.is_placed() && symbol.is_defined)) continue;
@@ -35,7 +39,10 @@ Reach::Reach(const mir::Program& whole)
   }
   for (size_t next = 0; next < reached_.size();) visit(reached_[next++]);
   for (size_t body = 0; body < bodies.size(); ++body) {
-    if (is_taken[bodies[body].fn->symbol]) taken_bodies_.push_back(body);
+    const SymbolId id = bodies[body].fn->symbol;
+    if (is_taken[id] && callable(id)) taken_bodies_.push_back(body);
+    if (ir::is_handler(program, id)) handlers.push_back(body);
+    if (ir::is_overflow_hook(program, id)) hook = body;
   }
   for (Body& body : bodies) {
     trace_flow(body);
@@ -54,6 +61,11 @@ std::span<const Inst> Reach::contents(const Inst& inst) const {
 
 bool Reach::is_exit_vector(SymbolId id) const {
   return !program.symbols[id].is_defined && name_of(id) == kExitVector;
+}
+
+std::optional<size_t> Reach::callable(SymbolId id) const {
+  if (!program.functions.contains(id) || ir::is_handler(program, id)) return std::nullopt;
+  return body_of_[id];
 }
 
 bool Reach::is_computed(const Inst& inst) const {
@@ -84,6 +96,7 @@ void Reach::visit(SymbolId id) {
       if (!relocation.target || is_local(relocation.target))
         refuse("'{}' starts with a pointer to nothing that lasts", object.name);
       is_taken[relocation.target] = true;
+      if (object.assembled) named_by_files.push_back(relocation.target);
     }
     return;
   }
@@ -107,7 +120,9 @@ std::vector<size_t> Reach::entered_by(const Inst& inst) const {
   if (!mir::is_call(inst) && inst.kind != Inst::Kind::inline_asm) return entered;
   for (const Inst& inner : contents(inst)) {
     const SymbolId named = inner.operand.symbol;
-    if (program.functions.contains(named)) entered.push_back(body_of_[named]);
+    if (mir::is_call(inst) && ir::is_handler(program, named))
+      refuse("'{}' is called", name_of(named));
+    if (const auto body = callable(named)) entered.push_back(*body);
     if (is_computed(inner))
       entered.insert(entered.end(), taken_bodies_.begin(), taken_bodies_.end());
   }
@@ -157,7 +172,8 @@ void Reach::trace_flow(Body& body) const {
     if (mir::falls_through(inst) && position + 1 < code.size()) next.push_back(position + 1);
     for (const mir::LabelId label : targets_of(*body.fn, inst)) next.push_back(body.labels[label]);
     pending.insert(pending.end(), next.begin(), next.end());
-    body.calls[position] = entered_by(inst);
+    if (!is_trap(body) || !ir::is_overflow_hook(program, inst.operand.symbol))
+      body.calls[position] = entered_by(inst);
   }
 }
 

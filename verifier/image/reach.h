@@ -1,11 +1,13 @@
-// What a program's entry and its placed symbols reach, and where control can go, worked out from
-// the machine program.
+// What a program's entry, handlers and placed symbols reach, and where control can go, worked out
+// from the machine program.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "semantics/ir/handlers.h"
 #include "semantics/mir/mir.h"
 #include "verifier/image/graph.h"
 
@@ -31,11 +33,17 @@ class Reach {
   bool is_exit_vector(SymbolId id) const;
   // Whether it calls or jumps to an address that the program does not know as a function.
   bool is_computed(const mir::Inst& inst) const;
+  // The body of a function that is reached, unless it is a handler.
+  std::optional<size_t> callable(SymbolId id) const;
+  bool is_trap(const Body& body) const { return name_of(body) == ir::kOverflowTrap; }
   bool is_local(SymbolId id) const { return id && program.symbols[id].kind == Symbol::Kind::local; }
 
   const mir::Program& program;
-  std::vector<SymbolId> objects;      // the globals and locals that are reached
-  std::vector<Body> bodies;           // the entry is the first
+  std::vector<SymbolId> objects;  // the globals and locals that are reached
+  std::vector<Body> bodies;       // the entry is the first
+  std::vector<size_t> handlers;
+  std::optional<size_t> hook;  // of the trap, which never goes back to its callers
+  std::vector<SymbolId> named_by_files;
   Graph callees;                      // of each body
   IdVector<SymbolId, bool> is_taken;  // its address is used as a value
   IdVector<SymbolId, bool> is_named;  // by code or by a pointer, and not only by its placement

@@ -13,16 +13,23 @@ using mir::Inst;
 using mir::Op;
 
 constexpr unsigned kReturnAddress = 2;
-constexpr std::string_view kTrap = "__xcc_stack_overflow";
 
 // What a function has pushed.
 struct Pushed {
   std::vector<Op> bytes;
-  bool is_lost = false;  // TXS has run, so that the stack may not be used again
+  bool is_lost = false;  // TXS has run, so that there is no way back
   bool operator==(const Pushed&) const = default;
 };
 
 bool is_guarded(const Body& body) { return body.fn->is_recursive && body.fn->stack_floor != 0; }
+
+// It starts by setting S to $FF, and so needs nothing of what its caller has left.
+bool empties_stack(const Body& body) {
+  const std::vector<Inst>& code = body.fn->code;
+  return code.size() > 1 && mir::is(code[0], Op::ldx) && code[0].mode == mir::Mode::immediate &&
+         code[0].operand == mir::Operand{.offset = 0xFF} && mir::is(code[1], Op::txs) &&
+         std::ranges::count(code, Op::txs, &Inst::op) == 1;
+}
 
 class StackMeter {
  public:
@@ -57,6 +64,7 @@ class StackMeter {
 
   // A guard needs a byte to be left, or else it could see an S that has wrapped to $FF.
   size_t needed_to_enter(size_t body) const {
+    if (empties_stack(reach_.bodies[body])) return 0;
     return is_guarded(reach_.bodies[body]) ? std::max<size_t>(own_[body], 1) : deepest_[body];
   }
 
@@ -89,8 +97,6 @@ class StackMeter {
 
   // PLP may pull only what PHP pushed, so that D stays clear.
   bool apply(const Inst& inst, Pushed& pushed) const {
-    if (pushed.is_lost && (borrowed_by(inst) != 0 || inst.kind == Inst::Kind::inline_asm))
-      return false;
     if (inst.kind != Inst::Kind::instruction || ends_program(inst)) return true;
     if (inst.op == Op::rts || (inst.op == Op::jmp && mir::is_call(inst))) return pushed == Pushed{};
     if (inst.op == Op::txs) pushed = {.is_lost = true};
@@ -114,7 +120,10 @@ class StackMeter {
       pending.pop_back();
       Pushed pushed = before[position].value();
       depths[position] = pushed.bytes.size() + borrowed_by(code[position]);
-      bool is_balanced = apply(code[position], pushed);
+      const bool uses_stack =
+          depths[position] != 0 || code[position].kind == Inst::Kind::inline_asm;
+      bool is_balanced = !pushed.is_lost || !uses_stack || empties_stack(body);
+      is_balanced &= apply(code[position], pushed);
       for (const size_t next : body.flow[position]) {
         if (!before[next]) pending.push_back(next);
         is_balanced &= before[next].value_or(pushed) == pushed;
@@ -135,22 +144,33 @@ class StackMeter {
 }  // namespace
 
 void check_stack(const Reach& reach, const MemoryMap& map, const Encoding& encoding,
-                 std::optional<uint8_t> first_s) {
+                 std::optional<uint8_t> first_s, const std::vector<Handler>& handlers) {
   const auto room_at = [&](int64_t s) {
     return s + 1 - kPageSize + std::min(map.stack_bytes, kPageSize);
   };
-  const auto require = [&](const Body& body, size_t needed, int64_t room) {
-    if (static_cast<int64_t>(needed) > room)
-      refuse("'{}' needs {} bytes of stack, and is sure of only {}", reach.name_of(body), needed,
-             room);
-  };
   const StackMeter meter(reach, encoding);
-  require(reach.bodies[0], kReturnAddress + meter.needed_to_enter(0),
+  // Every handler can come on top of a body, but for one that must already be running.
+  const auto require = [&](size_t body, size_t needed, int64_t room) {
+    for (const Handler& handler : handlers) {
+      if (!handler.own_bodies.contains(body) || !is_guarded(reach.bodies[body]))
+        needed += handler.pushed + meter.needed_to_enter(handler.body);
+    }
+    if (static_cast<int64_t>(needed) > room)
+      refuse("'{}' needs {} bytes of stack, and is sure of only {}",
+             reach.name_of(reach.bodies[body]), needed, room);
+  };
+  require(0, kReturnAddress + meter.needed_to_enter(0),
           first_s ? room_at(*first_s) : std::min(map.stack_bytes, kInheritedStack));
+  if (const auto hook = reach.hook)
+    require(*hook, kReturnAddress + meter.needed_to_enter(*hook), room_at(0xFF));
   for (size_t index = 0; index < reach.bodies.size(); ++index) {
     const Body& body = reach.bodies[index];
-    if (is_guarded(body)) require(body, meter.deepest(index), room_at(body.fn->stack_floor));
-    if (reach.name_of(body) == kTrap) require(body, meter.deepest(index), 0);
+    if (is_guarded(body)) require(index, meter.deepest(index), room_at(body.fn->stack_floor));
+    if (empties_stack(body)) {
+      require(index, meter.deepest(index), room_at(0xFF));
+    } else if (reach.is_trap(body)) {
+      require(index, meter.deepest(index), 0);
+    }
   }
 }
 

@@ -3,12 +3,12 @@
 
 #include <optional>
 
-#include "verifier/image/encoding.h"
+#include "verifier/image/handlers.h"
 
 namespace xcc::verifier {
 
 // `first_s` is S before the call of the entry function, if it is known. Throws Failure.
 void check_stack(const Reach& reach, const MemoryMap& map, const Encoding& encoding,
-                 std::optional<uint8_t> first_s);
+                 std::optional<uint8_t> first_s, const std::vector<Handler>& handlers);
 
 }  // namespace xcc::verifier

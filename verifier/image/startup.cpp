@@ -87,7 +87,7 @@ class Startup : public Probe<Partial, Startup> {
     forget_what_changes(stack_pointer.has_value());
     check_exit(call.end());
     if (format_ == Format::prg) check_return_to_basic();
-    if (is_rom(format_)) check_vectors();
+    if (is_rom(format_)) check_halt();
     return stack_pointer;
   }
 
@@ -165,6 +165,8 @@ class Startup : public Probe<Partial, Startup> {
       skip_waits();
       check_visible(pc());
       const cpu::Opcode next = cpu::opcodes()[space_.code_at(pc())];
+      if (is_rom(format_) && (next.op == Op::cli || next.op == Op::plp))
+        refuse("startup may let an IRQ in");
       // So an S that is not known is the loader's.
       if (next.op == Op::txs && state_.registers.x.value != kFirstS)
         number(state_.registers.x, "the stack pointer");
@@ -244,15 +246,11 @@ class Startup : public Probe<Partial, Startup> {
     }
   }
 
-  void check_vectors() {
+  void check_halt() {
     const Decoded halt = decode(space_, space_.vector_at(space_.map.exit_vector));
     if (halt.opcode.op != Op::jmp || halt.opcode.mode != Mode::absolute ||
         halt.operand != halt.address)
       refuse("the exit vector does not lead to an endless loop");
-    for (const uint16_t vector : {cpu::kNmiVector, cpu::kIrqVector}) {
-      if (decode(space_, space_.vector_at(vector)).opcode.op != Op::rti)
-        refuse("the vector at ${:04X} does not lead to an RTI", vector);
-    }
   }
 
   const Reach& reach_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "semantics/ir/check.h"
+#include "semantics/ir/handlers.h"
 #include "verifier/module/summaries.h"
 
 namespace xcc::verifier {
@@ -13,8 +14,7 @@ using namespace witness;
 void require_private(const Module& module, SymbolId id) {
   require(module.symbols.contains(id), "there is no such symbol");
   const Symbol& symbol = module.symbols[id];
-  const bool is_named_outside = module.entry ? id == module.entry : symbol.is_external;
-  if (is_named_outside || symbol.is_exposed || !symbol.is_defined || symbol.is_placed())
+  if (is_used_outside(module, id) || symbol.is_exposed || !symbol.is_defined || symbol.is_placed())
     throw Failure{"code that we cannot see may use @" + symbol.name};
 }
 

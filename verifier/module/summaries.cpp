@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "semantics/ir/check.h"
+#include "semantics/ir/handlers.h"
 
 namespace xcc::verifier {
 
@@ -11,7 +12,7 @@ Summaries::Summaries(const ir::Module& module) {
   for (const auto& [symbol, fn] : module.functions) {
     add_body(module, fn);
     changed.insert(symbol);
-    if (module.symbols[symbol].is_exposed) exposed_.insert(symbol);
+    if (module.symbols[symbol].is_exposed && !ir::is_handler(fn.kind)) exposed_.insert(symbol);
   }
   while (!changed.empty()) {
     const Summary& callee = summaries_[changed.extract(changed.begin()).value()];
@@ -45,7 +46,8 @@ void Summaries::add_body(const ir::Module& module, const ir::Function& fn) {
         if (inst.op == ir::Op::call_indirect) calling_pointers_.insert(fn.symbol);
         for (const ir::ValueId operand : inst.operands) {
           const SymbolId named = inst.op == ir::Op::inline_asm ? fn[operand].symbol : SymbolId{};
-          if (module.functions.contains(named)) summaries_[named].callers.insert(fn.symbol);
+          if (module.functions.contains(named) && !ir::is_handler(module, named))
+            summaries_[named].callers.insert(fn.symbol);
           if (named && module.symbols[named].assembled) calling_pointers_.insert(fn.symbol);
         }
         for (Footprint* footprint : {&summary.reads, &summary.writes})

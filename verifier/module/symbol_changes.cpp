@@ -5,6 +5,7 @@
 #include <set>
 
 #include "semantics/ir/check.h"
+#include "semantics/ir/handlers.h"
 #include "verifier/state/failure.h"
 
 namespace xcc::verifier {
@@ -51,8 +52,7 @@ const char* find_obstacle(const ir::Module& module, const Uses& uses,
                           const witness::SymbolChange& change) {
   const SymbolId id = change.symbol;
   const Symbol& symbol = module.symbols[id];
-  if (id == module.entry || (symbol.is_external && !module.entry))
-    return "code outside the module can name it";
+  if (ir::is_used_outside(module, id)) return "code outside the module can name it";
   if (symbol.is_placed()) return "the source says where it lies";
   if (symbol.assembled && change.kind != Kind::remove) return "it is assembly";
   switch (change.kind) {

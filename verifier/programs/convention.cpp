@@ -22,6 +22,17 @@ SymbolId Convention::meant_by(SymbolId symbol) const {
   return named(name.substr(0, name.size() - kArgumentSuffix.size()));
 }
 
+static constexpr std::string_view kFramePointer = "__xcc_frame";
+
+bool Convention::is_frame_pointer(SymbolId symbol) const {
+  const std::string& name = symbols_[symbol].name;
+  return name.substr(0, name.find('.')) == kFramePointer && named(name) == symbol;
+}
+
+SymbolId Convention::stack_of(SymbolId frame_pointer) const {
+  return named(std::string(symbols_[frame_pointer].name).insert(kFramePointer.size(), "s"));
+}
+
 mir::Location Convention::shared_location(size_t n) const {
   if (n < 3) return {.reg = static_cast<mir::Register>(n)};
   const SymbolId slot = named("__xcc_argument_" + std::to_string(n));

@@ -26,6 +26,9 @@ class Convention {
   }
   // A table has no bytes for the values of S below this one.
   uint32_t first_slot(SymbolId table) const { return 257 - std::min(symbols_[table].size, 257U); }
+  // There can be several software stacks. `__xcc_frame.N` points into `__xcc_frames.N`.
+  bool is_frame_pointer(SymbolId symbol) const;
+  SymbolId stack_of(SymbolId frame_pointer) const;
   bool is_argument(SymbolId symbol) const {
     return symbols_[symbol].name.starts_with("__xcc_argument_");
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "semantics/ir/handlers.h"
 #include "semantics/mir/assembler.h"
 #include "verifier/runtime/specification.h"
 #include "verifier/state/failure.h"
@@ -123,8 +124,12 @@ void SelectedProgram::check_frame() {
   frames_in_reach_.insert(call_writes_.own_frame->begin(), call_writes_.own_frame->end());
   if (fn_.stacked.empty()) return;
   frame_ = world_.unknown(ir::kI16, Sort::frame, 0);
-  frame_pointer_ = convention_.named("__xcc_frame");
-  require(frame_pointer_ && convention_.named("__xcc_frames"), "there is no software stack");
+  for (const mir::Inst& inst : fn_.code) {
+    const SymbolId named = inst.operand.symbol;
+    if (world_.symbols.contains(named) && convention_.is_frame_pointer(named))
+      frame_pointer_ = named;
+  }
+  require(frame_pointer_ && convention_.stack_of(frame_pointer_), "there is no software stack");
   for (const mir::Stacked& local : fn_.stacked) {
     require(local.offset >= frame_size_ && local.offset <= 0xFFFF,
             "locals overlap on the software stack");
@@ -132,7 +137,7 @@ void SelectedProgram::check_frame() {
     world_.placed[local.symbol] =
         world_.terms.apply(P::add, frame_, world_.terms.constant(16, local.offset));
   }
-  require(frame_size_ <= world_.symbols[convention_.named("__xcc_frames")].size,
+  require(frame_size_ <= world_.symbols[convention_.stack_of(frame_pointer_)].size,
           "the frame is larger than the software stack");
 }
 
@@ -172,7 +177,7 @@ Term SelectedProgram::has_room() const {
                               terms.constant(32, fn_.stack_floor));
   if (frame_) {
     const Term least = world_.meaning.advance_by(
-        world_.pointer_to(convention_.named("__xcc_frames")), frame_size_);
+        world_.pointer_to(convention_.stack_of(frame_pointer_)), frame_size_);
     is_short =
         terms.either(is_short, terms.apply(P::ult, frame_end(), world_.meaning.address_of(least)));
   }
@@ -398,7 +403,7 @@ Stop SelectedProgram::advance(Thread& thread, Watcher& watcher) const {
     Stop stop = MachineProgram::advance(thread, guard);
     if (stop.kind == Stop::Kind::call) {
       const SymbolId callee = fn_.code[thread.position].operand.symbol;
-      if (world_.symbols[callee].name == "__xcc_stack_overflow" &&
+      if (world_.symbols[callee].name == ir::kOverflowTrap &&
           program_.functions.at(callee).is_runtime && !world_.is_shared(callee.index))
         return {Stop::Kind::stack_overflow};
       if (run_routine(thread, guard, stop)) continue;

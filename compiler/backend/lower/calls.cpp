@@ -72,9 +72,9 @@ void Lowering::open_frame() {
   out_.function.stack_floor = linkage_.stack_floor(fn_.symbol);
   trap_unless(subtract(stack_pointer, number(out_.function.stack_floor), kOne).carry);
   if (frame_offsets_.empty()) return;
-  const SymbolId pointer = linkage_.frame_pointer();
+  const SymbolId pointer = linkage_.frame_pointer(fn_.symbol);
   const Bytes top{load(place_at(pointer, 0)), load(place_at(pointer, 1))};
-  const Bytes least = address_bytes(linkage_.frame_stack(), frame_size_);
+  const Bytes least = address_bytes(linkage_.frame_stack(fn_.symbol), frame_size_);
   trap_unless(subtract(top[1], least[1], subtract(top[0], least[0], kOne).carry).carry);
   frame_ = offset_by(top, number(-frame_size_), number(-frame_size_ >> 8));
   for (const int32_t i : {0, 1}) store(frame_[i], place_at(pointer, i));
@@ -93,7 +93,7 @@ void Lowering::lower_return(ValueId value) {
   const Bytes result = value ? bytes_of(value) : Bytes{};
   if (!frame_.empty()) {
     const Bytes top = offset_by(frame_, number(frame_size_), number(frame_size_ >> 8));
-    for (const int32_t i : {0, 1}) store(top[i], place_at(linkage_.frame_pointer(), i));
+    for (const int32_t i : {0, 1}) store(top[i], place_at(linkage_.frame_pointer(fn_.symbol), i));
   }
   end_block({.kind = Kind::return_, .in = pass(result, out_.function.contract.outputs)}, {});
 }

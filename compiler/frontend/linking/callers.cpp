@@ -1,5 +1,7 @@
 #include "compiler/frontend/linking/callers.h"
 
+#include "semantics/ir/handlers.h"
+
 namespace xcc::c {
 
 using ir::Op;
@@ -11,7 +13,8 @@ std::vector<SymbolId> callees_of_assembly(const ir::Module& program, const ir::F
   std::vector<SymbolId> callees;
   for (const ir::ValueId operand : block.operands) {
     const SymbolId named = fn[operand].symbol;
-    if (program.functions.contains(named)) callees.push_back(named);
+    if (program.functions.contains(named) && !ir::is_handler(program, named))
+      callees.push_back(named);
     if (named && program.symbols[named].assembled) callees.emplace_back();
   }
   return callees;
@@ -20,7 +23,7 @@ std::vector<SymbolId> callees_of_assembly(const ir::Module& program, const ir::F
 Callers::Callers(const ir::Module& program) : callers_{{SymbolId{}, {}}} {
   for (const auto& [id, fn] : program.functions) {
     std::set<SymbolId>& own = callers_[id];
-    if (program.symbols[id].is_exposed) own.emplace();
+    if (program.symbols[id].is_exposed && !ir::is_handler(fn.kind)) own.emplace();
     for (const ir::Inst& inst : fn.values) {
       if (ir::is_call(inst.op)) callers_[callee_of(inst)].insert(id);
       if (inst.op != Op::inline_asm) continue;

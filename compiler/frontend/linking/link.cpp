@@ -13,6 +13,7 @@
 #include "compiler/frontend/linking/placement.h"
 #include "compiler/frontend/lowering/unique_names.h"
 #include "semantics/ca65/module.h"
+#include "semantics/ir/handlers.h"
 #include "semantics/support/error.h"
 
 namespace xcc {
@@ -210,12 +211,9 @@ class ModuleLinker {
   }
 
   void refuse_calls_of_handlers() {
-    using enum ir::Function::Kind;
     for (const auto& entry : program_.functions) {
       for (const ir::Inst& inst : entry.second.values) {
-        const auto callee = program_.functions.find(inst.symbol);
-        if (inst.op != ir::Op::call || callee == program_.functions.end()) continue;
-        if (callee->second.kind != interrupt && callee->second.kind != vbi) continue;
+        if (inst.op != ir::Op::call || !ir::is_handler(program_, inst.symbol)) continue;
         errors_ += fmt::format("{}: error: '{}' is an interrupt handler, and cannot be called\n",
                                place(inst.line), program_.symbols[inst.symbol].name);
       }

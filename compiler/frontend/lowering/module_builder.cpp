@@ -5,6 +5,7 @@
 #include "compiler/frontend/lowering/description.h"
 #include "compiler/frontend/lowering/function_builder.h"
 #include "semantics/ir/check.h"
+#include "semantics/ir/handlers.h"
 
 namespace xcc::c {
 
@@ -31,7 +32,8 @@ ir::Module ModuleBuilder::lower(const Unit& unit) && {
     if (!first || entity.is_defined) first = &entity;
   }
   for (const Entity& entity : unit.entities) {
-    const bool is_run = entity.requests.constructor != 0 || entity.requests.destructor != 0;
+    const bool is_run = entity.requests.constructor != 0 || entity.requests.destructor != 0 ||
+                        ir::is_handler(entity.function_kind);
     if (entity.is_defined && (entity.is_external() || is_run || entity.placement.is_pinned()))
       symbol_of(entity, entity.location);
   }

@@ -100,9 +100,10 @@ void Parser::attribute(Attributes& found) {
     found.may_be_unused = true;
   } else if (name == "always_inline") {
     found.always_inline = true;
-  } else if (name == "interrupt" || name == "naked") {
+  } else if (is_among(name, {"interrupt", "vbi", "naked"})) {
     using enum ir::Function::Kind;
-    set_function_kind(found.function_kind, name == "naked" ? naked : interrupt, token.location);
+    const auto handler = name == "vbi" ? vbi : interrupt;
+    set_function_kind(found.function_kind, name == "naked" ? naked : handler, token.location);
   } else if (name == "packed") {
     found.is_packed = true;
   } else if (name == "weak") {

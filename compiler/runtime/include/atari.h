@@ -7,6 +7,8 @@
 /* Variables of the operating system. It copies the colours to the chips in each frame. */
 #define RTCLOK __PORT(0x0014) /* the low byte of the count of frames */
 #define SAVMSC (*(unsigned char *volatile *)0x0058) /* the screen's memory */
+#define VDSLST (*(void (*volatile *)(void))0x0200) /* takes an `interrupt` handler */
+#define VVBLKD (*(void (*volatile *)(void))0x0224) /* takes a `vbi` handler */
 #define SDMCTL __PORT(0x022F)
 #define SDLSTL (*(const void *volatile *)0x0230) /* the display list */
 #define STICK0 __PORT(0x0278)

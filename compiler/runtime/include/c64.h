@@ -7,6 +7,7 @@
 /* The KERNAL's variables, and the 40 by 25 characters of the screen. */
 #define JIFFIES __PORT(0x00A2) /* the low byte of the count of sixtieths of a second */
 #define TEXT_COLOR __PORT(0x0286)
+#define CINV (*(void (*volatile *)(void))0x0314) /* takes a `vbi` handler */
 #define SCREEN_RAM (&__PORT(0x0400))
 #define COLOR_RAM (&__PORT(0xD800))
 
