@@ -13,6 +13,7 @@
 #include "semantics/ir/text.h"
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
+#include "semantics/support/search.h"
 
 namespace xcc {
 
@@ -20,16 +21,6 @@ namespace fs = std::filesystem;
 
 // How the paths of xcc's own headers and library begin.
 static constexpr std::string_view kBuiltIn = "<xcc>/";
-
-static std::optional<std::string> find_file(const std::string& name,
-                                            std::span<const std::string> folders) {
-  for (const std::string& folder : folders) {
-    std::error_code ignored;
-    if (const fs::path path = fs::path(folder) / name; fs::is_regular_file(path, ignored))
-      return path.string();
-  }
-  return std::nullopt;
-}
 
 InputKind kind_of_input(const std::string& input) {
   static const std::map<std::string, InputKind> kKinds{
@@ -126,9 +117,7 @@ Object Inputs::read_unit(const std::string& path) {
 ir::Module Inputs::assemble(const std::string& path) {
   ca65::Settings settings{.print = frontend_.is_silent ? nullptr : frontend_.print_warnings};
   settings.find = [&](const std::string& name, const std::string& from) {
-    std::vector<std::string> folders{fs::path(from).parent_path(), ""};
-    folders.insert(folders.end(), frontend_.include_paths.begin(), frontend_.include_paths.end());
-    const std::optional<std::string> found = find_file(name, folders);
+    const std::optional<std::string> found = find_included(name, from, frontend_.include_paths);
     return found ? std::optional(ca65::File{*found, read(*found)}) : std::nullopt;
   };
   for (const auto& [text, is_definition] : command_.frontend.macros) {

@@ -180,7 +180,7 @@ Units units_of(Versions versions) {
 Versions read_versions(const std::array<std::string, 2>& paths, const FrontendOptions& options) {
   const std::string extension = extension_of(paths[kBefore]);
   if (extension != extension_of(paths[kAfter]) || (extension != ".c" && extension != ".ir")) {
-    throw InputError(fmt::format("cannot compare '{}' with '{}': both must be .c, or both .ir",
+    throw InputError(fmt::format("cannot compare '{}' with '{}': both must be .c, .ir or .s",
                                  paths[kBefore], paths[kAfter]));
   }
   const auto read = [&](const std::string& path) {

@@ -15,7 +15,11 @@ static unsigned likely_size(const Inst& inst, const Program& program) {
 }
 
 Distances::Distances(const Function& fn, const Program& program, const FlowGraph& graph)
-    : fn_(fn), graph_(graph), offsets_{0}, growth_(fn.code.size()) {
+    : fn_(fn),
+      graph_(graph),
+      is_assembly_(program.symbols[fn.symbol].assembled),
+      offsets_{0},
+      growth_(fn.code.size()) {
   for (const Inst& inst : fn.code) offsets_.push_back(offsets_.back() + likely_size(inst, program));
 }
 

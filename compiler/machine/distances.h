@@ -17,6 +17,9 @@ class Distances {
   // How much longer a branch could get. It is negative if it is too long.
   int64_t slack(size_t from, LabelId to) const { return kReach - between(from, position_of(to)); }
 
+  // No linker mends a far branch in the code of an assembly file.
+  bool allows(size_t from, LabelId to) const { return !is_assembly_ || slack(from, to) >= 0; }
+
   // Books more bytes at a position, unless a near branch over it would then no longer reach.
   bool make_room(size_t position, int64_t size);
 
@@ -25,6 +28,7 @@ class Distances {
 
   const Function& fn_;
   const FlowGraph& graph_;
+  const bool is_assembly_;
   std::vector<int64_t> offsets_;
   std::vector<int64_t> growth_;  // what has been booked under each branch
 };

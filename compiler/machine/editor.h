@@ -32,6 +32,8 @@ class Editor {
   void append(size_t position, const Inst& inst) { replacements_.at(position).push_back(inst); }
   // For an instruction whose result is never read, so that a byte that it wrote will differ.
   void erase_dead(size_t position);
+  // For a replacement that leaves another value in a dead slot.
+  void let_differ(size_t slot) { stale_slots_.insert(slot); }
   void replace_table(size_t table, std::vector<LabelId> labels);
   // Gives a branch, a jump or a jump table new targets, one for each of the old.
   void retarget(size_t position, const std::vector<LabelId>& labels);

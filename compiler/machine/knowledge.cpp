@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/machine/liveness.h"
+
 namespace xcc::mir {
 namespace {
 
@@ -131,11 +133,20 @@ void Knowledge::forget_written(const Inst& store, const Program& program) {
   }
 }
 
-void Knowledge::step(const Inst& inst, const Program& program) {
-  if (is_call(inst) || inst.kind == Inst::Kind::inline_asm) {
-    *this = {};
-    return;
+void Knowledge::forget_all_but(Registers kept) {
+  for (Values& values : equals_)
+    std::erase_if(values, [](const Value& value) { return value.kind == Value::Kind::memory; });
+  for (const Register reg : {a, x, y}) {
+    if (!kept.contains(reg)) forget(Value::of(reg));
   }
+  if (!kept.contains(z) || !kept.contains(n)) equals_[kFlags].clear();
+  if (!kept.contains(c)) carry_.reset();
+  compared_.reset();
+}
+
+void Knowledge::step(const Inst& inst, const Program& program) {
+  if (is_call(inst) || inst.kind == Inst::Kind::inline_asm)
+    return forget_all_but(Registers::all() - effects_in(program, inst).writes);
   const Effects effects = effects_of(inst);
   const auto operand = Value::operand_of(inst);
   Values result;  // the names of the byte that the instruction gives, as far as they are known

@@ -68,11 +68,15 @@ class Knowledge {
   Values all_names_of(const Value& value) const;
   void learn(const Value& known, const Value& alias);
   void forget(const Value& value);
+  void forget_all_but(Registers kept);
   void forget_written(const Inst& store, const Program& program);
 
   std::array<Values, kFlags + 1> equals_;  // for A, X and Y, and for the byte that N and Z show
   std::optional<bool> carry_;
   std::optional<std::pair<Register, Value>> compared_;
 };
+
+// What holds at each label that is reached.
+std::map<LabelId, Knowledge> knowledge_at_labels(const Function& fn, const Program& program);
 
 }  // namespace xcc::mir

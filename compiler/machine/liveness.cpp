@@ -13,7 +13,7 @@ const Contract* contract_of(const Program& program, const Inst& call) {
 }
 
 bool is_direct(const Inst& inst) {
-  return !inst.is_volatile && (inst.mode == Mode::absolute || inst.mode == Mode::indirect_y);
+  return inst.mode == Mode::indirect_y || (inst.mode == Mode::absolute && !inst.is_volatile);
 }
 
 }  // namespace

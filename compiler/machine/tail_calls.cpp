@@ -18,6 +18,10 @@ Rewritten tail_calls(const Function& fn, const Program& program, const Options& 
   for (size_t i = 0; i < fn.code.size(); ++i) {
     Inst call = fn.code[i];
     if (!is(call, Op::jsr) || !call.operand.symbol) continue;
+    // A naked function may look at its return address.
+    const auto callee = program.functions.find(call.operand.symbol);
+    if (callee != program.functions.end() && callee->second.kind == ir::Function::Kind::naked)
+      continue;
     const size_t next = skip_labels(fn, i + 1);
     if (next == fn.code.size() || !is(fn.code[next], Op::rts)) continue;
     call.op = Op::jmp;

@@ -27,7 +27,8 @@ class Threader {
   // Where the instruction at a position ends up if it goes to a label.
   LabelId destination(size_t position, LabelId label) const {
     const Inst& from = fn_.code[position];
-    const bool must_reach = from.mode == Mode::relative && reaches(position, label);
+    const bool must_reach = from.mode == Mode::relative &&
+                            (reaches(position, label) || !distances_.allows(position, label));
     const LabelId original = label;
     LabelId best = label;
     for (unsigned hops = 0; hops < kMostHops; ++hops) {

@@ -63,20 +63,34 @@ class Tracker {
         is_pending_(entering_.size()) {}
 
   Rewritten run() {
-    const auto order = std::views::reverse(editor_.graph().postorder);
-    enter(0, {});
-    while (std::exchange(has_pending_, false)) {
-      for (const size_t block : order) {
-        if (is_pending_[block]) propagate(block);
-      }
-    }
-    for (const size_t block : order) walk(block, true);
+    settle();
+    for (const size_t block : editor_.graph().postorder) walk(block, true);
     return editor_.finish([&](size_t block, witness::Witness& proof, witness::Cut& cut) {
       at_start(block).state(proof, cut);
     });
   }
 
+  std::map<LabelId, Knowledge> observe() {
+    skips_idle_code_ = false;
+    settle();
+    std::map<LabelId, Knowledge> known;
+    for (const size_t block : editor_.graph().postorder) {
+      const Inst& first = fn_.code[editor_.graph().blocks[block].begin];
+      if (first.kind == Inst::Kind::label) known[first.operand.label] = at_start(block);
+    }
+    return known;
+  }
+
  private:
+  void settle() {
+    enter(0, {});
+    while (std::exchange(has_pending_, false)) {
+      for (const size_t block : std::views::reverse(editor_.graph().postorder)) {
+        if (is_pending_[block]) propagate(block);
+      }
+    }
+  }
+
   Knowledge at_start(size_t block) const {
     const size_t begin = editor_.graph().blocks[block].begin;
     if (fn_.code[begin].kind != Inst::Kind::label) return *entering_[block];
@@ -88,7 +102,7 @@ class Tracker {
     for (size_t i = editor_.graph().blocks[block].begin; i < editor_.graph().blocks[block].end;
          ++i) {
       const Inst& inst = fn_.code[i];
-      if (changes_nothing(inst, known, editor_.live_after(i))) {
+      if (skips_idle_code_ && changes_nothing(inst, known, editor_.live_after(i))) {
         if (edits) editor_.erase(i);
         continue;
       }
@@ -125,10 +139,14 @@ class Tracker {
   Editor editor_;
   std::vector<std::optional<Knowledge>> entering_;
   std::vector<bool> is_pending_;
-  bool has_pending_ = false;
+  bool has_pending_ = false, skips_idle_code_ = true;
 };
 
 }  // namespace
+
+std::map<LabelId, Knowledge> knowledge_at_labels(const Function& fn, const Program& program) {
+  return Tracker(fn, program).observe();
+}
 
 Rewritten track_registers(const Function& fn, const Program& program, const Options& /*options*/) {
   return Tracker(fn, program).run();

@@ -4,6 +4,8 @@
 
 #include "compiler/equivalence/compare.h"
 #include "compiler/inspect/inspector.h"
+#include "compiler/peep/command.h"
+#include "compiler/peep/flags.h"
 #include "compiler/pipeline/catalogue.h"
 #include "compiler/pipeline/loading.h"
 #include "compiler/pipeline/text_passes.h"
@@ -93,6 +95,7 @@ int main(int argc, char** argv) {
     FrontendOptions frontend;
     bool lists = false;
     Options options;
+    peep::Dialect dialect;
     Inspection inspection;
     app.add_option("FILE", input, "The code to read");
     app.add_option("--pass", passes, "A pass to run; repeat it, or separate names by commas")
@@ -108,7 +111,7 @@ int main(int argc, char** argv) {
     app.add_flag("--list-passes", lists, "List the passes");
     CLI::Option* const checks =
         app.add_option("--check", versions,
-                       "Prove that AFTER behaves as BEFORE: two .c or two .ir files")
+                       "Prove that AFTER behaves as BEFORE: two .c, two .ir or two .s files")
             ->expected(2)
             ->option_text("BEFORE AFTER")
             ->excludes("FILE", "--pass", "--validate");
@@ -118,9 +121,16 @@ int main(int argc, char** argv) {
         ->allow_extra_args(false)
         ->needs(checks);
     app.add_option("-D", macros, "As xcc's -D")->allow_extra_args(false)->needs(checks);
+    for (CLI::Option* option : peep::add_flags(app, dialect)) option->needs(checks);
     add_research_options(app, checks, libraries, inspection);
     if (!parse_command_line(app, argc, argv)) return kSuccess;
     for (const std::string& macro : macros) frontend.macros.push_back({macro});
+    if (!versions.empty() && extension_of(versions[0]) == ".s") {
+      if (!replay.empty() || !macros.empty())
+        throw UsageError("--replay and -D are not for assembly");
+      dialect.include_folders = frontend.include_paths;
+      return peep::check(versions[0], versions[1], dialect);
+    }
     if (!versions.empty())
       return check({versions[0], versions[1]}, frontend, replay,
                    output.empty() ? "replay.json" : output);

@@ -20,8 +20,12 @@ class MachineProgram::Step {
   using Domain = cpu::Over<Terms>;
 
  public:
-  Step(const MachineProgram& program, Thread& thread)
-      : world_(program.world_), terms_(world_.terms), thread_(thread) {
+  Step(const MachineProgram& program, Thread& thread, std::vector<VolatileByte>& pushed)
+      : world_(program.world_),
+        terms_(world_.terms),
+        thread_(thread),
+        pushed_(pushed),
+        is_assembly_(program.program_.symbols[program.fn_.symbol].assembled) {
     for_each_register(
         [&](uint32_t variable, auto& slot) { slot = {&terms_, program.read(thread, variable)}; });
     registers_.d = registers_.i = {&terms_, terms_.truth(false)};
@@ -31,11 +35,11 @@ class MachineProgram::Step {
 
   void execute(const mir::Inst& inst, Watcher& watcher) {
     if (inst.op == Op::pha) {
-      thread_.store(world_, ir::kI8, top_of_stack(), registers_.written(inst.op).value, false);
+      push(registers_.written(inst.op).value);
       registers_.s = registers_.s - 1;
     } else if (inst.op == Op::pla) {
       registers_.s = registers_.s + 1;
-      registers_.read(inst.op, byte(thread_.load(world_, ir::kI8, top_of_stack(), false)));
+      registers_.read(inst.op, byte(pull()));
     } else if (inst.op > Op::tya || std::ranges::count(kForAssemblyOnly, inst.op) != 0) {
       throw Failure{"compiled code may not use " + std::string(cpu::name_of(inst.op))};
     } else if (!cpu::encode(inst.op, inst.mode) && !cpu::encode(inst.op, in_zero_page(inst.mode))) {
@@ -82,6 +86,18 @@ class MachineProgram::Step {
     return world_.absolute(terms_.concat(registers_.s.value, terms_.constant(8, 1)));
   }
 
+  void push(Term value) {
+    if (!is_assembly_) return thread_.store(world_, ir::kI8, top_of_stack(), value, false);
+    pushed_.push_back({true, world_.meaning.address_of(top_of_stack()), cell(value)});
+  }
+  Term pull() {
+    if (pushed_.empty()) return thread_.load(world_, ir::kI8, top_of_stack(), is_assembly_);
+    const Term value = pushed_.back().cell.data;
+    pushed_.pop_back();
+    return value;
+  }
+  Cell cell(Term value) const { return {value, world_.meaning.wild()}; }
+
   Term pointer_of(const mir::Operand& operand) const {
     if (operand.label || (operand.symbol && !world_.symbols.contains(operand.symbol)))
       throw Failure{"an operand is no data"};
@@ -127,12 +143,29 @@ class MachineProgram::Step {
       watcher.computes({}, value.value);
       thread_.store(world_, ir::kI8, pointer, value.value, inst.is_volatile);
     };
-    if (inst.is_volatile && !is_object(world_.locate(pointer).view))
+    if (inst.is_volatile && is_assembly_) {
+      trace_addressing(inst, kind);
+    } else if (inst.is_volatile && !is_object(world_.locate(pointer).view)) {
       watcher.requires_that(touches_once(inst, pointer, kind));
+    }
     if (kind == cpu::Kind::write) return store(registers_.written(inst.op));
     const Domain::Byte operand = byte(thread_.load(world_, ir::kI8, pointer, inst.is_volatile));
     if (kind == cpu::Kind::read) return registers_.read(inst.op, operand);
     store(registers_.modify(inst.op, operand));
+  }
+
+  // Assembly may make any dummy cycles, so both sides must make the same ones. They follow from the
+  // operation, its mode, its operand and the index.
+  void trace_addressing(const mir::Inst& inst, cpu::Kind kind) {
+    if (inst.mode == Mode::absolute && kind != cpu::Kind::modify) return;
+    const bool uses_x = inst.mode == Mode::absolute_x || inst.mode == Mode::indirect_x;
+    const Term index = inst.mode == Mode::absolute ? terms_.constant(8, 0)
+                                                   : (uses_x ? registers_.x : registers_.y).value;
+    const Term operand = world_.meaning.address_of(pointer_of(inst.operand));
+    const auto opcode = cpu::encode(inst.op, inst.mode);
+    const Term name =
+        terms_.constant(8, *(opcode ? opcode : cpu::encode(inst.op, in_zero_page(inst.mode))));
+    for (const Term part : {name, index}) thread_.trace.push_back({true, operand, cell(part)});
   }
 
   // A device sees every cycle. An indexed store reads first, and so does an indexed load that
@@ -148,6 +181,8 @@ class MachineProgram::Step {
   World& world_;
   Terms& terms_;
   Thread& thread_;
+  std::vector<VolatileByte>& pushed_;
+  const bool is_assembly_;
   cpu::Registers<Domain> registers_;
 };
 
@@ -204,10 +239,20 @@ std::vector<uint32_t> MachineProgram::implicit_variables(bool at_entry) const {
   return variables;
 }
 
+static bool hides_the_stack(const mir::Inst& inst) {
+  return inst.kind == Kind::instruction && inst.mode != Mode::relative && inst.op != Op::jmp &&
+         inst.op != Op::jsr && inst.op != Op::rts &&
+         (!inst.is_volatile || inst.mode == Mode::absolute);
+}
+
 Stop MachineProgram::advance(Thread& thread, Watcher& watcher) const {
   if (thread.block == kReturning) return stop_at_return(thread);
+  // In assembly the stack is volatile, but for a byte that is pulled before anything could see it.
+  std::vector<VolatileByte> pushed;
   for (; thread.position < fn_.code.size(); ++thread.position) {
     const mir::Inst& inst = fn_.code[thread.position];
+    if (!hides_the_stack(inst))
+      std::ranges::copy(std::exchange(pushed, {}), std::back_inserter(thread.trace));
     const bool jumps = inst.kind == Kind::instruction && inst.op == Op::jmp &&
                        inst.mode == Mode::absolute && inst.operand.label;
     if (inst.kind == Kind::label || jumps) return {Stop::Kind::fork, {world_.terms.truth(true)}};
@@ -215,7 +260,7 @@ Stop MachineProgram::advance(Thread& thread, Watcher& watcher) const {
     if (inst.kind == Kind::inline_asm || inst.op == Op::jsr || inst.op == Op::jmp)
       return stop_at_call(thread, inst);
     if (inst.op == Op::rts) return stop_at_return(thread);
-    Step step(*this, thread);
+    Step step(*this, thread, pushed);
     if (inst.mode == Mode::relative && cpu::encode(inst.op, inst.mode)) {
       const Term taken = step.is_taken(inst.op);
       return {Stop::Kind::fork, {taken, world_.terms.negate(taken)}};
