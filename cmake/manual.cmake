@@ -8,9 +8,10 @@ function(xcc_install_manual tool folder name)
   cmake_path(GET tool PARENT_PATH tools)
   # help2man hands the program's name to a shell, so its path stays out of it.
   execute_process(COMMAND ${HELP2MAN} --no-info "--name=${summary}" "--help-option=${ARGN} --help"
-                          --include=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/manual.h2m
-                          --output=${folder}/${name}.1 ./${program}
-                  WORKING_DIRECTORY ${tools} COMMAND_ERROR_IS_FATAL ANY)
+                          --include=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/manual.h2m ./${program}
+                  WORKING_DIRECTORY ${tools} OUTPUT_VARIABLE page COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX REPLACE "\\.SH NAME\n[^ ]+" ".SH NAME\n${name}" page "${page}")
+  file(WRITE ${folder}/${name}.1 "${page}")
   file(INSTALL ${folder}/${name}.1 DESTINATION ${CMAKE_INSTALL_PREFIX}/share/man/man1)
 
   string(REGEX MATCH "\nSubcommands:.*" list "${help}")

@@ -7,10 +7,13 @@ if(NOT xcc_suffix_${XCC_TARGET})
   message(FATAL_ERROR "XCC_TARGET is atari, c64, nes or rom, not '${XCC_TARGET}'")
 endif()
 set(CMAKE_EXECUTABLE_SUFFIX ${xcc_suffix_${XCC_TARGET}})
+# As options, so that a change of target builds everything again.
+add_compile_options(--target=${XCC_TARGET})
+add_link_options(--target=${XCC_TARGET})
 list(APPEND CMAKE_C_SOURCE_FILE_EXTENSIONS xc)
 
 foreach(language C ASM)
-  set(xcc_call "<CMAKE_${language}_COMPILER> --target=${XCC_TARGET} <FLAGS>")
+  set(xcc_call "<CMAKE_${language}_COMPILER> <FLAGS>")
   set(CMAKE_${language}_COMPILE_OBJECT "${xcc_call} <DEFINES> <INCLUDES> -c <SOURCE> -o <OBJECT>")
   set(CMAKE_${language}_LINK_EXECUTABLE
       "${xcc_call} <LINK_FLAGS> <OBJECTS> <LINK_LIBRARIES> -o <TARGET>")

@@ -50,6 +50,10 @@ class Parser {
   }
 
   void read(const std::vector<std::string>& words) {
+    for (const std::string& word : words) {
+      if (std::ranges::any_of(word, [](unsigned char letter) { return std::isgraph(letter) == 0; }))
+        refuse("outside comments, only plain ASCII letters and spaces are allowed");
+    }
     if (!has_version_) return read_version(words);
     const bool is_heading = words[0].starts_with('[');
     if (words.size() > (is_heading ? 1 : 2))
