@@ -1,6 +1,5 @@
 #include "fuzz/generators/grammar.h"
 
-#include <algorithm>
 #include <array>
 #include <map>
 #include <memory>
@@ -171,18 +170,6 @@ class Expander {
   std::map<char, std::string> variables_;
   unsigned last_fresh_ = 0;
 };
-
-std::string indented(const std::string& text) {
-  std::string result;
-  ptrdiff_t depth = 0;
-  for (const std::string& raw : split_lines(text)) {
-    const std::string_view line = trimmed(raw);
-    if (line.empty()) continue;
-    result.append(2 * (depth - line.starts_with('}')), ' ').append(line).append("\n");
-    depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
-  }
-  return result;
-}
 
 }  // namespace
 

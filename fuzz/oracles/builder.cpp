@@ -91,8 +91,10 @@ Options Builder::options_of(const Flags& flags) const {
 }
 
 // With no further optimisation.
-Build Builder::build_text(const std::string& text) const {
-  if (module_) return xcc::build(ir::parse(text, program_.name), target_, {.level = Level::O0});
+Build Builder::build_text(const std::string& text, Validation validation) const {
+  if (module_)
+    return xcc::build(ir::parse(text, program_.name), target_,
+                      {.level = Level::O0, .validation = validation});
   return {.image = link(mir::parse(text, program_.name), target_)};
 }
 
@@ -102,8 +104,15 @@ Build Builder::build(const Flags& flags, const Options& options) const {
   const TextResult result = module_
                                 ? run_passes_on_text(print(*module_), "case.ir", passes, options)
                                 : run_passes_on_text(program_.text, "case.mir", passes, options);
-  Build built = build_text(result.text);
-  built.report = result.report;
+  const Report& earlier = result.report;
+  const bool has_failed = first_failure(earlier) != nullptr;
+  Build built = build_text(result.text, has_failed ? Validation::off : options.validation);
+  if (has_failed) {
+    built.report = earlier;
+  } else {
+    built.report.steps.insert(built.report.steps.begin(), earlier.steps.begin(),
+                              earlier.steps.end());
+  }
   return built;
 }
 

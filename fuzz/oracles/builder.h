@@ -23,7 +23,7 @@ class Builder {
   Build build(const Flags& flags, const Options& options) const;
 
  private:
-  Build build_text(const std::string& text) const;
+  Build build_text(const std::string& text, Validation validation) const;
 
   const Case& program_;
   const Target target_ = builtin_target("atari");

@@ -15,4 +15,7 @@ std::vector<std::string> words_of(std::string_view text);
 // With spaces between.
 std::string joined(std::span<const std::string> words);
 
+// By its braces, with single spaces between words and no blank lines.
+std::string indented(std::string_view text);
+
 }  // namespace xcc::fuzz

@@ -101,6 +101,8 @@ std::string run_cvise(const Fault& fault, const Reduction& reduction) {
   if (!succeeded && std::time(nullptr) - start < reduction.seconds)
     throw InputError("C-Vise failed:\n" + log);
   const std::string text = read_file(workspace.path_of(name));
+  // C-Vise tidies up only at its end, which it may not have reached.
+  if (fault.is_in(indented(text))) return indented(text);
   return fault.is_in(text) ? text : fault.program.text;
 }
 
