@@ -213,7 +213,7 @@ class Run {
     // The summary line needs a second build, which runs beside the first.
     const bool is_likely = options.level > Level::O0 && !command_.is_quiet;
     auto unoptimised = std::async(is_likely ? std::launch::async : std::launch::deferred,
-                                  [&] { return count_unoptimised_instructions(module, target); });
+                                  [&] { return build_unoptimised(module, target); });
     Build built = inspected_build(module, options);
     if (options.validation != Validation::off) add_report(built.report);
     if (built.report.verdict != Verdict::proved) return exit_status_of(built.report.verdict);
@@ -227,8 +227,10 @@ class Run {
                  built.stack_bytes, target.stack_bytes);
     }
     if (built.is_optimised && !command_.is_quiet) {
-      fmt::print(stderr, "xcc: optimised {} ({} → {} instructions)\n", name_of(options.level),
-                 unoptimised.get(), built.image.instruction_count);
+      if (const Unoptimised plain = unoptimised.get(); plain.file != built.file) {
+        fmt::print(stderr, "xcc: optimised {} ({} → {} instructions)\n", name_of(options.level),
+                   plain.instruction_count, built.image.instruction_count);
+      }
     }
     if (!command_.map.empty()) {
       const bool is_json = extension_of(command_.map) == ".json";

@@ -1,8 +1,8 @@
 // Gives each byte of an array's elements an array of its own, so that the plain index reaches it,
 // and each member of a lone struct a variable of its own.
 //
-//     ; struct { int x; char y; } a[100]           ; a, a+1 and a+2 have 100 bytes each
-//     lda i : asl : adc i : tax : lda a+2,x   =>   ldx i : lda a+2,x
+//     ; struct { int x; char y; } a[100]           ; a, a.at1, a.at2: 100 bytes each
+//     lda i : asl : adc i : tax : lda a+2,x   =>   ldx i : lda a.at2,x
 //
 // Sound because no pointer to the object gets away, and the checker proves of each access which
 // field of which element it reaches. Runs after inlining, which shows the objects, and before

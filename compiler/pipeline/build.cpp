@@ -186,16 +186,17 @@ Build build(const ir::Module& module, const Target& target, const Options& optio
   }
 }
 
-size_t count_unoptimised_instructions(ir::Module module, const Target& target) {
+Unoptimised build_unoptimised(ir::Module module, const Target& target) {
   const Options options{.level = Level::O0};
   Runner runner(options);
   const mir::Program program = compile(std::move(module), target, runner);
   try {
-    return link(program, target, options).instruction_count;
+    const Image image = link(program, target, options);
+    return {image.instruction_count, write_image(image)};
   } catch (const DoesNotFit&) {
     size_t count = 0;
     for (const auto& [symbol, fn] : program.functions) count += count_instructions(fn);
-    return count;
+    return {count};
   }
 }
 

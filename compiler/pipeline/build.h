@@ -26,7 +26,12 @@ struct Build {
 Build build(const ir::Module& module, const Target& target, const Options& options,
             const OnObligation& on_obligation = {});
 
-// How many instructions the image has at -O0, for the summary line.
-size_t count_unoptimised_instructions(ir::Module module, const Target& target);
+// The program at -O0, for the summary line.
+struct Unoptimised {
+  size_t instruction_count = 0;
+  std::string file;  // empty if it does not fit
+};
+
+Unoptimised build_unoptimised(ir::Module module, const Target& target);
 
 }  // namespace xcc

@@ -12,6 +12,7 @@
 #include "semantics/mir/text.h"
 #include "semantics/witness/reshaping.h"
 #include "verifier/image/image_check.h"
+#include "verifier/module/symbol_changes.h"
 #include "verifier/prover/smtlib.h"
 #include "verifier/runtime/proved.h"
 
@@ -173,6 +174,7 @@ Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* onl
   PassContext context{module, options_};
   context.target = target_;
   std::shared_ptr<const ir::Module> before;  // the module as this pass found it
+  const size_t old_symbols = module.symbols.size();
   for (const SymbolId symbol : callees_first(module)) {
     ir::Function& fn = module.functions.at(symbol);
     if (!is_on(pass, fn.is_library) || (only != nullptr && !only->contains(symbol))) continue;
@@ -199,6 +201,9 @@ Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* onl
     ir::compact(fn);  // only now, so that what is shown keeps the numbers that the pass saw
     changed.insert(symbol);
   }
+  if (const auto fault =
+          verifier_ ? verifier::find_wrong_addition(module.symbols, old_symbols) : std::nullopt)
+    record({std::string(pass.name), "", Verdict::not_proved, *fault});
   return changed;
 }
 

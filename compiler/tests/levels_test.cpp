@@ -175,6 +175,12 @@ TEST_F(Levels, TheSummaryLineGivesTheInstructionsOfBothImages) {
   }
 }
 
+TEST_F(Levels, ThereIsNoSummaryLineIfTheImageIsTheSame) {
+  write_file("t.c", "int main(void) { return 0; }\n");
+  build({"-O3"});
+  EXPECT_EQ(messages.find("optimised"), std::string::npos) << messages;
+}
+
 TEST_F(Levels, ForSizeTheCapsAreUsedOnlyWhereTheImageDoesNotGrow) {
   write(R"(
       char twice(char v) { return v * 2; }

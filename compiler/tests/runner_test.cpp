@@ -39,6 +39,30 @@ TEST(Runner, ProvesMachineCodeAgainstTheFunctionThatItReplaces) {
   EXPECT_EQ(runner.report().verdict, Verdict::refuted);
 }
 
+// It holds the address of a private object, or a part of that.
+template <Relocation::Part kPart, bool kIsFixed>
+std::optional<Rewrite<ir::Function>> add_table(const ir::Function& /*fn*/, PassContext& context) {
+  context.add_table({.name = "table",
+                     .size = 2,
+                     .relocations = {{0, kFirst, 0, kPart}},
+                     .fixed_address = kIsFixed ? std::optional<uint16_t>(0x600) : std::nullopt});
+  return std::nullopt;
+}
+
+// No proof of a function sees a table that it does not read.
+TEST(Runner, RefusesATableThatChangesTheProgram) {
+  const auto verdict_of = [](FunctionPass pass) {
+    ir::Module module = ir::parse("ir 1\nglobal @g size 1\nfunc @f() {\nreturn\n}\n", "test.ir");
+    Runner runner({.validation = Validation::on});
+    runner.run({"add-table", Level::O1, pass, ""}, module);
+    return runner.report().verdict;
+  };
+  using Part = Relocation::Part;
+  EXPECT_EQ(verdict_of(add_table<Part::low, false>), Verdict::proved);
+  EXPECT_EQ(verdict_of(add_table<Part::low, true>), Verdict::not_proved);
+  EXPECT_EQ(verdict_of(add_table<Part::word, false>), Verdict::not_proved);
+}
+
 // Right, but a loop with no cut cannot be proved.
 std::optional<Rewrite<ir::Function>> keep_without_witness(const ir::Function& fn,
                                                           PassContext& /*context*/) {

@@ -93,11 +93,19 @@ static void check_parting(const Module& module, const Parting& step) {
 
 static void check_globalising(const Module& module, const Globalising& step) {
   const Summaries summaries(module);
+  std::set<SymbolId> turned;
   for (const auto& [symbol, locals] : step.locals) {
     const Function& fn = ordinary_function(module, symbol);
     require(module.entry && !summaries.is_recursive(symbol), "two runs may need the local at once");
-    for (const SymbolId local : locals)
+    for (const auto& [other, above] : module.functions) {
+      require(above.kind == Function::Kind::ordinary || !summaries.can_reenter(symbol, other),
+              "a handler may need the local too");
+    }
+    for (const SymbolId local : locals) {
       require(std::ranges::count(fn.locals, local) == 1, "the function has no such local");
+      require(turned.insert(local).second, "two functions would share the local");
+      require(!module.symbols[local].is_constant, "the global could not be written");
+    }
   }
 }
 

@@ -55,6 +55,11 @@ static Function with_claims(const Module& module, const Splitting& step, Functio
                             const Routes& routes) {
   const Cfg cfg(fn);
   const auto objects = pointer_objects(fn, cfg);
+  // Any other id would mean one value among the claims, and another in the new code.
+  for (const auto& [access, route] : routes) {
+    require(fn.values.contains(route.element) && fn.values.contains(route.within),
+            "a route names no value");
+  }
   size_t routed = 0;
   for (const BlockId block : cfg.order()) {
     for (const ValueId id : std::exchange(fn[block].insts, {})) {

@@ -92,4 +92,16 @@ void check_symbol_changes(const ir::Module& module,
   }
 }
 
+// What is placed is linked though nothing names it, and the runtime's names have a meaning.
+std::optional<std::string> find_wrong_addition(const SymbolTable& symbols, size_t first) {
+  if (first == symbols.size()) return std::nullopt;
+  for (SymbolId id(first); symbols.contains(id); ++id.index) {
+    const Symbol& symbol = symbols[id];
+    if (symbol.is_placed() || !symbol.is_defined ||
+        (symbol.kind != Symbol::Kind::local && symbol.name.starts_with("__xcc_")))
+      return fmt::format("@{} is no plain table or local", symbol.name);
+  }
+  return ir::find_fault(ir::Module{.symbols = symbols});
+}
+
 }  // namespace xcc::verifier

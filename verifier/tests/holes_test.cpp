@@ -1,6 +1,7 @@
 // Wrong code that meets every goal of the simulation, and that only a side condition refuses.
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
+#include "semantics/witness/reshaping.h"
 #include "verifier/tests/guards.h"
 
 namespace xcc::verifier {
@@ -133,6 +134,71 @@ TEST(Holes, AWitnessLearnsNothingPastTheEndOfAConstant) {
   };
   expect_outcome(check_at("3"), kHolds);
   expect_outcome(check_at("4"), "equation 1");
+}
+
+TEST(Holes, AnObjectWithAFixedAddressMayBeADevice) {
+  const auto check_with = [](const std::string& flags) {
+    const std::string heading = "global @port size 1 exposed" + flags + "|func @f() {|";
+    const ir::Module source = module_with(heading + "return");
+    Verifier verifier(kNoSearch);
+    verifier.study(source);
+    return verifier.check(
+        source, module_with(heading + "%v = load i8 @port|return").functions.at(kSubject), {});
+  };
+  expect_outcome(check_with(""), kHolds);
+  expect_outcome(check_with(" at 0xD01A"), "may be invalid");
+}
+
+TEST(Holes, SelectionPlacesNothingOfItsOwn) {
+  const auto check_with = [](const std::string& flags) {
+    const std::string temporary = "local @temporary size 1" + flags;
+    return Verifier::check_declarations(
+        module_with("func @f() {|return"),
+        mir::parse(lines(std::string("mir 1|") + kSymbols + temporary + "|func @f() {|rts|}"),
+                   "test.mir"));
+  };
+  expect_outcome(check_with(""), kHolds);
+  expect_outcome(check_with(" at 0xD01A"), "not what the module declares");
+}
+
+Result reshape(const ir::Module& module, const witness::Reshaping& step) {
+  Verifier verifier(kNoSearch);
+  verifier.study(module);
+  return verifier.check(module, step);
+}
+
+// The claims append values to the function, and the splitting appends others.
+TEST(Holes, ARouteNamesNoValueOfTheClaims) {
+  const ir::Module module =
+      module_with("global @a size 4|func @f() -> i8 {|%v = load i8 @a+2|return %v");
+  const SymbolId array = symbol_named(module.symbols, "a");
+  ir::Function fn = module.functions.at(kSubject);
+  const ir::ValueId load = fn[ir::kEntry].insts[0], zero = fn.constant(ir::kI16, 0),
+                    one = fn.constant(ir::kI16, 1);
+  const auto check_with = [&](ir::ValueId element) {
+    return reshape(module, {witness::Splitting{{{array, {{0, 1, 2}}}},
+                                               {{kSubject, {fn, {}}}},
+                                               {{kSubject, {{load, {array, 0, element, zero}}}}}}});
+  };
+  expect_outcome(check_with(one), kHolds);
+  expect_outcome(check_with(ir::ValueId(fn.values.size())), "names no value");
+}
+
+TEST(Holes, OnlyALocalWithOneUserAtATimeBecomesAGlobal) {
+  const auto check_with = [](const std::string& flags, const std::string& other, bool turns_both) {
+    ir::Module module =
+        module_with("function @other|local @v size 1" + flags + "|func @other()" + other +
+                    "|return|}|func @f() locals(@v) {|store i8 1, @v|return");
+    const SymbolId local = symbol_named(module.symbols, "v");
+    module.entry = symbol_named(module.symbols, "other");
+    witness::Globalising step{{{kSubject, {local}}}};
+    if (turns_both) step.locals[module.entry] = {local};
+    return reshape(module, {step});
+  };
+  expect_outcome(check_with("", " {|call @f()", false), kHolds);
+  expect_outcome(check_with("", " locals(@v) {|call @f()", true), "share the local");
+  expect_outcome(check_with("", " interrupt {|call @f()", false), "a handler");
+  expect_outcome(check_with(" constant", " {|call @f()", false), "could not be written");
 }
 
 }  // namespace
