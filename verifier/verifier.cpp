@@ -194,6 +194,8 @@ Result Verifier::check_declarations(const ir::Module& module, const mir::Program
       for (Relocation& pointer : declared.relocations)
         pointer.target = convention.meant_by(pointer.target);
       fits &= symbol == declared;
+    } else if (symbol.is_placed() || symbol.assembled) {
+      fits = false;  // it could then lie on a device, or in ROM
     } else if (convention.is_frame_pointer(id)) {
       const SymbolId stack = convention.stack_of(id);
       fits &=

@@ -308,8 +308,10 @@ class Simulation {
 
   bool is_valid(const Path& path, const Access& access) {
     const Place& place = access.place;
-    const bool in_object = is_object(place.view);
-    if (in_object && access.manner.is_write && world_.is_read_only(place.view)) return false;
+    if (access.manner.is_write && world_.is_read_only(place.view)) return false;
+    // What has a fixed address may be a device.
+    const bool in_object =
+        is_object(place.view) && !world_.symbols[SymbolId(place.view)].fixed_address;
     const Term is_inside = in_object ? world_.is_inside(place, 1) : terms_.truth(false);
     if (terms_.known(is_inside) == 1U) return true;
     const auto allows = [&](const Access& grant) {
