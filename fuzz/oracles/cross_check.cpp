@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compiler/link/linker.h"
+#include "compiler/link/outline.h"
 #include "fuzz/oracles/avr.h"
 #include "fuzz/oracles/builder.h"
 #include "fuzz/oracles/machine_run.h"
@@ -50,6 +51,13 @@ ir::Module without_assembly(ir::Module module) {
       std::erase_if(block.insts, [&](ir::ValueId id) { return fn[id].op == ir::Op::inline_asm; });
   }
   return module;
+}
+
+// That pass is a part of the linker, and reports no steps.
+bool has_outlined_code(const Image& image) {
+  return std::ranges::any_of(image.placements, [](const Placement& placement) {
+    return placement.name.starts_with("__xcc_outlined_");
+  });
 }
 
 constexpr const char* kValidate = "--validate";
@@ -168,6 +176,8 @@ class Checker {
                                                          : expected_.steps * kMostCyclesPerStep));
     if (auto difference = find_difference(expected_, builder.symbols(), run, built.image))
       return report(Kind::wrong_code, flags, "", std::move(*difference));
+    if (has_outlined_code(built.image))
+      judgement_.tallies[topic::kFired][std::string(linker::kOutline.name)] = 1;
     if (built.image.stack_bytes) judgement_.tallies[topic::kOracles]["stack bound"] = 1;
     check_speed(flags, run.outcome.total_cycles);
     if (program_.is_validated && builder.options_of(flags).level >= limits_.lowest_validated)

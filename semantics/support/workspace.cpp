@@ -22,7 +22,7 @@ std::optional<std::string> find_tool(const std::string& name) {
   const char* variable = std::getenv("PATH");
   std::istringstream folders(variable == nullptr ? "" : variable);
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const auto path = std::filesystem::absolute(std::filesystem::path(folder) / name);
+    auto path = std::filesystem::absolute(std::filesystem::path(folder) / name);
     if (access(path.c_str(), X_OK) == 0 && is_regular_file(path)) return path;
   }
   return std::nullopt;
