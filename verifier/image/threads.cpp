@@ -168,6 +168,7 @@ void check_pair(const Reach& reach, const Thread& one, const Thread& other) {
 std::vector<Damage> check_separation(const Reach& reach, const AddressSpace& space,
                                      const Encoding& encoding) {
   std::vector<Thread> threads;
+  threads.reserve(reach.handlers.size() + 1);
   for (const size_t handler : reach.handlers)
     threads.push_back(ThreadSurvey(reach, space, encoding).of_handler(handler));
   threads.push_back(ThreadSurvey(reach, space, encoding).of_main());

@@ -153,6 +153,7 @@ class TreeCopier {
     out.line = call.line;
     out.block = out.new_block();
     std::vector<ValueId> operands;
+    operands.reserve(call.operands.size());
     for (const ValueId operand : call.operands)
       operands.push_back(fn.add_parameter(kEntry, caller[operand].type));
     const std::vector<ValueId> arguments(operands.begin() + 1, operands.end());
