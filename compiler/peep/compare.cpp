@@ -28,7 +28,7 @@ struct Version {
     for (size_t i = 0; i < is_fixed.size(); ++i) {
       if (is_fixed[i]) fixed.push_back(i);
     }
-    std::ranges::stable_sort(fixed, {}, [&](size_t i) { return segment_of(i); });
+    std::ranges::sort(fixed, {}, [&](size_t i) { return std::pair(segment_of(i), i); });
     for (size_t i = 0; i < is_fixed.size(); ++i) {
       if (!(*this)[i].name.empty()) written_names[i] = (*this)[i].name;
     }
@@ -101,7 +101,8 @@ bool leaves_bytes_pushed(const mir::Function& fn) {
     const bool is_event = (effects.has_other && effects.pushed == 0) ||
                           inst.kind == mir::Inst::Kind::label ||
                           (inst.is_volatile && inst.mode != Mode::absolute);
-    if ((pushed += effects.pushed) > 0 && is_event && !mir::is(inst, Op::rts)) return true;
+    pushed += effects.pushed;
+    if (pushed > 0 && is_event && !mir::is(inst, Op::rts)) return true;
   }
   return false;
 }
@@ -298,6 +299,7 @@ class Comparer {
       if (!side[i].ends_flow()) open.push_back(side.listing.after(i));
     }
     std::vector<size_t> members;
+    members.reserve(found.size());
     for (const auto& [segment, i] : found) members.push_back(i);
     return members;
   }

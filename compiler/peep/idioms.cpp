@@ -54,7 +54,9 @@ class Matcher {
     for (const Item& item : rule.from) {
       if (item.is_gap) {
         skip_gap();
-      } else if (end_ == fn_.code.size() || !matches(item, fn_.code[end_++])) {
+      } else if (end_ < fn_.code.size() && matches(item, fn_.code[end_])) {
+        ++end_;
+      } else {
         return false;
       }
     }

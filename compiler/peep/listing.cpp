@@ -189,7 +189,8 @@ class Reader {
                           : token.kind == Token::Kind::character && has_character_map_;
   }
 
-  void define(size_t index, const std::string& name, std::optional<ca65::Expression> value = {}) {
+  void define(size_t index, const std::string& name,
+              const std::optional<ca65::Expression>& value = {}) {
     Statement& statement = listing_.statements[index];
     const bool is_unnamed = name == kUnnamed, is_cheap = name[0] == '@';
     statement.name = is_unnamed ? fmt::format("{}:{}", last_name_, unnamed_labels_++)

@@ -252,7 +252,8 @@ class Optimiser {
               {k, line, -idiom.bytes, (idiom.cycles << kLogOfTrips * depth) / -idiom.bytes});
       });
     }
-    std::ranges::stable_sort(offers, std::greater{}, &Offer::worth);
+    std::ranges::sort(offers, {},
+                      [](const Offer& offer) { return std::pair(-offer.worth, offer.line); });
     return offers;
   }
 

@@ -64,6 +64,12 @@ std::string model_of(std::string_view routine) {
   const auto truth = [](const std::string& branch_if_true) {
     return branch_if_true + " l | lda #0 | beq m | l: | lda #1 | m: | ldx #0 | ora #0";
   };
+  if (routine == "pushax") {
+    // With no branch, which would double the paths of a proof. The second sum sets C and V.
+    return "tay | lda sp | sec | sbc #2 | sta sp | lda sp+1 | sbc #0 | sta sp+1 | "
+           "lda sp | clc | adc #2 | sec | sbc #2 | "
+           "tya | pha | txa | ldy #1 | sta (sp),y | pla | ldy #0 | sta (sp),y";
+  }
   if (routine == "ldaxysp") return "lda (sp),y | dey | tax | lda (sp),y";
   if (routine == "ldax0sp") return "ldy #1 | " + model_of("ldaxysp");
   if (routine == "staxysp") return "pha | sta (sp),y | txa | iny | sta (sp),y | pla";

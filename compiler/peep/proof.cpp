@@ -45,6 +45,7 @@ std::vector<LabelId> loop_heads(const Function& fn) {
     }
   }
   std::vector<LabelId> labels;
+  labels.reserve(heads.size());
   for (const size_t position : heads) labels.push_back(fn.code[position].operand.label);
   return labels;
 }

@@ -85,6 +85,10 @@ class Table {
   }
 
   void add_loads() {
+    add("load-after-store", fmt::format("jsr pushax | ldy #1 | {}", kLoadWord), "jsr pushax",
+        "z n");
+    add("load-after-store", "jsr pushax | ldy #1 | lda (sp),y | sta t+1 | dey | lda (sp),y | sta t",
+        "jsr pushax | sta t | stx t+1", "z n");
     add("open-load", "jsr ldaxysp", kLoadWord, "");
     add("open-load", "jsr ldax0sp", fmt::format("ldy #1 | {}", kLoadWord), "");
     add("low-byte-first", fmt::format("{} | ... | txa", kLoadWord),

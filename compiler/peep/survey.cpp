@@ -255,6 +255,7 @@ std::vector<size_t> cut(const Listing& listing, const std::vector<bool>& is_entr
 std::vector<size_t> cut_until_stable(const Listing& listing) {
   constexpr unsigned kPatientRounds = 8;
   std::vector<bool> is_entry;
+  is_entry.reserve(listing.statements.size());
   for (const Statement& statement : listing.statements) is_entry.push_back(statement.is_entry);
   for (unsigned round = 0;; ++round) {
     const std::vector<size_t> piece_of = cut(listing, is_entry);
