@@ -2,6 +2,7 @@
 #include "compiler/frontend/frontend.h"
 #include "compiler/tests/contains.h"
 #include "compiler/tests/linked.h"
+#include "semantics/witness/reshaping.h"
 
 namespace xcc {
 namespace {
@@ -145,6 +146,19 @@ TEST(HandlerRules, NoPassDropsAHandlerOrChangesItsKind) {
   ir::Function changed = module.functions.at(irq);
   changed.kind = ir::Function::Kind::ordinary;
   EXPECT_EQ(checker.check(module, changed, {}).reason, "the function's signature has changed");
+}
+
+TEST(HandlerRules, WhatAHandlerCanReachKeepsItsLocals) {
+  const ir::Module module = link_modules(
+      {compile_c_text("void f(void) { volatile char c; c = 1; } void (*p)(void) = f;"
+                      "__attribute__((interrupt)) void irq(void) { p(); } int main(void) { f(); }",
+                      "t.c")});
+  const SymbolId f(std::ranges::find(module.symbols, "f", &Symbol::name) - module.symbols.begin());
+  witness::Globalising step;
+  step.locals[f] = module.functions.at(f).locals;
+  verifier::Verifier checker;
+  checker.study(module);
+  EXPECT_CONTAINS(checker.check(module, witness::Reshaping{step}).reason, "a handler may need");
 }
 
 }  // namespace
