@@ -26,8 +26,6 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
 pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
 
-find_path(DTL_FOLDER dtl/dtl.hpp REQUIRED)
-
 enable_testing()
 include(cmake/components.cmake)
 

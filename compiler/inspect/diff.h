@@ -4,7 +4,7 @@
 
 namespace xcc {
 
-// The hunks of a unified diff, or nothing if the texts are the same.
+// The hunks of `diff -u`, or nothing if the texts are the same. Throws InputError if that fails.
 std::string unified_diff(std::string_view before, std::string_view after);
 
 }  // namespace xcc
