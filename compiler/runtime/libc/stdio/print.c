@@ -5,8 +5,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#if defined __NEEDS_sprintf || defined __NEEDS_snprintf || defined __NEEDS_vsprintf || \
-    defined __NEEDS_vsnprintf || defined __NEEDS_UNIT_wide_formats
+#if defined __NEEDS_snprintf || defined __NEEDS_vsnprintf || defined __NEEDS_UNIT_wide_formats
+#define HAS_LIMIT 1
+#else
+#define HAS_LIMIT 0
+#endif
+#if defined __NEEDS_sprintf || defined __NEEDS_vsprintf || HAS_LIMIT
+
 #define PRINTS_TO_STRINGS 1
 #else
 #define PRINTS_TO_STRINGS 0
@@ -44,8 +49,8 @@ void __print_character(char character) {
   ++count;
   if (PRINTS_TO_CONSOLE && !(PRINTS_TO_STRINGS && is_to_string)) {
     __xcc_putchar(character);
-  } else if (room > 1) {
-    --room;
+  } else if (!HAS_LIMIT || room > 1) {
+    if (HAS_LIMIT) --room;
     *string++ = character;
   }
 }
@@ -149,6 +154,16 @@ static uint8_t divide(uint8_t used, uint8_t base) {
   return remainder;
 }
 
+static uint8_t divide_by_16(uint8_t used) {
+  uint8_t remainder = 0;
+  while (used-- != 0) {
+    const uint8_t byte = number[used];
+    number[used] = remainder << 4 | byte >> 4;
+    remainder = byte & 15;
+  }
+  return remainder;
+}
+
 /* Takes the argument's magnitude, and gives the sign to print, if any. */
 static char read_integer(char conversion) {
   for (uint8_t i = 0; i != SIZE; ++i) number[i] = next[i];
@@ -169,7 +184,7 @@ static void print_integer(char conversion) {
       --used;
       continue;
     }
-    const uint8_t digit = divide(used, is_hex ? 16 : IS(conversion, 'o') ? 8 : 10);
+    const uint8_t digit = is_hex ? divide_by_16(used) : divide(used, IS(conversion, 'o') ? 8 : 10);
     digits[length++] = is_hex ? digit_character(digit, IS(conversion, 'X')) : digit + '0';
   }
 

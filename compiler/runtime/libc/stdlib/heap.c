@@ -44,14 +44,19 @@ static void release(Block *block) {
   else free_blocks = block;
 }
 
-/* Frees what a block in use has beyond `size` bytes, if that is enough to make a block. */
-static void shorten(Block *block, size_t size) {
+/* Cuts off what a block has beyond `size` bytes, if that is enough to make a block. */
+static Block *cut(Block *block, size_t size) {
   const size_t spare = block->size - size;
-  if (spare < sizeof(Block)) return;
+  if (spare < sizeof(Block)) return NULL;
   block->size = size;
   Block *const rest = after(block, size);
   rest->size = spare;
-  release(rest);
+  return rest;
+}
+
+static void shorten(Block *block, size_t size) {
+  Block *const rest = cut(block, size);
+  if (rest) release(rest);
 }
 
 void *malloc(size_t size) {
@@ -64,8 +69,9 @@ void *malloc(size_t size) {
   size = block_size_for(size);
   for (Block **link = &free_blocks, *block; (block = *link) != NULL; link = &block->next) {
     if (block->size < size) continue;
-    *link = block->next;
-    shorten(block, size);
+    Block *const next = block->next, *const rest = cut(block, size);
+    if (rest) rest->next = next;
+    *link = rest ? rest : next;
     return &block->next;
   }
   errno = ENOMEM;

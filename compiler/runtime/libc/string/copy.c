@@ -12,9 +12,9 @@ char *strcpy(char *restrict to, const char *restrict from) {
 }
 
 char *strncpy(char *restrict to, const char *restrict from, size_t size) {
-  for (char *at = to; size != 0; --size) {
-    if ((*at++ = *from) != 0) ++from;
-  }
+  size_t length = 0;
+  while (length != size && (to[length] = from[length]) != 0) ++length;
+  memset(to + length, 0, size - length);
   return to;
 }
 

@@ -9,17 +9,23 @@ char *strchr(const char *text, int character) {
 
 char *strrchr(const char *text, int character) {
   const char *last = NULL;
-  do {
-    if (*text == (char)character) last = text;
-  } while (*text++);
+  while ((text = strchr(text, character)) != NULL) {
+    last = text;
+    if (*text++ == 0) break;
+  }
   return (char *)last;
 }
 
-char *strstr(const char *text, const char *part) {
-  const size_t length = strlen(part);
-  for (; strncmp(text, part, length) != 0; ++text) {
-    if (*text == 0) return NULL;
+static _Bool starts_with(const char *text, const char *part) {
+  for (; *part; ++text, ++part) {
+    if (*text != *part) return 0;
   }
+  return 1;
+}
+
+char *strstr(const char *text, const char *part) {
+  if (*part == 0) return (char *)text;
+  while ((text = strchr(text, *part)) != NULL && !starts_with(text, part)) ++text;
   return (char *)text;
 }
 
