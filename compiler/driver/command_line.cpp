@@ -120,10 +120,10 @@ void dump_smt(const Use& use) {
 }
 
 void set_const_caching(const Use& use) {
-  static const std::map<std::string, ConstCaching> kModes{
-      {"on", ConstCaching::on}, {"off", ConstCaching::off}, {"auto", ConstCaching::automatic}};
-  if (!kModes.contains(use.value)) use.refuse("on, off or auto");
-  use.command.options.const_caching = kModes.at(use.value);
+  const auto* const mode =
+      std::ranges::find(kCachingModes, use.value, [](ConstCaching each) { return name_of(each); });
+  if (mode == std::end(kCachingModes)) use.refuse("on, off or auto");
+  use.command.options.const_caching = *mode;
 }
 
 void set_debug_info(const Use& use) { use.command.options.has_debug_info = use.value != "0"; }
@@ -178,7 +178,7 @@ const Flag kFlags[] = {
     {"-Fli", Takes::value, [](const Use& use) { use.command.options.leaf_inline_cap = use.number(); },
      " N", "inline leaf functions of up to N instructions (default 100)"},
     {"-Flu", Takes::value, [](const Use& use) { use.command.options.unroll_cap = use.number(); },
-     " N", "unroll loops of up to N trips (default 5 from -O2, and else 0)"},
+     " N", "unroll loops of up to N trips (default 5 from -O2, 16 if hot at -O3, else 0)"},
     {"-fcacheconst=", Takes::suffix, set_const_caching, "MODE", "keep const objects in spare fast memory: on, off or auto"},
     {"-flocal", Takes::nothing, [](const Use& use) { use.command.options.is_local = true; },
      "", "optimise within each source file only"},

@@ -59,6 +59,32 @@ static Target target_of(const Command& command) {
   return target;
 }
 
+// The built-in target that it is a kind of, or nothing for the default one.
+static std::string machine_of(const Target& target) {
+  if (target.format == Format::xex) return "";
+  return target.format == Format::prg ? "c64" : target.format == Format::nes ? "nes" : "rom";
+}
+
+// The code was read with that machine's macros and headers.
+static Object read_object_for(const Target& target, std::string_view file,
+                              const std::string& name) {
+  Object object = read_object(file, name);
+  if (!object.machine.empty() && object.machine != machine_of(target)) {
+    throw InputError(
+        fmt::format("{}: error: it was compiled for '{}', and the link is for '{}'; give both the "
+                    "same --target or --layout",
+                    name, object.machine, target.name));
+  }
+  return object;
+}
+
+// Where the link gives none, a setting is the least that an object asks for.
+template <class T>
+static void inherit(std::optional<T>& setting, const std::optional<T>& given,
+                    const std::optional<T>& wanted) {
+  if (!given && wanted) setting = std::min(setting.value_or(*wanted), *wanted);
+}
+
 // What C code, the library's included, is told of its target. runtime/libc/console.c has the rest.
 static std::vector<MacroOption> macros_of(const Target& target) {
   if (target.format == Format::xex) return {{"__ATARI__"}};
@@ -103,9 +129,15 @@ std::string Inputs::read(const std::string& path) {
 
 Object Inputs::read_unit(const std::string& path) {
   const InputKind kind = kind_of_input(path);
-  if (kind == InputKind::object) return read_object(read(path), path);
-  Object object{.wants_validation = command_.options.validation != Validation::off};
-  if (kind != InputKind::assembly) object.level = command_.options.level;
+  if (kind == InputKind::object) return read_object_for(target_, read(path), path);
+  const Options& asked = command_.options;
+  Object object{.leaf_inline_cap = asked.leaf_inline_cap,
+                .unroll_cap = asked.unroll_cap,
+                .const_caching = asked.const_caching,
+                .is_local = asked.is_local,
+                .wants_validation = asked.validation != Validation::off,
+                .machine = machine_of(target_)};
+  if (kind != InputKind::assembly) object.level = asked.level;
   if (kind == InputKind::ir) read(path);
   const auto compile = command_.options.has_debug_info ? compile_c_described : compile_c;
   object.unit = kind == InputKind::c    ? compile(path, frontend_)
@@ -140,8 +172,9 @@ void Inputs::add_archive(const std::string& path) {
   const std::string file = read(path);
   for (const auto& [member, contents] : read_archive(file, path)) {
     const std::string name = fmt::format("{}({})", path, member);
-    Object object = read_object(
-        contents ? std::string(*contents) : read(fs::path(path).parent_path() / member), name);
+    Object object = read_object_for(
+        target_, contents ? std::string(*contents) : read(fs::path(path).parent_path() / member),
+        name);
     for (const Symbol& symbol : object.unit.symbols) {
       if (symbol.is_defined && symbol.is_external) definers_.emplace(symbol.name, members_.size());
     }
@@ -163,6 +196,10 @@ ir::Module Inputs::link(Options& options) {
     if (kind_of_input(input) == InputKind::archive) return add_archive(input);
     Object object = read_unit(input);
     highest = std::max(highest, object.level);
+    inherit(options.leaf_inline_cap, command_.options.leaf_inline_cap, object.leaf_inline_cap);
+    inherit(options.unroll_cap, command_.options.unroll_cap, object.unroll_cap);
+    inherit(options.const_caching, command_.options.const_caching, object.const_caching);
+    options.is_local |= object.is_local;
     if (object.wants_validation) options.validation = std::max(options.validation, Validation::on);
     units.push_back({input, std::move(object.unit)});
   });

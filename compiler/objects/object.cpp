@@ -20,9 +20,50 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+// 0 if there is none.
+unsigned number_in(std::string_view digits) {
+  unsigned number = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return number;
+}
+
 std::string show_flags(const Object& object) {
-  return fmt::format("flags{}{}", object.level ? fmt::format(" {}", name_of(*object.level)) : "",
-                     object.wants_validation ? " --validate" : "");
+  std::string flags = "flags";
+  if (object.level) flags += fmt::format(" {}", name_of(*object.level));
+  if (object.leaf_inline_cap) flags += fmt::format(" -Fli{}", *object.leaf_inline_cap);
+  if (object.unroll_cap) flags += fmt::format(" -Flu{}", *object.unroll_cap);
+  if (object.const_caching)
+    flags += fmt::format(" -fcacheconst={}", name_of(*object.const_caching));
+  if (object.is_local) flags += " -flocal";
+  if (!object.machine.empty()) flags += " --target=" + object.machine;
+  if (object.wants_validation) flags += " --validate";
+  return flags;
+}
+
+// Takes what it knows. The caller compares the result with the text.
+Object read_flags(std::string_view flags) {
+  const auto value_of = [&](std::string_view flag) -> std::optional<std::string_view> {
+    const size_t at = flags.find(flag);
+    if (at == std::string_view::npos) return std::nullopt;
+    const std::string_view rest = flags.substr(at + flag.size());
+    return rest.substr(0, rest.find(' '));
+  };
+  const auto cap_of = [&](std::string_view flag) -> std::optional<unsigned> {
+    const std::optional<std::string_view> digits = value_of(flag);
+    return digits ? std::optional(number_in(*digits)) : std::nullopt;
+  };
+  Object object{.leaf_inline_cap = cap_of("-Fli"),
+                .unroll_cap = cap_of("-Flu"),
+                .is_local = value_of("-flocal").has_value(),
+                .wants_validation = value_of("--validate").has_value(),
+                .machine = std::string(value_of("--target=").value_or(""))};
+  for (const Level level : kLevels) {
+    if (value_of(name_of(level))) object.level = level;
+  }
+  for (const ConstCaching mode : kCachingModes) {
+    if (value_of("-fcacheconst=") == name_of(mode)) object.const_caching = mode;
+  }
+  return object;
 }
 
 }  // namespace
@@ -38,8 +79,7 @@ Object read_object(std::string_view file, const std::string& name) {
   };
   if (!file.starts_with(kMagic)) throw refusal("this is not an object of xcc's");
   const std::string_view digits = take_line(file).substr(kMagic.size());
-  unsigned version = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), version);
+  const unsigned version = number_in(digits);
   if (version > kObjectVersion) {
     throw refusal(fmt::format("the object has version {}, and this xcc reads only version {}",
                               version, kObjectVersion));
@@ -49,10 +89,7 @@ Object read_object(std::string_view file, const std::string& name) {
     throw refusal("the object is damaged");
 
   const std::string_view flags = take_line(file);
-  Object object{.wants_validation = flags.ends_with(" --validate")};
-  for (const Level level : kLevels) {
-    if (flags.starts_with(show_flags({.level = level}))) object.level = level;
-  }
+  Object object = read_flags(flags);
   if (flags != show_flags(object))
     throw refusal("the object has flags that this xcc does not know");
   object.unit = ir::parse(file, name);

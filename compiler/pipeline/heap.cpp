@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/frontend/source/limits.h"
+
 namespace xcc {
 
 // As runtime/libc/stdlib/heap.c names them.
@@ -52,7 +54,7 @@ void grow_heap(ir::Module& module, const Image& trial, const Target& target) {
   }
   close_room(region.last);
   growth -= &region == &target.region_of(Section::code) ? kMargin : kMarginWithoutCode;
-  if (growth > 0) resize_heap(module, heap->size + growth);
+  if (growth > 0) resize_heap(module, std::min<int64_t>(heap->size + growth, c::kMaxObjectSize));
 }
 
 }  // namespace xcc

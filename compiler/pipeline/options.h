@@ -34,6 +34,13 @@ enum class ConstCaching : uint8_t {
   automatic,  // only where the image does not grow
 };
 
+inline constexpr ConstCaching kCachingModes[] = {ConstCaching::off, ConstCaching::on,
+                                                 ConstCaching::automatic};
+constexpr std::string_view name_of(ConstCaching mode) {
+  constexpr std::string_view kNames[] = {"off", "on", "auto"};
+  return kNames[static_cast<size_t>(mode)];
+}
+
 // What a pass says of a choice that it made.
 struct Remark {
   std::string pass, function, file;

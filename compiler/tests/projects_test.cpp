@@ -140,6 +140,34 @@ TEST_F(Project, ObjectsGiveTheSameImageAndAreChecked) {
   }
 }
 
+TEST_F(Project, ALinkTakesTheFlagsOfItsObjectsUnlessItHasItsOwn) {
+  write_file("main.c",
+             "const char table[] = {3, 1, 4, 1, 5}; volatile char port; char twice(char);"
+             "int main(void) { for (char i = 0; i < 4; ++i) port = twice(table[port]); }");
+  write_file("twice.c", "char twice(char x) { return x + x; }");
+  const auto image = [&](Arguments arguments) {
+    EXPECT_EQ(xcc(arguments), kSuccess) << messages;
+    return read_file("a.xex");
+  };
+  const std::string usual = image({"main.c", "twice.c"});
+  for (const char* flag : {"-flocal", "-fcacheconst=off", "-Flu0"}) {
+    const std::string tuned = image({flag, "main.c", "twice.c"});
+    EXPECT_NE(tuned, usual) << flag;
+    ASSERT_EQ(xcc({flag, "-c", "main.c", "twice.c"}), kSuccess) << messages;
+    EXPECT_EQ(image({"main.o", "twice.o"}), tuned) << flag;
+  }
+  EXPECT_EQ(image({"-Flu9", "main.o", "twice.o"}), usual);
+}
+
+TEST_F(Project, AnObjectLinksOnlyForItsMachine) {
+  write_file("main.c", "int main(void) { return 0; }");
+  ASSERT_EQ(xcc({"--target=c64", "-c", "main.c"}), kSuccess) << messages;
+  EXPECT_EQ(xcc({"--target=c64", "main.o"}), kSuccess) << messages;
+  EXPECT_NE(xcc({"main.o"}), kSuccess);
+  EXPECT_CONTAINS(messages,
+                  "main.o: error: it was compiled for 'c64', and the link is for 'atari'");
+}
+
 TEST_F(Project, ArchivesGiveOnlyTheMembersThatAreNeeded) {
   write_file("main.c",
              "int abs(int); int first(void); int main(void) { return first() + abs(0); }");

@@ -120,7 +120,7 @@ class Prover::Goal {
       if (const auto solution = try_some_inputs(query))
         return Answer{Answer::Kind::possible, *solution};
       p_.work_left_ -= std::ssize(query.nodes) * std::ssize(query.nodes) / kNodesPerWork;
-      const Answer quick = p_.solver_.glance(query);
+      Answer quick = p_.solver_.glance(query);
       if (quick.kind != Answer::Kind::unknown) return quick;
       if (Solver::is_impossible_in_integers(query, p_.settings_.budget / 10))
         return Answer{Answer::Kind::impossible};

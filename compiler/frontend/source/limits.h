@@ -14,6 +14,6 @@ inline constexpr size_t kMaxTokens = 4'000'000;
 inline constexpr size_t kMaxNesting = 1024;
 inline constexpr size_t kMaxExpressionDepth = 4096;
 inline constexpr size_t kMaxTypeComplexity = 4096;
-inline constexpr size_t kMaxObjectSize = 0xFFFF;
+inline constexpr size_t kMaxObjectSize = 0xF000;  // as far as `ir::index_limit` lets an index reach
 
 }  // namespace xcc::c
