@@ -164,9 +164,9 @@ class BlockOrder {
     item.is_active = true;
     ++depth_;
     if (depth_ < kDeepestDemand / 2) grant_wishes(id);
-    item.is_placed = std::ranges::all_of(item.needs, [&](NodeId need) { return place(need); });
-    if (item.is_placed) {
-      finish_chain_before(id);
+    if (std::ranges::all_of(item.needs, [&](NodeId need) { return place(need); })) {
+      finish_chain_before(id);  // which must not go ahead of this node if it needs it
+      item.is_placed = true;
       placed_.push_back(id);
       if (node(id).clobbers_carry()) awaits_carry_ = item.next_in_chain;
     }
