@@ -187,8 +187,11 @@ Range Ranges::of_parameter(ValueId parameter, BlockId block, Phase phase) const 
 // Each loop of a long row can take a sweep of its own to settle.
 void Ranges::give_up_on_loops() {
   for (const ValueId id : ranges_.ids()) {
-    const auto comes_back = [&](const Incoming& edge) { return cfg_.rank(edge.from) >= cfg_.rank(cfg_.block_of(id)); };
-    if (std::ranges::any_of(incoming_[id], comes_back)) ranges_[id] = Range::full(fn_[id].type.width);
+    const auto comes_back = [&](const Incoming& edge) {
+      return cfg_.rank(edge.from) >= cfg_.rank(cfg_.block_of(id));
+    };
+    if (std::ranges::any_of(incoming_[id], comes_back))
+      ranges_[id] = Range::full(fn_[id].type.width);
   }
 }
 

@@ -57,7 +57,7 @@ class Ranges {
   Range widened(ir::ValueId parameter, const Range& grown) const;
   Range of_parameter(ir::ValueId parameter, ir::BlockId block, Phase phase) const;
   void give_up_on_loops();
- bool sweep(Phase phase);
+  bool sweep(Phase phase);
 
   const ir::Function& fn_;
   const ir::Cfg& cfg_;

@@ -216,9 +216,12 @@ class Splitter {
     if (inst.type == kI1 && (is_shift(inst.op) || is_division(inst.op))) {
       return inst.op == Op::urem || inst.op == Op::srem ? Word{words_.byte(0)} : left;
     }
-    if (const ValueId back = inst.op == Op::ptr_add ? negation_in(source_[id].operands[1]) : ValueId{})
+    if (const ValueId back =
+            inst.op == Op::ptr_add ? negation_in(source_[id].operands[1]) : ValueId{})
       return words_.subtract(left, parts(editor_.resolve(back)));
-    switch (inst.op) { case Op::add: case Op::ptr_add:
+    switch (inst.op) {
+      case Op::add:
+      case Op::ptr_add:
         return words_.add(left, operand(1));
       case Op::sub:
         return words_.subtract(left, operand(1));
@@ -247,7 +250,8 @@ class Splitter {
   // The x of 0 - x.
   ValueId negation_in(ValueId value) const {
     const Inst& inst = source_[value];
-    return inst.op == Op::sub && source_.known(inst.operands[0]) == 0 ? inst.operands[1] : ValueId{};
+    return inst.op == Op::sub && source_.known(inst.operands[0]) == 0 ? inst.operands[1]
+                                                                      : ValueId{};
   }
 
   Word select(const Inst& inst) {
