@@ -22,7 +22,8 @@ static void add_number(CLI::App& app, const std::string& name, Number& number, u
     const std::optional<uint64_t> value = sim::parse_number(text);
     if (!value || *value < least)
       throw UsageError(fmt::format("{} needs a number from {} up, not '{}'", name, least, text));
-    number = *value;
+    const uint64_t parsed = *value;
+    number = parsed;
   };
   app.add_option_function<std::string>(name, parse, help)->option_text("N");
 }

@@ -231,6 +231,13 @@ Term negated_choice(Terms& t, const Node& n) {
   return t.select(test.args[0], n.args[2], n.args[1]);
 }
 
+// What `ora #$7F; bmi; lda #0` leaves.
+Term sign_fill(Terms& t, const Node& n) {
+  const Node yes = t[n.args[1]];
+  if (t.known(n.args[2]) != 0U || yes.kind != Kind::concat || yes.args[1] != n.args[0]) return {};
+  return t.known(yes.args[0]) == low_mask(n.width - 1) ? t.sign_extend(n.args[0], n.width) : Term{};
+}
+
 constexpr auto kRules = std::to_array<Rule>({
     {"fold", {}, fold},
     {"commute", Kind::primitive, commute},
@@ -258,6 +265,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {"join-neighbours", Kind::concat, join_neighbours},
     {"decided-choice", Kind::select, decided_choice},
     {"negated-choice", Kind::select, negated_choice},
+    {"sign-fill", Kind::select, sign_fill},
+
 });
 
 }  // namespace

@@ -60,7 +60,7 @@ Result check(const std::string& before, const std::string& after, Edit edit_witn
   const ir::Module source = parse_body(before), target = parse_body(after);
   witness::Witness witness = by_position(subject(source), subject(target));
   edit_witness(witness, subject(target));
-  Verifier verifier(settings);
+  Verifier verifier(std::move(settings));
   verifier.study(source);
   return verifier.check(source, subject(target), witness);
 }

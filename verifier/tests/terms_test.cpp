@@ -81,6 +81,17 @@ class Z3Agrees : public testing::Test {
   Solver solver;
 };
 
+// The shape that "sign-fill" looks for, and its near misses.
+void build_sign_fills(Terms& t, unsigned width) {
+  const Term bit = t.variable(1, 9);
+  for (const Term top : {bit, t.variable(1, 8)}) {
+    for (const uint64_t low : {low_mask(width - 1), low_mask(width - 2)}) {
+      for (const uint64_t otherwise : {0, 1})
+        t.select(bit, t.concat(t.constant(width - 1, low), top), t.constant(width, otherwise));
+    }
+  }
+}
+
 TEST_F(Z3Agrees, WithEveryRule) {
   constexpr size_t kUsesPerRule = 40;
   std::map<std::string_view, std::vector<std::pair<Node, Term>>> uses;
@@ -89,6 +100,7 @@ TEST_F(Z3Agrees, WithEveryRule) {
   };
   RandomTerms random(terms, all_operations());
   for (int i = 0; i < 30000; ++i) random.make(std::array{1U, 4U, 6U}[random.pick(3)], 4);
+  build_sign_fills(terms, 4);
   terms.on_rewrite = nullptr;
   for (const Rule& rule : rules()) {
     const auto& found = uses[rule.name];
@@ -164,6 +176,7 @@ TEST_P(Z3AgreesAtWidth, WithEveryRule) {
   };
   terms.equal(terms.variable(1, 0), terms.variable(1, 1));
   build_from_shapes(terms, width);
+  build_sign_fills(terms, width);
   terms.on_rewrite = nullptr;
   for (const Rule& rule : rules()) {
     EXPECT_EQ(uses[rule.name].empty(), width == 8 && rule.name == "compare-without-top")
