@@ -230,7 +230,8 @@ PassResult inline_always(const Function& fn, PassContext& context) {
   if (std::ranges::none_of(fn.values, calls_one)) return std::nullopt;
   size_t size = 0;
   return inline_calls(fn, context, [&](const Inst&, const Function& callee, double) {
-    if (callee.always_inline && (size += estimated_size(callee)) > kMostInstructions) {
+    if (callee.always_inline) size += estimated_size(callee);
+    if (size > kMostInstructions) {
       const Symbol& caller = context.module.symbols[fn.symbol];
       refuse_at(
           context.module, caller.line,

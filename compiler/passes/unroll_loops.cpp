@@ -104,7 +104,8 @@ class Unroller {
       if (copies == 0)
         refuse_at(context_.module, *mark,
                   "cannot unroll this loop: its trip count is not constant");
-      if ((total += copies * size_of(id)) > kLargestMarked)
+      total += copies * size_of(id);
+      if (total > kLargestMarked)
         refuse_at(context_.module, *mark, "cannot unroll this loop: it would not fit in memory");
       remarks_.done(*mark, "the loop is unrolled, as marked");
       copied.insert(id);

@@ -97,7 +97,7 @@ bool Runner::admit(const Pass& pass, const std::string& function, bool is_librar
 template <class Text, class Change>
 void Runner::take_step(const Pass& pass, const std::string& function, Text text,
                        Change change) const {
-  const std::string before = options_.on_step ? text() : "";
+  std::string before = options_.on_step ? text() : "";
   change();
   if (options_.on_step)
     options_.on_step({pass.name, function, !is_required(pass), [&] { return before; }, text});

@@ -145,7 +145,7 @@ TEST_F(Project, ALinkTakesTheFlagsOfItsObjectsUnlessItHasItsOwn) {
              "const char table[] = {3, 1, 4, 1, 5}; volatile char port; char twice(char);"
              "int main(void) { for (char i = 0; i < 4; ++i) port = twice(table[port]); }");
   write_file("twice.c", "char twice(char x) { return x + x; }");
-  const auto image = [&](Arguments arguments) {
+  const auto image = [&](const Arguments& arguments) {
     EXPECT_EQ(xcc(arguments), kSuccess) << messages;
     return read_file("a.xex");
   };

@@ -539,7 +539,8 @@ void signed_product_from_rows(const View& view) {
   const Words operands{view.entry("x left+1"), view.entry("right:2")};
   const Words extended = use_signs(view, operands[0], operands[1], 32);
   for (const size_t narrow : {0, 1}) {
-    const expr byte = low_bits(extended[narrow], 8), wide = extended[1 - narrow];
+    const expr byte = low_bits(extended[narrow], 8);
+    const expr& wide = extended[1 - narrow];
     const expr word = view.word(operands[1 - narrow]);
     view.use(times_less, {wide, byte, extended[narrow], view.word(256)});
     view.use(commutes, {wide, byte});
