@@ -9,6 +9,11 @@ namespace xcc {
 
 using namespace ir;
 
+static bool only_renames_bytes(Op op) {
+  return op == Op::zext || op == Op::extract || op == Op::concat || op == Op::to_int ||
+         op == Op::to_ptr;
+}
+
 unsigned estimated_size(const Function& fn, const Inst& inst) {
   unsigned operand_bytes = 0;
   for (const ValueId operand : inst.operands) operand_bytes += fn[operand].type.bytes();
@@ -24,18 +29,9 @@ unsigned estimated_size(const Function& fn, const Inst& inst) {
     const auto count = fn.known(inst.operands[1]);
     return count ? bytes * (1 + *count % 8) : 4 + bytes;
   }
-  switch (inst.op) {
-    case Op::zext:
-    case Op::extract:
-    case Op::concat:
-    case Op::to_int:
-    case Op::to_ptr:
-      return 0;
-    case Op::inline_asm:
-      return 10;
-    default:
-      return bytes == 1 ? 1 : 2 * bytes;
-  }
+  if (only_renames_bytes(inst.op)) return 0;
+  if (inst.op == Op::inline_asm) return 10;
+  return bytes == 1 ? 1 : 2 * bytes;
 }
 
 unsigned estimated_size(const Function& fn, BlockId block) {
@@ -56,6 +52,7 @@ unsigned estimated_cycles(const Function& fn, const Inst& inst) {
   // A byte stays in A, and a word goes through memory.
   const unsigned sum = bytes == 1 ? 4 : 8 * bytes, shift = 5 * bytes - 3;
   const auto constant = fn.known(inst.operands.back());
+  if (only_renames_bytes(inst.op)) return 0;
   if (is_division(inst.op)) return (constant ? 40 : 150) * bytes * bytes;
   if (is_shift(inst.op))
     return constant ? shift * std::min<unsigned>(*constant % 8, 10 - *constant % 8) : 30 * bytes;
@@ -64,12 +61,6 @@ unsigned estimated_cycles(const Function& fn, const Inst& inst) {
       if (!constant || *constant == 0) return 60 * bytes * bytes;
       return shift * (std::bit_width(*constant) - 1) +
              sum * std::min(std::popcount(*constant) - 1, 4);
-    case Op::zext:
-    case Op::extract:
-    case Op::concat:
-    case Op::to_int:
-    case Op::to_ptr:
-      return 0;
     case Op::and_:
     case Op::or_:
     case Op::xor_:
