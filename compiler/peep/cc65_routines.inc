@@ -1,5 +1,6 @@
 // cc65's runtime routines: their names, what they read, and what they may change. What a routine
 // changes on some paths only counts as read too.
+// clang-format off
 {"addeq0sp subeq0sp tosandax tossubax", "a x", "a x y c z n v"},
 {"addeqysp subeqysp", "a x y", "a x y c z n v"},
 {"addysp", "a y", "c z n v"},

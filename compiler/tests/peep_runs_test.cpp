@@ -30,6 +30,7 @@ std::string as_lines(std::string text) {
 std::vector<uint8_t> values_of(const std::vector<mir::Location>& places, Bench& bench,
                                const Bench::Run& run) {
   std::vector<uint8_t> values;
+  values.reserve(places.size());
   for (const mir::Location& place : places) values.push_back(value_of(place, bench, run));
   return values;
 }
