@@ -1,4 +1,4 @@
-// Turns byte-split IR into machine code. docs/backend.md describes how.
+// Turns byte-split IR into machine code. docs/internals/backend.md describes how.
 #pragma once
 
 #include <map>

@@ -1,4 +1,5 @@
-// Runs every file of fixtures/passes. docs/passes.md explains the comments that direct it.
+// Runs every file of fixtures/passes. docs/internals/passes.md explains the comments that direct
+// it.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-// The IR as text. docs/ir.md describes the form.
+// The IR as text. docs/internals/ir.md describes the form.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
-// The text form of machine code, described in docs/machine-code.md. Parsing what `print` wrote
-// gives the same program.
+// The text form of machine code, described in docs/internals/machine-code.md. Parsing what `print`
+// wrote gives the same program.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
 // The parts of the calling convention that all functions of a program must agree on.
-// docs/backend.md describes them.
+// docs/internals/backend.md describes them.
 #pragma once
 
 #include <map>
