@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/analysis/calls.h"
-#include "compiler/link/runtime.h"
+#include "compiler/link/routines/runtime.h"
 #include "compiler/link/target.h"
 #include "compiler/pipeline/options.h"
 #include "semantics/image/interrupts.h"

@@ -1,3 +1,4 @@
+// The order of the byte passes.
 #pragma once
 
 #include <span>

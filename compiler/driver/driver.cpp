@@ -11,7 +11,7 @@
 #include "compiler/driver/inputs.h"
 #include "compiler/frontend/linking/handlers.h"
 #include "compiler/inspect/inspector.h"
-#include "compiler/link/debug_info.h"
+#include "compiler/link/output/debug_info.h"
 #include "compiler/pipeline/build.h"
 #include "compiler/pipeline/catalogue.h"
 #include "compiler/pipeline/loading.h"

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "compiler/link/caching.h"
+#include "compiler/link/code/startup.h"
+#include "compiler/link/errors.h"
 #include "compiler/link/linker.h"
-#include "compiler/link/overflow.h"
-#include "compiler/link/regions.h"
-#include "compiler/link/startup.h"
+#include "compiler/link/placement/regions.h"
+#include "compiler/link/storage/caching.h"
 #include "semantics/image/formats.h"
 
 namespace xcc::linker {

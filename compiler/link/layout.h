@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/link/expand.h"
-#include "compiler/link/outline.h"
-#include "compiler/link/stack.h"
+#include "compiler/link/code/expand.h"
+#include "compiler/link/code/outline.h"
+#include "compiler/link/storage/stack.h"
 #include "compiler/pipeline/options.h"
 #include "semantics/image/image.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/link/errors.h"
 #include "compiler/link/layout.h"
-#include "compiler/link/overflow.h"
 
 namespace xcc {
 namespace linker {

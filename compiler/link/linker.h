@@ -1,4 +1,10 @@
 // Gives every symbol that the entry reaches an address, adds the startup code, and encodes it all.
+//
+//     routines/    the assembly routines that selection adds to a program
+//     storage/     what is reached, and what lies in page zero, in frames or on the stack
+//     code/        the exact instructions, with the startup code and outlined subroutines
+//     placement/   an address for each function and object
+//     output/      the files beside the image: assembly, listing, map and debug information
 #pragma once
 
 #include <string>
@@ -30,20 +36,5 @@ HandlerStacks measure_handlers(const mir::Program& program, const Target& target
 
 // The functions of the image that can call themselves, and so leave its stack without a bound.
 std::vector<std::string> find_recursion(const mir::Program& program, const Image& image);
-
-// The linked program as ca65 source. ca65 and ld65 make of it the file that `write_image` gives.
-std::string write_assembly(const mir::Program& program, const Target& target,
-                           const Options& options = {});
-
-// The text of a source file, or nothing if it cannot be read.
-using SourceReader = std::function<std::string(const std::string& path)>;
-
-// Each address with its bytes, instruction and cycles, under the line of source that it comes from.
-std::string write_listing(const mir::Program& program, const Target& target, const Options& options,
-                          const SourceReader& read_source);
-
-// What lies where, for people and for scripts.
-std::string write_text_map(const Image& image, const std::vector<std::string>& recursive = {});
-std::string write_json_map(const Image& image, const std::vector<std::string>& recursive = {});
 
 }  // namespace xcc

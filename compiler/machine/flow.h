@@ -8,6 +8,8 @@
 
 namespace xcc::mir {
 
+inline constexpr int kBranchSize = 2, kJumpSize = 3;
+
 // The labels of the function that an instruction can go to.
 std::span<const LabelId> targets_of(const Inst& inst, const Function& fn);
 

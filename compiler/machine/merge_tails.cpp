@@ -18,7 +18,6 @@
 namespace xcc::mir {
 namespace {
 
-constexpr int64_t kJumpSize = 3;
 constexpr size_t kMostCompared = 32;  // other tails for each, to keep the time linear
 
 bool do_the_same(const Inst& left, const Inst& right) {

@@ -12,7 +12,7 @@ namespace xcc::mir {
 namespace {
 
 constexpr size_t kNone = SIZE_MAX;
-constexpr int64_t kReach = 128, kBranchSize = 2, kJumpSize = 3;
+constexpr int64_t kReach = 128;
 // Each trial takes time in proportion to the function's size.
 constexpr unsigned kMostTrials = 2000;
 constexpr size_t kEndsTried = 3;  // of a run that moves

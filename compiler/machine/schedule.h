@@ -1,3 +1,4 @@
+// The order of the machine passes.
 #pragma once
 
 #include <span>
@@ -6,7 +7,6 @@
 
 namespace xcc {
 
-// The passes over machine code, in the order in which they run.
 std::span<const Pass> machine_passes();
 
 }  // namespace xcc

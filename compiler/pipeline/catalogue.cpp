@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "compiler/backend/schedule.h"
-#include "compiler/link/outline.h"
+#include "compiler/link/code/outline.h"
 #include "compiler/machine/schedule.h"
 #include "compiler/passes/requested.h"
 #include "compiler/passes/schedule.h"

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "compiler/link/output/writers.h"
 #include "compiler/tests/machine_text.h"
 #include "semantics/support/files.h"
 #include "sim/machine/atari.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/link/code/outline.h"
 #include "compiler/link/linker.h"
-#include "compiler/link/outline.h"
 #include "fuzz/oracles/avr.h"
 #include "fuzz/oracles/builder.h"
 #include "fuzz/oracles/machine_run.h"

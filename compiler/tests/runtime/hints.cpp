@@ -5,7 +5,7 @@
 #include <map>
 #include <sstream>
 
-#include "compiler/link/macros.h"
+#include "compiler/link/routines/macros.h"
 #include "compiler/support/embedded.h"
 #include "compiler/tests/runtime/invariants.h"
 #include "semantics/support/error.h"

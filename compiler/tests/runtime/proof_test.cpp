@@ -5,7 +5,7 @@
 #include <random>
 
 #include "compiler/frontend/frontend.h"
-#include "compiler/link/runtime.h"
+#include "compiler/link/routines/runtime.h"
 #include "compiler/pipeline/build.h"
 #include "compiler/tests/runtime/hints.h"
 #include "compiler/tests/runtime/samples.h"

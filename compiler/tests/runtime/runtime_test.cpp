@@ -1,5 +1,5 @@
 // Runs each routine on the simulator.
-#include "compiler/link/runtime.h"
+#include "compiler/link/routines/runtime.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

@@ -1,7 +1,7 @@
 // Runs an arithmetic routine on the simulator, against the host's arithmetic.
 #pragma once
 
-#include "compiler/link/runtime.h"
+#include "compiler/link/routines/runtime.h"
 
 namespace xcc {
 
