@@ -10,10 +10,10 @@
 #include <algorithm>
 
 #include "compiler/analysis/calls.h"
-#include "compiler/equivalence/difference.h"
-#include "compiler/equivalence/proof.h"
-#include "compiler/equivalence/replay_file.h"
-#include "compiler/equivalence/search.h"
+#include "compiler/equivalence/proving/proof.h"
+#include "compiler/equivalence/refuting/difference.h"
+#include "compiler/equivalence/refuting/replay_file.h"
+#include "compiler/equivalence/refuting/search.h"
 #include "compiler/frontend/frontend.h"
 #include "semantics/ir/text.h"
 #include "semantics/support/error.h"

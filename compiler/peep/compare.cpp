@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <deque>
 
-#include "compiler/peep/lifter.h"
 #include "compiler/peep/proof.h"
-#include "compiler/peep/survey.h"
-#include "compiler/peep/syntax.h"
+#include "compiler/peep/reading/lifter.h"
+#include "compiler/peep/reading/survey.h"
+#include "compiler/peep/reading/syntax.h"
 #include "semantics/support/error.h"
 
 namespace xcc::peep {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/equivalence/compare.h"
-#include "compiler/peep/listing.h"
+#include "compiler/peep/reading/listing.h"
 
 namespace xcc::peep {
 

@@ -2,7 +2,7 @@
 // compile.
 #pragma once
 
-#include "compiler/peep/listing.h"
+#include "compiler/peep/reading/listing.h"
 #include "semantics/support/command_line.h"
 
 namespace xcc::peep {

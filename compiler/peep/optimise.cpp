@@ -8,7 +8,7 @@
 #include <deque>
 #include <numeric>
 
-#include "compiler/peep/passes.h"
+#include "compiler/peep/passes/passes.h"
 #include "compiler/peep/proof.h"
 #include "compiler/peep/writer.h"
 

@@ -1,7 +1,7 @@
 // The peephole part of xcc-peep: ca65 text in and out. docs/peep.md has the contract.
 #pragma once
 
-#include "compiler/peep/listing.h"
+#include "compiler/peep/reading/listing.h"
 #include "compiler/pipeline/report.h"
 
 namespace xcc::peep {

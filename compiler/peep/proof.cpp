@@ -4,8 +4,8 @@
 
 #include "compiler/machine/knowledge.h"
 #include "compiler/machine/liveness.h"
-#include "compiler/peep/profile.h"
-#include "compiler/peep/snippet.h"
+#include "compiler/peep/cc65/profile.h"
+#include "compiler/peep/cc65/snippet.h"
 
 namespace xcc::peep {
 namespace {

@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <map>
 
-#include "compiler/peep/survey.h"
-#include "compiler/peep/syntax.h"
+#include "compiler/peep/reading/survey.h"
+#include "compiler/peep/reading/syntax.h"
 #include "semantics/support/error.h"
 
 namespace xcc::peep {

@@ -1,7 +1,7 @@
 // Removes the routines and data that are not needed, and splits a library by routine.
 #pragma once
 
-#include "compiler/peep/listing.h"
+#include "compiler/peep/reading/listing.h"
 
 namespace xcc::peep {
 

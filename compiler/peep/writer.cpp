@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "compiler/peep/profile.h"
+#include "compiler/peep/cc65/profile.h"
 #include "semantics/mir/syntax.h"
 
 namespace xcc::peep {

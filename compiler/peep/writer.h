@@ -1,8 +1,8 @@
 // Puts changed machine code back into the lines of its piece.
 #pragma once
 
-#include "compiler/peep/lifter.h"
-#include "compiler/peep/survey.h"
+#include "compiler/peep/reading/lifter.h"
+#include "compiler/peep/reading/survey.h"
 
 namespace xcc::peep {
 

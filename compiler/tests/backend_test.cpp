@@ -28,13 +28,13 @@ sim::Outcome run_selected(ir::Module module, Level level) {
 }
 
 RC_GTEST_PROP(Backend, RandomProgramsRunAsInTheInterpreter, ()) {
-  const ir::RandomProgram program(
-      *rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>()));
-  RC_ASSERT(!ir::find_fault(program.module()));
-  const ir::Execution expected = ir::interpret(program.module());
+  const ir::Module program =
+      ir::random_program(*rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>()));
+  RC_ASSERT(!ir::find_fault(program));
+  const ir::Execution expected = ir::interpret(program);
   RC_ASSERT(expected.end == ir::Execution::End::exited);
   for (const Level level : {Level::O0, Level::O2}) {
-    const sim::Outcome outcome = run_selected(program.module(), level);
+    const sim::Outcome outcome = run_selected(program, level);
     RC_ASSERT(outcome.output == expected.output);
     RC_ASSERT(outcome.status == expected.status);
   }

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "compiler/equivalence/compare.h"
-#include "compiler/equivalence/linear.h"
+#include "compiler/equivalence/proving/linear.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/tests/contains.h"
 #include "semantics/ir/text.h"

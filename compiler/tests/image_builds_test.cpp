@@ -38,11 +38,10 @@ TEST(ImageCheck, ProvesTheBenchmarks) {
 }
 
 RC_GTEST_PROP(ImageCheck, ProvesRandomPrograms, (bool is_cramped, bool is_optimised)) {
-  const ir::RandomProgram program(
-      *rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>()));
+  const ir::Module program =
+      ir::random_program(*rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>()));
   const Target target = is_cramped ? cramped_atari() : builtin_target("atari");
-  const Build built =
-      build(program.module(), target, {.level = is_optimised ? Level::O1 : Level::O0});
+  const Build built = build(program, target, {.level = is_optimised ? Level::O1 : Level::O0});
   RC_ASSERT(refusal(built, target) == "");
 }
 

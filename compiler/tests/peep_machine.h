@@ -5,7 +5,7 @@
 #include <random>
 #include <ranges>
 
-#include "compiler/peep/profile.h"
+#include "compiler/peep/cc65/profile.h"
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
 #include "semantics/support/workspace.h"

@@ -13,7 +13,7 @@ namespace {
 TEST(WordPasses, KeepRandomProgramsWellFormedAndTheirOutput) {
   EXPECT_TRUE(rc::check([] {
     const auto seed = *rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>());
-    ir::Module module = ir::RandomProgram(seed).module();
+    ir::Module module = ir::random_program(seed);
     const ir::Execution expected = ir::interpret(module);
     Runner runner({});
     for (const Pass& pass : word_passes()) {

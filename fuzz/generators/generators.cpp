@@ -87,7 +87,7 @@ constexpr Generator kGenerators[] = {
      [](uint64_t seed) -> Text { return expand_grammar(std::string(kC) + kXc, "program", seed); },
      varied_levels},
     {"csmith", "c", generate_with_csmith, varied_levels},
-    {"ir", "ir", [](uint64_t seed) -> Text { return print(ir::RandomProgram(seed).module()); },
+    {"ir", "ir", [](uint64_t seed) -> Text { return print(ir::random_program(seed)); },
      single_passes<false>},
     {"mir", "mir", generate_machine_code, single_passes<true>},
 };

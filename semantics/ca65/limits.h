@@ -1,4 +1,4 @@
-// docs/assembly.md states these.
+// The limits on an assembly file, which docs/assembly.md states.
 #pragma once
 
 #include <cstddef>

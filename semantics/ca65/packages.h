@@ -1,3 +1,4 @@
+// The packages of macros that ca65 has built in.
 #pragma once
 
 #include "semantics/ca65/module.h"

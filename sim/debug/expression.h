@@ -1,3 +1,4 @@
+// The expressions of the debugger's commands.
 #pragma once
 
 #include "sim/debug/values.h"

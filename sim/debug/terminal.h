@@ -1,3 +1,4 @@
+// Where the debugger's commands come from.
 #pragma once
 
 #include "sim/debug/debugger.h"
