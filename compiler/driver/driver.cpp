@@ -9,7 +9,7 @@
 
 #include "compiler/driver/dependencies.h"
 #include "compiler/driver/inputs.h"
-#include "compiler/frontend/linking/handlers.h"
+#include "compiler/frontend/interrupts/handlers.h"
 #include "compiler/inspect/inspector.h"
 #include "compiler/link/output/debug_info.h"
 #include "compiler/pipeline/build.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/frontend/linking/callers.h"
+#include "compiler/frontend/whole_program/callers.h"
 #include "compiler/link/linker.h"
 #include "compiler/passes/passes.h"
 #include "compiler/pipeline/heap.h"

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "compiler/frontend/parser/parser.h"
-#include "compiler/frontend/parser/xc_refusals.h"
+#include "compiler/frontend/parser/xc/refusals.h"
 #include "compiler/frontend/source/limits.h"
 
 namespace xcc::c {

@@ -1,7 +1,7 @@
 // The syntax of expressions. Their types are the Typer's business.
 #include "compiler/frontend/lexer/numbers.h"
 #include "compiler/frontend/parser/parser.h"
-#include "compiler/frontend/parser/xc_refusals.h"
+#include "compiler/frontend/parser/xc/refusals.h"
 #include "compiler/frontend/source/spelling.h"
 
 namespace xcc::c {

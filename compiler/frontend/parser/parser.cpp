@@ -1,7 +1,7 @@
 // The translation unit as a whole, and recovery from errors.
 #include "compiler/frontend/parser/parser.h"
 
-#include "compiler/frontend/parser/xc_refusals.h"
+#include "compiler/frontend/parser/xc/refusals.h"
 #include "compiler/frontend/source/spelling.h"
 
 namespace xcc::c {

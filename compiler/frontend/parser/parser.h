@@ -314,7 +314,7 @@ class Parser : TokenReader {
   const Stmt* string_assembly(Location where);
   const Expr* assembly_operand(const mir::OutsideName& used, Location where);
 
-  // xc_declarations.cpp
+  // xc/declarations.cpp
   void declare_xc_names();
   bool restates_xc_type(const Declarator& declarator);
   bool lacks_semicolon() const;
@@ -325,7 +325,7 @@ class Parser : TokenReader {
   void index_function_heads();
   bool declare_ahead(const Token& name);
 
-  // xc_loops.cpp
+  // xc/loops.cpp
   bool starts_for_in() const;
   void for_in(Location where, Stmts& out);
   Entity& loop_variable(Declarator declarator, const Expr* value, Stmts& out);
@@ -335,7 +335,7 @@ class Parser : TokenReader {
   const Expr* xc_member(const Expr* operand, const Token& name);
   const Expr* length_of(const Expr& array, Location where);
 
-  // xc_stdio.cpp
+  // xc/stdio.cpp
   bool use_declaration();
   const Expr* stdio_use(const Token& name);
 

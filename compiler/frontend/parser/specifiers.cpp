@@ -3,7 +3,7 @@
 
 #include "compiler/frontend/parser/parser.h"
 #include "compiler/frontend/parser/words.h"
-#include "compiler/frontend/parser/xc_refusals.h"
+#include "compiler/frontend/parser/xc/refusals.h"
 
 namespace xcc::c {
 

@@ -1,5 +1,5 @@
 // Integers carry pointees too, since a pointer keeps its object when it is copied as bytes.
-#include "compiler/frontend/linking/pointees.h"
+#include "compiler/frontend/interrupts/pointees.h"
 
 #include <algorithm>
 

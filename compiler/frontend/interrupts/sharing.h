@@ -1,7 +1,7 @@
 // The objects that two threads touch, where one of them writes.
 #pragma once
 
-#include "compiler/frontend/linking/threads.h"
+#include "compiler/frontend/interrupts/threads.h"
 #include "compiler/frontend/source/warnings.h"
 
 namespace xcc::c {

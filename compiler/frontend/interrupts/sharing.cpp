@@ -1,4 +1,4 @@
-#include "compiler/frontend/linking/sharing.h"
+#include "compiler/frontend/interrupts/sharing.h"
 
 #include <fmt/core.h>
 

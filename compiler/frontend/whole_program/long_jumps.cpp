@@ -1,4 +1,4 @@
-#include "compiler/frontend/linking/long_jumps.h"
+#include "compiler/frontend/whole_program/long_jumps.h"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 #include <set>
 #include <utility>
 
-#include "compiler/frontend/linking/callers.h"
 #include "compiler/frontend/lowering/emitter.h"
 #include "compiler/frontend/lowering/module_builder.h"
+#include "compiler/frontend/whole_program/callers.h"
 #include "semantics/ir/cfg.h"
 
 namespace xcc::c {

@@ -1,7 +1,7 @@
 // The main program and each interrupt handler are threads. These find and separate their code.
 #pragma once
 
-#include "compiler/frontend/linking/pointees.h"
+#include "compiler/frontend/interrupts/pointees.h"
 
 namespace xcc::c {
 

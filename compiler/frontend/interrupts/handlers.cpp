@@ -1,10 +1,10 @@
-#include "compiler/frontend/linking/handlers.h"
+#include "compiler/frontend/interrupts/handlers.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "compiler/frontend/linking/sharing.h"
+#include "compiler/frontend/interrupts/sharing.h"
 #include "semantics/ir/handlers.h"
 #include "semantics/support/error.h"
 

@@ -1,7 +1,7 @@
 // A copy has locals of its own, and shares globals with its original, static locals among them.
 // Addresses stay those of the originals, so a handler's call through a pointer becomes a choice
 // among direct calls. What an assembly file names cannot be copied, and the linker saves its frame.
-#include "compiler/frontend/linking/threads.h"
+#include "compiler/frontend/interrupts/threads.h"
 
 #include <algorithm>
 #include <ranges>

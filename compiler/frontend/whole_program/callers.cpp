@@ -1,4 +1,4 @@
-#include "compiler/frontend/linking/callers.h"
+#include "compiler/frontend/whole_program/callers.h"
 
 #include "semantics/ir/handlers.h"
 

@@ -1,4 +1,4 @@
-#include "compiler/frontend/linking/placement.h"
+#include "compiler/frontend/whole_program/placement.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "compiler/frontend/parser/xc_refusals.h"
+#include "compiler/frontend/parser/xc/refusals.h"
 
 #include <cctype>
 

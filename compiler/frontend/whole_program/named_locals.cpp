@@ -1,13 +1,13 @@
-#include "compiler/frontend/linking/named_locals.h"
+#include "compiler/frontend/whole_program/named_locals.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "compiler/frontend/linking/callers.h"
 #include "compiler/frontend/lowering/emitter.h"
 #include "compiler/frontend/lowering/module_builder.h"
+#include "compiler/frontend/whole_program/callers.h"
 #include "semantics/mir/assembler.h"
 
 namespace xcc::c {
