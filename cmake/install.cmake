@@ -12,8 +12,9 @@ install(DIRECTORY docs proofs-notes DESTINATION share/doc/xcc)
 
 # The headers that a loaded pass can use. It is refused unless it was built with the very same.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     compiler/analysis/*.h compiler/machine/*.h compiler/passes/*.h compiler/support/bit_set.h
-     compiler/link/target.h compiler/pipeline/options.h compiler/pipeline/pass*.h
+     compiler/analysis/*.h compiler/machine/*.h compiler/passes/*.h compiler/passes/*/*.h
+     compiler/support/bit_set.h compiler/link/target.h
+     compiler/pipeline/options.h compiler/pipeline/pass*.h
      semantics/cpu/*.h semantics/domain/*.h semantics/image/*.h semantics/ir/*.h semantics/mir/*.h
      semantics/support/*.h semantics/witness/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
@@ -26,7 +27,7 @@ foreach(header IN LISTS headers)
 endforeach()
 string(SUBSTRING ${digest} 0 12 digest)
 set(interface "XCC_INTERFACE=\"${PROJECT_VERSION}+${digest}\"")
-set_property(SOURCE compiler/pipeline/loading.cpp TARGET_DIRECTORY compiler
+set_property(SOURCE compiler/pipeline/order/loading.cpp TARGET_DIRECTORY compiler
              PROPERTY COMPILE_DEFINITIONS ${interface})
 
 # There is nothing to link with: the tool that loads a pass supplies the code.

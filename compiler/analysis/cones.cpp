@@ -5,7 +5,7 @@
 #include <set>
 
 #include "compiler/analysis/cost.h"
-#include "compiler/analysis/defined.h"
+#include "compiler/analysis/operations.h"
 #include "semantics/ir/meaning.h"
 
 namespace xcc {

@@ -32,6 +32,14 @@ std::vector<Counter> find_counters(const Function& fn, const Loop& loop, Op step
   return counters;
 }
 
+std::vector<Incoming> starts_of(const Function& fn, const Loop& loop, size_t position) {
+  std::vector<Incoming> starts;
+  starts.reserve(loop.entries.size());
+  for (const auto [from, edge] : loop.entries)
+    starts.push_back({from, edge, fn[from].terminator.edges[edge].arguments[position]});
+  return starts;
+}
+
 std::optional<ExitTest> find_exit_test(const Function& fn, const Cfg& cfg, const Uses& uses,
                                        const Loops& loops, LoopId loop, const Counter& counter) {
   const Terminator& end = fn[loops[loop].latches[0]].terminator;

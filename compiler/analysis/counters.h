@@ -18,6 +18,9 @@ struct Counter {
 std::vector<Counter> find_counters(const ir::Function& fn, const Loop& loop,
                                    ir::Op stepped_by = ir::Op::add);
 
+// What the edges into the loop hand to the parameter of its header at this position.
+std::vector<Incoming> starts_of(const ir::Function& fn, const Loop& loop, size_t position);
+
 // The comparison of a counter with an unchanging bound, on which a loop's only latch branches,
 // and which has no other use.
 struct ExitTest {

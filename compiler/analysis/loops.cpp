@@ -6,6 +6,19 @@ namespace xcc {
 
 using namespace ir;
 
+static std::vector<EdgeId> entries_of(const Function& fn, const Cfg& cfg, BlockId header) {
+  std::vector<EdgeId> entries;
+  for (const BlockId from : cfg.predecessors(header)) {
+    // A block is listed once for each of its edges.
+    if (cfg.dominates(header, from) || (!entries.empty() && entries.back().from == from)) continue;
+    const std::vector<Edge>& edges = fn[from].terminator.edges;
+    for (uint32_t index = 0; index < edges.size(); ++index) {
+      if (edges[index].target == header) entries.push_back({from, index});
+    }
+  }
+  return entries;
+}
+
 Loops::Loops(const Function& fn, const Cfg& cfg) : innermost_(fn.blocks.size()) {
   for (const BlockId header : cfg.order()) {
     Loop loop{.header = header, .blocks = {header}, .parent = innermost_[header]};
@@ -13,6 +26,7 @@ Loops::Loops(const Function& fn, const Cfg& cfg) : innermost_(fn.blocks.size()) 
       if (cfg.dominates(header, from)) loop.latches.push_back(from);
     }
     if (loop.latches.empty()) continue;
+    loop.entries = entries_of(fn, cfg, header);
     if (loop.parent) {
       loop.depth = loops_[loop.parent].depth + 1;
       loops_[loop.parent].is_innermost = false;

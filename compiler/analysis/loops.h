@@ -9,10 +9,16 @@ namespace xcc {
 
 using LoopId = Id<struct LoopTag>;
 
+struct EdgeId {
+  ir::BlockId from;
+  uint32_t index;  // in the block's terminator
+};
+
 struct Loop {
   ir::BlockId header;
   std::vector<ir::BlockId> blocks;   // in reverse postorder, with those of inner loops
   std::vector<ir::BlockId> latches;  // the blocks that jump back, one for each edge
+  std::vector<EdgeId> entries;       // the other edges into the header
   LoopId parent;
   unsigned depth = 1;
   bool is_innermost = true;

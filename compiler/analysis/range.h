@@ -1,5 +1,4 @@
-// A set of integers, described by unsigned bounds, signed bounds and the bits that are known to be
-// 0.
+// A set of integers, described by unsigned bounds, signed bounds and the bits known to be 0.
 #pragma once
 
 #include <cstdint>

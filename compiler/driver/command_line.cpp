@@ -9,8 +9,8 @@
 #include "compiler/driver/dependencies.h"
 #include "compiler/frontend/lexer/lexer.h"
 #include "compiler/frontend/source/warnings.h"
-#include "compiler/pipeline/catalogue.h"
-#include "compiler/pipeline/loading.h"
+#include "compiler/pipeline/order/catalogue.h"
+#include "compiler/pipeline/order/loading.h"
 #include "semantics/support/error.h"
 
 namespace xcc {

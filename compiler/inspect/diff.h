@@ -1,3 +1,4 @@
+// What a step changed in the printed code.
 #pragma once
 
 #include <string>

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "compiler/inspect/diff.h"
-#include "compiler/pipeline/catalogue.h"
+#include "compiler/pipeline/order/catalogue.h"
 #include "semantics/support/error.h"
 
 namespace xcc {

@@ -7,7 +7,7 @@
 #include "compiler/inspect/graph.h"
 #include "compiler/inspect/inspection.h"
 #include "compiler/inspect/pass_table.h"
-#include "compiler/pipeline/obligations.h"
+#include "compiler/pipeline/running/obligations.h"
 #include "semantics/support/files.h"
 
 namespace xcc {

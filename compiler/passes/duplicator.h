@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "compiler/analysis/loops.h"
+#include "compiler/passes/editing/ssa.h"
 #include "compiler/passes/editor.h"
-#include "compiler/passes/ssa.h"
 
 namespace xcc {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compiler/passes/fold.h"
-#include "compiler/passes/witness_writer.h"
+#include "compiler/passes/editing/fold.h"
+#include "compiler/passes/editing/witness_writer.h"
 
 namespace xcc {
 

@@ -147,11 +147,4 @@ class Editor {
   bool is_changed_ = false;
 };
 
-// What a pass works out once for the whole module.
-template <class T, class Make>
-T& cached(PassContext& context, Make make) {
-  if (!context.cache.has_value()) context.cache = T(make());
-  return std::any_cast<T&>(context.cache);
-}
-
 }  // namespace xcc

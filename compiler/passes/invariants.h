@@ -1,3 +1,4 @@
+// Hands the ranges on which a change rests to the checker, which proves them.
 #pragma once
 
 #include "compiler/analysis/ranges.h"

@@ -1,10 +1,11 @@
-// How a pass tells the user of a choice, under --remarks.
+// How a pass speaks to the user: of a choice, under --remarks, or of a mark that it cannot obey.
 #pragma once
 
 #include <fmt/core.h>
 
 #include "compiler/analysis/loops.h"
 #include "compiler/pipeline/pass.h"
+#include "semantics/support/error.h"
 
 namespace xcc {
 
@@ -29,6 +30,12 @@ class Remarks {
   void missed(SourceLine place, fmt::format_string<const Values&...> text,
               const Values&... values) const {
     if (are_wanted()) send(place, true, fmt::format(text, values...));
+  }
+
+  [[noreturn]] void refuse(SourceLine place, const std::string& problem) const {
+    const std::vector<std::string>& files = context_.module.files;
+    if (place.line == 0 || place.file >= files.size()) throw InputError(problem);
+    throw InputError(fmt::format("{}:{}: error: {}", files[place.file], place.line, problem));
   }
 
   // That of the loop's test, at whichever end it is.

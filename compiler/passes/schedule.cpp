@@ -1,10 +1,10 @@
 #include "compiler/passes/schedule.h"
 
-#include "compiler/passes/division_passes.h"
-#include "compiler/passes/hot_passes.h"
-#include "compiler/passes/module_passes.h"
+#include "compiler/passes/passes.h"
 
 namespace xcc {
+
+static constexpr Pass kRequested[] = {kInlineAlways, kUnrollMarked};
 
 // clang-format off
 static constexpr Pass kSchedule[] = {
@@ -57,6 +57,7 @@ static constexpr Pass kSchedule[] = {
 };
 // clang-format on
 
+std::span<const Pass> requested_passes() { return kRequested; }
 std::span<const Pass> word_passes() { return kSchedule; }
 
 }  // namespace xcc

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/peep/reading/listing.h"
-#include "compiler/pipeline/report.h"
+#include "compiler/pipeline/report/report.h"
 
 namespace xcc::peep {
 

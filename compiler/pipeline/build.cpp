@@ -8,9 +8,9 @@
 #include "compiler/frontend/whole_program/callers.h"
 #include "compiler/link/linker.h"
 #include "compiler/passes/passes.h"
-#include "compiler/pipeline/heap.h"
-#include "compiler/pipeline/smallest.h"
 #include "compiler/pipeline/stages.h"
+#include "compiler/pipeline/trials/heap.h"
+#include "compiler/pipeline/trials/smallest.h"
 #include "semantics/ir/handlers.h"
 
 namespace xcc {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "compiler/link/target.h"
-#include "compiler/pipeline/obligations.h"
 #include "compiler/pipeline/options.h"
-#include "compiler/pipeline/report.h"
+#include "compiler/pipeline/report/report.h"
+#include "compiler/pipeline/running/obligations.h"
 #include "semantics/image/image.h"
 
 namespace xcc {

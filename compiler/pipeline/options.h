@@ -1,3 +1,4 @@
+// What the user chooses about optimisation, and the hooks through which a build is watched.
 #pragma once
 
 #include <cstdint>

@@ -4,6 +4,7 @@
 #include <any>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -43,13 +44,26 @@ class PassContext {
     return symbols_.add(std::move(table));
   }
 
+  // Under -flocal, a function's optimisation may use only what its own source file defines.
+  bool may_look_into(const ir::Function& fn, SymbolId symbol) const {
+    return !options.is_local || !symbols_[symbol].is_external ||
+           symbols_[symbol].unit == symbols_[fn.symbol].unit;
+  }
+
+  // What the pass works out once for all functions. A pass can keep only one type of thing.
+  template <class T, class Make>
+  T& cached(Make make) {
+    if (!cache_.has_value()) cache_ = T(make());
+    return std::any_cast<T&>(cache_);
+  }
+
   const ir::Module& module;  // as it was before the step
   const Options& options;
   const Target* target = nullptr;  // none for code that is not linked
-  std::any cache;  // for the pass to use; it lasts while the pass runs over all functions
 
  private:
   SymbolTable& symbols_;
+  std::any cache_;
 };
 
 // Each returns nothing if it finds nothing to do. The runner compacts a function after a step.
@@ -60,6 +74,11 @@ using SymbolPass = std::vector<witness::SymbolChange> (*)(const ir::Module&);
 using ModulePass = witness::Reshaping (*)(const ir::Module&, const Options&);
 // The linker does it once addresses are known, and the check of the image proves it.
 struct LinkerPass {};
+
+// To declare a pass by its name alone.
+using FunctionPassBody = std::remove_pointer_t<FunctionPass>;
+using SymbolPassBody = std::remove_pointer_t<SymbolPass>;
+using ModulePassBody = std::remove_pointer_t<ModulePass>;
 
 struct Pass {
   std::string_view name;

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "compiler/backend/bytes/passes.h"
-#include "compiler/passes/requested.h"
-#include "compiler/pipeline/follow_ups.h"
-#include "compiler/pipeline/schedule.h"
+#include "compiler/passes/passes.h"
+#include "compiler/pipeline/order/follow_ups.h"
+#include "compiler/pipeline/order/schedule.h"
 
 namespace xcc {
 namespace {

@@ -1,7 +1,7 @@
 // From a linked module to machine code: the order of the stages.
 #pragma once
 
-#include "compiler/pipeline/runner.h"
+#include "compiler/pipeline/running/runner.h"
 
 namespace xcc {
 

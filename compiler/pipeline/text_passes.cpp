@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/pipeline/catalogue.h"
-#include "compiler/pipeline/runner.h"
+#include "compiler/pipeline/order/catalogue.h"
+#include "compiler/pipeline/running/runner.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 #include "semantics/support/files.h"

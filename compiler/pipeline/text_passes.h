@@ -1,11 +1,12 @@
+// Runs single passes on the text of IR or machine code, as xcc-opt does.
 #pragma once
 
 #include <span>
 #include <string>
 
-#include "compiler/pipeline/obligations.h"
 #include "compiler/pipeline/options.h"
-#include "compiler/pipeline/report.h"
+#include "compiler/pipeline/report/report.h"
+#include "compiler/pipeline/running/obligations.h"
 
 namespace xcc {
 

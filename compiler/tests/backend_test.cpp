@@ -8,7 +8,7 @@
 #include "compiler/frontend/frontend.h"
 #include "compiler/link/linker.h"
 #include "compiler/pipeline/build.h"
-#include "compiler/pipeline/runner.h"
+#include "compiler/pipeline/running/runner.h"
 #include "compiler/random/ir_program.h"
 #include "semantics/ir/check.h"
 #include "semantics/ir/interpreter.h"

@@ -1,5 +1,5 @@
 // The xcc command.
-#include "compiler/pipeline/report.h"
+#include "compiler/pipeline/report/report.h"
 #include "compiler/tests/driver_fixture.h"
 
 namespace xcc {

@@ -1,8 +1,8 @@
 // The flags of docs/inspection.md. fixtures/tests/install_test.cpp loads passes.
 #include "compiler/inspect/graph.h"
 #include "compiler/passes/remarks.h"
-#include "compiler/pipeline/runner.h"
-#include "compiler/pipeline/schedule.h"
+#include "compiler/pipeline/order/schedule.h"
+#include "compiler/pipeline/running/runner.h"
 #include "compiler/tests/driver_fixture.h"
 #include "semantics/ir/text.h"
 #include "semantics/support/workspace.h"

@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <sstream>
 
-#include "compiler/pipeline/catalogue.h"
-#include "compiler/pipeline/runner.h"
+#include "compiler/pipeline/order/catalogue.h"
+#include "compiler/pipeline/running/runner.h"
 #include "compiler/tests/broken_reshapings.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"

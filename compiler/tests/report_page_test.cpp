@@ -1,4 +1,4 @@
-#include "compiler/pipeline/report_page.h"
+#include "compiler/pipeline/report/report_page.h"
 
 #include "compiler/tests/contains.h"
 

@@ -1,5 +1,5 @@
 // What the runner must not leave to a pass.
-#include "compiler/pipeline/runner.h"
+#include "compiler/pipeline/running/runner.h"
 
 #include <gtest/gtest.h>
 

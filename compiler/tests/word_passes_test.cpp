@@ -2,7 +2,7 @@
 #include <rapidcheck.h>
 
 #include "compiler/passes/schedule.h"
-#include "compiler/pipeline/runner.h"
+#include "compiler/pipeline/running/runner.h"
 #include "compiler/random/ir_program.h"
 #include "semantics/ir/check.h"
 #include "semantics/ir/interpreter.h"

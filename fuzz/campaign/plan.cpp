@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "compiler/pipeline/loading.h"
+#include "compiler/pipeline/order/loading.h"
 #include "compiler/support/digest.h"
 #include "fuzz/generators/generators.h"
 #include "fuzz/oracles/builder.h"

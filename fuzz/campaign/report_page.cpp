@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "compiler/pipeline/catalogue.h"
+#include "compiler/pipeline/order/catalogue.h"
 #include "fuzz/campaign/plan.h"
 #include "fuzz/support/words.h"
 #include "semantics/support/chart.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/pipeline/catalogue.h"
+#include "compiler/pipeline/order/catalogue.h"
 #include "compiler/random/ir_program.h"
 #include "compiler/random/machine_program.h"
 #include "fuzz/csmith/csmith.h"

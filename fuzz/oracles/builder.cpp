@@ -7,7 +7,7 @@
 #include "compiler/driver/command_line.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/link/linker.h"
-#include "compiler/pipeline/catalogue.h"
+#include "compiler/pipeline/order/catalogue.h"
 #include "compiler/pipeline/text_passes.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <iostream>
 
-#include "compiler/pipeline/loading.h"
+#include "compiler/pipeline/order/loading.h"
 #include "fuzz/campaign/commands.h"
 #include "fuzz/campaign/report_page.h"
 #include "fuzz/generators/generators.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "compiler/passes/fold.h"
+#include "compiler/passes/editing/fold.h"
 
 namespace xcc::backend {
 

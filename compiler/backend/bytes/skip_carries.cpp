@@ -10,7 +10,7 @@
 
 #include "compiler/analysis/uses.h"
 #include "compiler/backend/bytes/passes.h"
-#include "compiler/passes/heat.h"
+#include "compiler/passes/editing/heat.h"
 
 namespace xcc::backend {
 

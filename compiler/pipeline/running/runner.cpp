@@ -1,0 +1,282 @@
+#include "compiler/pipeline/running/runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/analysis/calls.h"
+#include "compiler/backend/backend.h"
+#include "compiler/backend/bytes/passes.h"
+#include "semantics/ir/check.h"
+#include "semantics/ir/text.h"
+#include "semantics/mir/text.h"
+#include "semantics/witness/reshaping.h"
+#include "verifier/image/image_check.h"
+#include "verifier/module/symbol_changes.h"
+#include "verifier/prover/smtlib.h"
+#include "verifier/runtime/proved.h"
+
+namespace xcc {
+
+static bool is_required(const Pass& pass) { return pass.level == Level::O0; }
+
+Runner::Runner(Options options, const OnObligation& on_obligation)
+    : options_(std::move(options)), show_remark_(options_.remarks) {
+  if (show_remark_) options_.remarks = [this](const Remark& remark) { receive(remark); };
+  if (options_.validation == Validation::off) return;
+  verifier::Settings settings{.solver_only = options_.validation == Validation::z3};
+  // What evaluation settles in milliseconds, such as a division by a constant, takes Z3 seconds.
+  if (settings.solver_only) settings.budget *= 50;
+  if (options_.proof_threads > 0) background_.emplace(settings, options_.proof_threads);
+  if (on_obligation) {
+    settings.on_answer = [this, on_obligation](const auto& query, const auto& answer) {
+      on_obligation({stage_, function_, status_of(answer), query.shape(),
+                     [&] { return to_smtlib(query, answer); }});
+    };
+  }
+  verifier_.emplace(std::move(settings));
+}
+
+Report Runner::report() const {
+  Report report = report_;
+  if (verifier_) report.goals = verifier_->statistics();
+  if (background_) background_->add_statistics_to(report.goals);
+  return report;
+}
+
+bool Runner::is_on(const Pass& pass, bool is_library) const {
+  if (has_failed()) return false;
+  if (is_required(pass)) return true;
+  if (pass.grows_code && !options_.may_grow()) return false;
+  const Level level = is_library ? std::max(options_.level, Level::O2) : options_.level;
+  return pass.level <= level && !options_.disabled_passes.contains(std::string(pass.name)) &&
+         steps_taken_ != options_.step_limit;
+}
+
+void Runner::record(Step step) {
+  if (step.verdict != Verdict::proved && report_.verdict != Verdict::refuted)
+    report_.verdict = step.verdict;
+  report_.steps.push_back(std::move(step));
+}
+
+template <class Code>
+std::shared_ptr<const Code> Runner::snapshot(const Code& code) const {
+  return background_ ? std::make_shared<const Code>(code)
+                     : std::shared_ptr<const Code>(std::shared_ptr<void>(), &code);
+}
+
+verifier::Result Runner::prove(std::shared_ptr<const ir::Module> studied,
+                               BackgroundProofs::Check check) {
+  if (!background_) return check(*verifier_);
+  background_->add(std::move(studied), std::move(check));
+  return {};
+}
+
+template <class Check>
+bool Runner::admit(const Pass& pass, const std::string& function, bool is_library, Check check) {
+  if (!is_required(pass) && ++steps_taken_ == options_.step_limit && !options_.on_step) {
+    fmt::print(stderr, "xcc: note: step {}, the last, is pass '{}' on '{}'\n", steps_taken_,
+               pass.name, function);
+  }
+  if (verifier_) {
+    verifier::Result result = check();
+    Step step{std::string(pass.name), function, result.verdict, std::move(result.reason)};
+    if (step.verdict == Verdict::not_proved && !is_required(pass)) {
+      report_.rolled_back.push_back(std::move(step));
+    } else {
+      record(std::move(step));
+    }
+    if (result.verdict != Verdict::proved) return false;
+  }
+  for (const Remark& claim : std::exchange(claims_, {})) show_remark_(claim);
+  passes_taken_.emplace(pass.name);
+  has_optimised_ |= !is_required(pass) && !is_library;
+  return true;
+}
+
+template <class Text, class Change>
+void Runner::take_step(const Pass& pass, const std::string& function, Text text,
+                       Change change) const {
+  std::string before = options_.on_step ? text() : "";
+  change();
+  if (options_.on_step)
+    options_.on_step({pass.name, function, !is_required(pass), [&] { return before; }, text});
+  if (options_.print_after.contains(std::string(pass.name)))
+    fmt::print(stderr, "; after {}\n{}\n", pass.name, text());
+}
+
+void Runner::announce(std::string_view stage) {
+  stage_ = stage;
+  turn_to("");
+  if (options_.on_stage) options_.on_stage(stage);
+}
+
+void Runner::turn_to(const std::string& function) {
+  function_ = function;
+  claims_.clear();
+}
+
+void Runner::receive(Remark remark) {
+  remark.pass = stage_;
+  remark.function = function_;
+  if (remark.is_missed) return show_remark_(remark);
+  claims_.push_back(std::move(remark));
+}
+
+// Without the checker, a slip in a loaded pass would show as a crash in some later one.
+void Runner::check_form(const Pass& pass, const ir::Module& module, const ir::Function& fn) const {
+  if (verifier_ || std::ranges::count(options_.loaded_passes, pass.name, &Pass::name) == 0) return;
+  if (const auto fault = ir::find_fault(module, fn))
+    throw InputError(fmt::format("pass '{}' gave malformed code {}", pass.name, *fault));
+}
+
+void Runner::run_on_symbols(const Pass& pass, ir::Module& module) {
+  if (!is_on(pass, false)) return;
+  auto changes = std::get<SymbolPass>(pass.run)(module);
+  // One source file cannot tell what the others do with a name that they share.
+  std::erase_if(changes, [&](const witness::SymbolChange& change) {
+    return options_.is_local && module.symbols[change.symbol].is_external &&
+           change.kind != witness::SymbolChange::Kind::remove;
+  });
+  if (changes.empty() || !admit(pass, "", false, [&] { return verifier_->check(module, changes); }))
+    return;
+  const auto apply = [&] {
+    for (const auto& change : changes) witness::apply(change, module);
+  };
+  take_step(pass, "", [&] { return print(module); }, apply);
+}
+
+Functions Runner::reshape(const Pass& pass, ir::Module& module) {
+  if (!is_on(pass, false)) return {};
+  witness::Reshaping step = std::get<ModulePass>(pass.run)(module, options_);
+  const auto check = [&] {
+    verifier_->study(module);
+    const auto before = snapshot(module);
+    return prove(before, [before, change = snapshot(step)](verifier::Verifier& verifier) {
+      return verifier.check(*before, *change);
+    });
+  };
+  if (!step || !admit(pass, "", false, check)) return {};
+  Functions changed = witness::functions_of(step);
+  const auto apply = [&] { witness::apply(std::move(step), module); };
+  take_step(pass, "", [&] { return print(module); }, apply);
+  return changed;
+}
+
+Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* only) {
+  announce(pass.name);
+  if (std::holds_alternative<ModulePass>(pass.run)) return reshape(pass, module);
+  if (std::holds_alternative<SymbolPass>(pass.run)) {
+    run_on_symbols(pass, module);
+    return {};
+  }
+  Functions changed;
+  PassContext context{module, options_};
+  context.target = target_;
+  std::shared_ptr<const ir::Module> before;  // the module as this pass found it
+  const size_t old_symbols = module.symbols.size();
+  for (const SymbolId symbol : callees_first(module)) {
+    ir::Function& fn = module.functions.at(symbol);
+    if (!is_on(pass, fn.is_library) || (only != nullptr && !only->contains(symbol))) continue;
+    turn_to(module.symbols[symbol].name);
+    auto rewrite = std::get<FunctionPass>(pass.run)(fn, context);
+    if (rewrite) rewrite->function.symbol = symbol;  // the checker finds the source by it
+    const auto check = [&] {
+      if (!before) {
+        before = snapshot(module);
+        verifier_->study(module);
+      }
+      // A copy would lack the new locals, and the callees as this pass has left them.
+      if (!rewrite->witness.inlinings.empty() || before->symbols.size() != module.symbols.size())
+        return verifier_->check(module, rewrite->function, rewrite->witness);
+      return prove(before, [before, after = snapshot(rewrite->function),
+                            witness = std::move(rewrite->witness)](verifier::Verifier& verifier) {
+        return verifier.check(*before, *after, witness);
+      });
+    };
+    if (!rewrite || !admit(pass, module.symbols[symbol].name, fn.is_library, check)) continue;
+    check_form(pass, module, rewrite->function);
+    const auto replace = [&] { fn = std::move(rewrite->function); };
+    take_step(pass, module.symbols[symbol].name, [&] { return print(module, fn); }, replace);
+    ir::compact(fn);  // only now, so that what is shown keeps the numbers that the pass saw
+    changed.insert(symbol);
+  }
+  if (const auto fault =
+          verifier_ ? verifier::find_wrong_addition(module.symbols, old_symbols) : std::nullopt)
+    record({std::string(pass.name), "", Verdict::not_proved, *fault});
+  return changed;
+}
+
+mir::Program Runner::select(ir::Module& module, const Target& target,
+                            const HandlerStacks& handlers) {
+  announce("selection");
+  if (!verifier_) return select_program(module, target, options_, {}, handlers).program;
+  // A function's contract can change with its code, so all are proved again after a fallback.
+  for (std::set<SymbolId> plain;;) {
+    const auto source = snapshot(module);
+    verifier_->study(module);
+    Selection selection = select_program(module, target, options_, plain, handlers);
+    const verifier::Result declared =
+        verifier::Verifier::check_declarations(module, selection.program);
+    std::vector<Step> steps{{"selection", "", declared.verdict, declared.reason}};
+    const auto program = snapshot(selection.program);
+    Functions failed;
+    for (const auto& [symbol, fn] : module.functions) {
+      turn_to(module.symbols[symbol].name);
+      auto result = prove(
+          source, [source, program, function = symbol,
+                   witness = std::move(selection.witnesses[symbol])](verifier::Verifier& verifier) {
+            return verifier.check_selection(*source, *program, function, witness);
+          });
+      steps.push_back(
+          {"selection", module.symbols[symbol].name, result.verdict, std::move(result.reason)});
+      if (result.verdict == Verdict::not_proved && plain.insert(symbol).second) {
+        failed.insert(symbol);
+        report_.rolled_back.push_back(steps.back());
+      }
+    }
+    if (!failed.empty() && std::ranges::count(steps, Verdict::refuted, &Step::verdict) == 0) {
+      run(backend::kCutBlocksFinely, module, &failed);
+      announce("selection");
+      continue;
+    }
+    for (Step& step : steps) record(std::move(step));
+    return std::move(selection.program);
+  }
+}
+
+void Runner::check_file(const mir::Program& program, std::string_view file, const Image& image,
+                        const Target& target) {
+  if (!verifier_) return;
+  const auto routine = verifier::find_unproved_routine(program);
+  record(routine ? Step{"runtime", *routine, Verdict::not_proved,
+                        "it is not one of the routines that the tests prove"}
+                 : Step{"runtime"});
+  for (auto& [name, result] : verifier::check_image(program, file, image, target,
+                                                    {target.nmi_handler, target.irq_handler}))
+    record({std::string(name), "", result.verdict, std::move(result.reason)});
+}
+
+void Runner::run(const Pass& pass, mir::Program& program) {
+  announce(pass.name);
+  std::shared_ptr<const mir::Program> before;
+  for (auto& entry : program.functions) {
+    mir::Function& fn = entry.second;
+    if (fn.is_runtime || !is_on(pass, fn.is_library)) continue;
+    turn_to(program.symbols[fn.symbol].name);
+    auto rewrite = std::get<MachinePass>(pass.run)(fn, program, options_);
+    if (rewrite) rewrite->function.symbol = entry.first;
+    const auto check = [&] {
+      if (!before) before = snapshot(program);
+      return prove(nullptr, [before, after = snapshot(rewrite->function),
+                             witness = std::move(rewrite->witness)](verifier::Verifier& verifier) {
+        return verifier.check(*before, *after, witness);
+      });
+    };
+    if (!rewrite || !admit(pass, program.symbols[fn.symbol].name, fn.is_library, check)) continue;
+    const auto replace = [&] { fn = std::move(rewrite->function); };
+    take_step(pass, program.symbols[fn.symbol].name, [&] { return print(program, fn); }, replace);
+  }
+}
+
+}  // namespace xcc
