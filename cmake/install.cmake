@@ -5,7 +5,8 @@ set(package lib/cmake/xcc)
 
 # The tools hold the C library and the layouts. These copies are for editors, and to start from.
 install(DIRECTORY compiler/runtime/include compiler/targets DESTINATION ${share})
-install(DIRECTORY fixtures/bench fixtures/example-pass DESTINATION ${share} PATTERN build EXCLUDE)
+install(DIRECTORY fixtures/bench fixtures/example-pass fixtures/examples DESTINATION ${share}
+        PATTERN build EXCLUDE)
 install(FILES cmake/toolchain.cmake cmake/toolchain-rules.cmake DESTINATION ${share})
 install(FILES README.md DESTINATION share/doc/xcc)
 install(DIRECTORY docs proofs-notes DESTINATION share/doc/xcc)
