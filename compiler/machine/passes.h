@@ -1,4 +1,4 @@
-// The passes over machine code. Each is described in the file of its name.
+// The passes over machine code. Each is described in the file of its name in passes/.
 #pragma once
 
 #include "compiler/machine/editor.h"

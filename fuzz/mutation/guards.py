@@ -26,7 +26,7 @@ TESTS = [
     "verifier/tests/selection_test.cpp",
     "verifier/tests/simulation_test.cpp",
     "verifier/tests/witness_test.cpp",
-    "compiler/tests/image_rules_test.cpp",
+    "compiler/tests/link/image_rules_test.cpp",
 ]
 # These search for counterexamples, which takes seconds.
 SLOW_TESTS = "Simulation.*"

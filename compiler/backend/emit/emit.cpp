@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compiler/backend/emit/layout.h"
+#include "compiler/backend/emit/pieces.h"
 
 namespace xcc::backend {
 namespace {
@@ -34,8 +34,8 @@ class Emitter final : public Sink {
       fn_.label_count += static_cast<uint32_t>(graph_.blocks[graph_.order[i]].edges.size());
     }
     for (const BlockId id : graph_.order) emit_block(id);
-    std::vector<size_t> order = lay_out(pieces_);
-    if (!is_plain_) order = improve_layout(pieces_, std::move(order), byte_weight_at(graph_, 1));
+    std::vector<size_t> order = chain_pieces(pieces_);
+    if (!is_plain_) order = improve_order(pieces_, std::move(order), byte_weight_at(graph_, 1));
     for (size_t i = 0; i < order.size(); ++i) {
       place(order[i], i + 1 < order.size() ? order[i + 1] : SIZE_MAX);
     }

@@ -1,6 +1,6 @@
 // Joins pieces into chains along the edges that gain most (Pettis and Hansen). The chains keep the
 // order of the control flow, so that branches stay short.
-#include "compiler/backend/emit/layout.h"
+#include "compiler/backend/emit/pieces.h"
 
 #include <algorithm>
 #include <numeric>
@@ -43,7 +43,7 @@ std::vector<Link> links_of(const std::vector<Piece>& pieces) {
 
 }  // namespace
 
-std::vector<size_t> lay_out(const std::vector<Piece>& pieces) {
+std::vector<size_t> chain_pieces(const std::vector<Piece>& pieces) {
   std::vector<size_t> next(pieces.size(), kNone), previous = next;
   std::vector<size_t> other_end(pieces.size());  // of the chain, for its first and last pieces
   std::iota(other_end.begin(), other_end.end(), 0);

@@ -22,10 +22,10 @@ struct Piece {
 
 // An order in which the busiest edges fall through. It starts with piece 0, and leaves out the
 // pieces that this does not reach.
-std::vector<size_t> lay_out(const std::vector<Piece>& pieces);
+std::vector<size_t> chain_pieces(const std::vector<Piece>& pieces);
 
-std::vector<size_t> improve_layout(const std::vector<Piece>& pieces, std::vector<size_t> order,
-                                   float cycles_per_byte);
+std::vector<size_t> improve_order(const std::vector<Piece>& pieces, std::vector<size_t> order,
+                                  float cycles_per_byte);
 
 // Which of its two exits a piece's branch takes. The other falls through to `next`, or jumps.
 inline size_t taken_exit(const Piece& piece, size_t next) {

@@ -1,7 +1,7 @@
 // For each rule about handlers: a link that keeps it is proved, and one that breaks it is not.
 #include "compiler/frontend/frontend.h"
 #include "compiler/tests/contains.h"
-#include "compiler/tests/linked.h"
+#include "compiler/tests/link/linked.h"
 #include "semantics/witness/reshaping.h"
 
 namespace xcc {

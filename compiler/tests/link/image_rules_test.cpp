@@ -1,5 +1,5 @@
 // For each rule of the image check: a link that keeps it is proved, and one that breaks it is not.
-#include "compiler/tests/linked.h"
+#include "compiler/tests/link/linked.h"
 
 namespace xcc {
 namespace {

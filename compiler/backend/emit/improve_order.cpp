@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "compiler/backend/emit/layout.h"
+#include "compiler/backend/emit/pieces.h"
 
 namespace xcc::backend {
 namespace {
@@ -126,8 +126,8 @@ class Improver {
 
 }  // namespace
 
-std::vector<size_t> improve_layout(const std::vector<Piece>& pieces, std::vector<size_t> order,
-                                   float cycles_per_byte) {
+std::vector<size_t> improve_order(const std::vector<Piece>& pieces, std::vector<size_t> order,
+                                  float cycles_per_byte) {
   return Improver(pieces, std::move(order), cycles_per_byte).run();
 }
 
