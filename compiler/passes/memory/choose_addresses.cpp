@@ -11,9 +11,12 @@
 #include <set>
 
 #include "compiler/analysis/counters.h"
+#include "compiler/analysis/operations.h"
+#include "compiler/passes/arithmetic/passes.h"
 #include "compiler/passes/editing/emit_sum.h"
 #include "compiler/passes/editing/heat.h"
 #include "compiler/passes/invariants.h"
+#include "compiler/passes/loops/passes.h"
 #include "compiler/passes/memory/passes.h"
 #include "semantics/domain/bits.h"
 
@@ -61,7 +64,8 @@ class Chooser {
     }
     for (const BlockId block : cfg_.order()) {
       bounds_.clear();
-      expects_tables_ = level >= Level::O3 && context.options.may_grow() && heat.runs(block) > 1;
+      expects_tables_ =
+          level >= kTabulate.level && context.options.may_grow() && heat.runs(block) > 1;
       editor_.rewrite(block, [&](ValueId id) {
         if (is_access(fn_[id].op) && !fn_[id].index()) choose(id);
         return ValueId{};
@@ -95,7 +99,7 @@ class Chooser {
 
   bool is_small(ValueId root) const {
     return fn_[root].op == Op::address && symbols_[fn_[root].symbol].is_defined &&
-           symbols_[fn_[root].symbol].size <= 256;
+           symbols_[fn_[root].symbol].size <= kByteValues;
   }
 
   int start_of(const Sum& address) const {
@@ -258,7 +262,7 @@ class Chooser {
     // Through a pointer, a small constant is the index, unless there is another.
     ValueId pointer = editor_.resolve(address.root);
     const bool is_direct = is_constant(fn_[address.root].op) && plan.base_terms.empty();
-    const bool fits_offset = !is_indexed && !is_direct && constant + 8 <= 256;
+    const bool fits_offset = !is_indexed && !is_direct && constant + kI64.bytes() <= kByteValues;
     if (!fits_offset && constant != 0)
       pointer = editor_.emit_with(Op::ptr_add, pointer, std::exchange(constant, 0));
     if (!plan.base_terms.empty())
