@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "compiler/frontend/frontend.h"
+#include "compiler/passes/editor.h"
 #include "compiler/pipeline/build.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
@@ -82,6 +83,29 @@ TEST(Runner, RollsBackAnOptimisationThatIsNotProved) {
   EXPECT_EQ(runner.report().verdict, Verdict::proved);
   EXPECT_EQ(runner.report().rolled_back.size(), 1U);
   EXPECT_FALSE(module.functions.at(kFirst).never_inline);
+}
+
+// Its witness is missing if a block is long.
+PassResult prove_only_short_blocks(const ir::Function& fn, PassContext& context) {
+  Editor editor(fn, context);
+  editor.fn().never_inline = true;
+  editor.mark_changed();
+  PassResult result = editor.finish();
+  for (const ir::Block& block : fn.blocks) {
+    if (block.insts.size() > 10) result->witness = {};
+  }
+  return result;
+}
+
+TEST(Runner, TriesARequiredStepAgainOnShortBlocks) {
+  std::string text = "ir 1\nglobal @g size 1\nfunc @f() {\njump l\nl:\n";
+  for (int i = 0; i < 40; ++i) text += "store volatile i8 1, @g\n";
+  ir::Module module = ir::parse(text + "jump l\n}\n", "test.ir");
+  Runner runner({.validation = Validation::on});
+  runner.run({"short-only", Level::O0, prove_only_short_blocks, ""}, module);
+  EXPECT_EQ(runner.report().verdict, Verdict::proved);
+  EXPECT_EQ(runner.report().rolled_back.size(), 1U);
+  EXPECT_TRUE(module.functions.begin()->second.never_inline);
 }
 
 TEST(Runner, FailsOnARequiredStepThatIsNotProved) {

@@ -73,7 +73,8 @@ verifier::Result Runner::prove(std::shared_ptr<const ir::Module> studied,
 }
 
 template <class Check>
-bool Runner::admit(const Pass& pass, const std::string& function, bool is_library, Check check) {
+bool Runner::admit(const Pass& pass, const std::string& function, bool is_library, Check check,
+                   bool has_second_try) {
   if (!is_required(pass) && ++steps_taken_ == options_.step_limit && !options_.on_step) {
     fmt::print(stderr, "xcc: note: step {}, the last, is pass '{}' on '{}'\n", steps_taken_,
                pass.name, function);
@@ -81,7 +82,7 @@ bool Runner::admit(const Pass& pass, const std::string& function, bool is_librar
   if (verifier_) {
     verifier::Result result = check();
     Step step{std::string(pass.name), function, result.verdict, std::move(result.reason)};
-    if (step.verdict == Verdict::not_proved && !is_required(pass)) {
+    if (step.verdict == Verdict::not_proved && (has_second_try || !is_required(pass))) {
       report_.rolled_back.push_back(std::move(step));
     } else {
       record(std::move(step));
@@ -170,6 +171,24 @@ Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* onl
     run_on_symbols(pass, module);
     return {};
   }
+  if (!is_required(pass)) return run_on_functions(pass, module, only);
+  Functions unproved;
+  Functions changed = run_on_functions(pass, module, only, &unproved);
+  if (unproved.empty()) return changed;
+  cut_finely(module, unproved);
+  announce(pass.name);
+  changed.merge(run_on_functions(pass, module, &unproved));
+  return changed;
+}
+
+// A proof starts afresh at each block, so no goal is then larger than a few operations.
+void Runner::cut_finely(ir::Module& module, const Functions& functions) {
+  announce(backend::kCutBlocksFinely.name);
+  run_on_functions(backend::kCutBlocksFinely, module, &functions);
+}
+
+Functions Runner::run_on_functions(const Pass& pass, ir::Module& module, const Functions* only,
+                                   Functions* to_try_again) {
   Functions changed;
   PassContext context{module, options_};
   context.target = target_;
@@ -194,7 +213,11 @@ Functions Runner::run(const Pass& pass, ir::Module& module, const Functions* onl
         return verifier.check(*before, *after, witness);
       });
     };
-    if (!rewrite || !admit(pass, module.symbols[symbol].name, fn.is_library, check)) continue;
+    if (!rewrite) continue;
+    if (!admit(pass, module.symbols[symbol].name, fn.is_library, check, to_try_again != nullptr)) {
+      if (to_try_again != nullptr) to_try_again->insert(symbol);
+      continue;
+    }
     check_form(pass, module, rewrite->function);
     const auto replace = [&] { fn = std::move(rewrite->function); };
     take_step(pass, module.symbols[symbol].name, [&] { return print(module, fn); }, replace);
@@ -236,7 +259,7 @@ mir::Program Runner::select(ir::Module& module, const Target& target,
       }
     }
     if (!failed.empty() && std::ranges::count(steps, Verdict::refuted, &Step::verdict) == 0) {
-      run(backend::kCutBlocksFinely, module, &failed);
+      cut_finely(module, failed);
       announce("selection");
       continue;
     }

@@ -26,7 +26,8 @@ class Runner {
 
   // On each function for which the options turn the pass on, callees first; a pass on functions can
   // be kept to `only` some, and gives those that it changed. Once the report's verdict is not
-  // "proved", nothing more is run.
+  // "proved", nothing more is run. A step that must be taken, and is not proved, is tried again on
+  // short blocks.
   Functions run(const Pass& pass, ir::Module& module, const Functions* only = nullptr);
   void run(const Pass& pass, mir::Program& program);
 
@@ -56,11 +57,16 @@ class Runner {
   // What a check may keep reading: a copy if it runs in the background, and else the code itself.
   template <class Code>
   std::shared_ptr<const Code> snapshot(const Code& code) const;
+  // With `to_try_again`, a step that must be taken can be rolled back, and its function goes there.
+  Functions run_on_functions(const Pass& pass, ir::Module& module, const Functions* only,
+                             Functions* to_try_again = nullptr);
+  void cut_finely(ir::Module& module, const Functions& functions);
   void run_on_symbols(const Pass& pass, ir::Module& module);
   Functions reshape(const Pass& pass, ir::Module& module);
   // Whether a step may take effect. `check` gives the verifier's result.
   template <class Check>
-  bool admit(const Pass& pass, const std::string& function, bool is_library, Check check);
+  bool admit(const Pass& pass, const std::string& function, bool is_library, Check check,
+             bool has_second_try = false);
   // Does `change`, and shows the code that `text` gives to those who asked for it.
   template <class Text, class Change>
   void take_step(const Pass& pass, const std::string& function, Text text, Change change) const;
