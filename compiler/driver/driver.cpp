@@ -234,9 +234,8 @@ class Run {
     }
     if (!command_.map.empty()) {
       const bool is_json = extension_of(command_.map) == ".json";
-      outputs_.push_back(
-          {command_.map, (is_json ? write_json_map : write_text_map)(
-                             built.image, find_recursion(built.program, built.image))});
+      outputs_.push_back({command_.map, (is_json ? write_json_map : write_text_map)(
+                                            built.program, target, built.options)});
     }
     if (!command_.listing.empty()) {
       outputs_.push_back(

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/link/linker.h"
+#include "compiler/link/names.h"
 
 namespace xcc::linker {
 
@@ -15,9 +16,9 @@ void report_overflow(const Region& region, uint64_t excess, std::vector<Occupant
       "occupants are:",
       region.name, region.first, region.last, excess, excess == 1 ? "" : "s");
   const bool holds_recursion = std::ranges::any_of(occupants, [](const Occupant& occupant) {
-    return occupant.name.starts_with("__xcc_saved_") || occupant.name == "__xcc_frames";
+    return occupant.name.starts_with(kSaveTablePrefix) || occupant.name.starts_with(kFrameStack);
   });
-  const bool holds_code = std::ranges::count(occupants, "__xcc_start", &Occupant::name) != 0;
+  const bool holds_code = std::ranges::count(occupants, kStartup, &Occupant::name) != 0;
   std::ranges::stable_sort(occupants, std::greater{}, &Occupant::size);
   occupants.resize(std::min(occupants.size(), kListed));
   for (const auto& [name, size] : occupants) message += fmt::format("\n{:8}  {}", size, name);
@@ -26,8 +27,8 @@ void report_overflow(const Region& region, uint64_t excess, std::vector<Occupant
 }
 
 std::string error_at(const mir::Program& program, SourceLine line) {
-  if (line.line == 0 || line.file >= program.files.size()) return "";
-  return fmt::format("{}:{}: error: ", program.files[line.file], line.line);
+  const std::string place = show_line(program.files, line);
+  return place.empty() ? place : place + ": error: ";
 }
 
 void refuse_place(const mir::Program& program, SymbolId id, std::string_view reason) {
@@ -36,13 +37,6 @@ void refuse_place(const mir::Program& program, SymbolId id, std::string_view rea
                                                  : fmt::format("in section '{}'", symbol.section);
   throw InputError(fmt::format("{}'{}' cannot lie {}: {}", error_at(program, symbol.line),
                                source_name(symbol.name), place, reason));
-}
-
-std::string source_name(std::string_view name) {
-  constexpr std::string_view kStatic = "static.";
-  if (name.starts_with(kStatic)) name.remove_prefix(kStatic.size());
-  const size_t dot = name.find_last_not_of("0123456789");
-  return std::string(dot < name.size() && name[dot] == '.' ? name.substr(0, dot) : name);
 }
 
 }  // namespace xcc::linker

@@ -1,4 +1,4 @@
-// The errors for what cannot be placed.
+// The errors for what does not fit or cannot be placed.
 #pragma once
 
 #include <string>
@@ -23,8 +23,5 @@ std::string error_at(const mir::Program& program, SourceLine line);
 
 // Throws InputError, at the line of a symbol whose source asks for an impossible place.
 [[noreturn]] void refuse_place(const mir::Program& program, SymbolId id, std::string_view reason);
-
-// A symbol's name without what the compiler adds to make it unique.
-std::string source_name(std::string_view name);
 
 }  // namespace xcc::linker

@@ -7,6 +7,7 @@
 #include "compiler/link/code/startup.h"
 #include "compiler/link/errors.h"
 #include "compiler/link/linker.h"
+#include "compiler/link/names.h"
 #include "compiler/link/placement/regions.h"
 #include "compiler/link/storage/caching.h"
 #include "semantics/image/formats.h"
@@ -99,7 +100,7 @@ class Planner {
 
   // The startup code is added last, and so placed first.
   void add_system() {
-    layout_.startup = name_function("__xcc_start");
+    layout_.startup = name_function(std::string(kStartup));
     if (target_.format == Format::prg) {
       needs_.kept = add_object({.name = "__xcc_kept", .size = kept_bytes(needs_, target_)},
                                {&target_.region_of(Section::zeroed), Start::unset});
@@ -173,65 +174,7 @@ class Planner {
   std::vector<Unit> own_units_;
 };
 
-std::vector<uint8_t> encode(const Layout& layout, const Code& code) {
-  std::vector<uint8_t> bytes;
-  for (const Code::Line& line : code.lines) {
-    const mir::Inst& inst = line.inst;
-    if (inst.kind == mir::Inst::Kind::label) continue;
-    uint16_t value = layout.value_of(inst.operand, code);
-    if (line.is_byte) {
-      bytes.push_back(value);
-      continue;
-    }
-    const auto opcode = cpu::encode(inst.op, inst.mode);
-    if (!opcode)
-      throw InternalError(fmt::format("'{}' has a '{}' with no encoding",
-                                      layout.symbols[code.symbol].name, cpu::name_of(inst.op)));
-    if (inst.mode == mir::Mode::relative)
-      value -= layout.addresses.at(code.symbol) + line.offset + line.size();
-    bytes.push_back(*opcode);
-    if (line.size() > 1) bytes.push_back(value & 0xFF);
-    if (line.size() > 2) bytes.push_back(value >> 8);
-  }
-  return bytes;
-}
-
-std::vector<uint8_t> encode(const Layout& layout, const Symbol& object) {
-  std::vector<uint8_t> bytes = object.data;
-  bytes.resize(object.size);
-  for (const Relocation& pointer : object.relocations) {
-    if (pointer.apply(layout.addresses.at(pointer.target), bytes)) continue;
-    throw InputError(fmt::format("'{}' needs an address in page zero, and '{}'{:+} is not one",
-                                 object.name, layout.symbols[pointer.target].name, pointer.addend));
-  }
-  return bytes;
-}
-
 }  // namespace
-
-uint16_t Layout::value_of(const mir::Operand& operand, const Code& within) const {
-  uint16_t value = operand.offset;
-  if (operand.symbol) value += addresses.at(operand.symbol);
-  if (operand.label) value += addresses.at(within.symbol) + within.label_offsets[operand.label];
-  if (operand.part == mir::Operand::Part::whole) return value;
-  return operand.part == mir::Operand::Part::low ? value & 0xFF : value >> 8;
-}
-
-std::vector<uint8_t> Layout::bytes_of(SymbolId id) const {
-  return code.contains(id) ? encode(*this, code.at(id)) : encode(*this, symbols[id]);
-}
-
-uint32_t Layout::stored_bytes(Format format) const {
-  constexpr uint32_t kSegmentHeader = 4;
-  uint32_t bytes = 0, end = 0;
-  for (const SymbolId id : loaded) {
-    const uint32_t gap = addresses.at(id) - end;
-    if (gap != 0 && !is_rom(format)) bytes += format == Format::xex ? kSegmentHeader : gap;
-    bytes += size_of(id);
-    end = addresses.at(id) + size_of(id);
-  }
-  return bytes;
-}
 
 Layout lay_out(mir::Program program, const Target& target, const Options& options) {
   const SymbolId scratch = program.symbols.add(

@@ -38,7 +38,7 @@ struct Reserved {
   std::string_view what;
 };
 constexpr Reserved kReserved[] = {
-    {Format::xex, 0x02E0, 0x02E3, "the loader's vectors"},
+    {Format::xex, kRunAddress, kInitAddress + 1, "the loader's vectors"},
     {Format::xex, 0x0340, 0x034F, "the console's control block"},
     {Format::prg, 0x0000, 0x0001, "the processor's port"},
     {Format::prg, 0x0090, 0x0333, "the KERNAL's variables"},

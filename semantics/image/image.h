@@ -53,9 +53,8 @@ struct Image {
       stack_bytes;  // the hardware stack's worst case, unless there is recursion
   // The witness of layout and encoding: where each entry of each function's `code` begins.
   std::map<SymbolId, std::vector<uint16_t>> code_addresses;
-  std::vector<LineEntry> lines;    // one for each instruction, in rising order
-  std::vector<std::string> files;  // that the lines refer to
-  std::vector<Region> regions;     // the target's
+  std::vector<LineEntry> lines;  // one for each instruction, in rising order
+  std::vector<Region> regions;   // the target's
 };
 
 // The Atari's executable format.

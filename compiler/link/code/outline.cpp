@@ -15,6 +15,8 @@
 
 #include "compiler/link/code/expand.h"
 #include "compiler/link/code/repeats.h"
+#include "compiler/link/names.h"
+#include "compiler/link/storage/stack.h"
 #include "compiler/machine/flow.h"
 
 namespace xcc::linker {
@@ -25,7 +27,7 @@ using mir::Mode;
 using mir::Op;
 
 // Each round can put calls of the earlier rounds' subroutines into new ones.
-constexpr uint32_t kRounds = 4, kReturnAddress = 2;
+constexpr uint32_t kRounds = 4;
 
 using ItemId = Id<struct ItemTag>;
 
@@ -61,7 +63,9 @@ class Outliner {
   }
 
   CodeMoves run() {
-    for (uint32_t round = 0; round < kRounds && outline_repeats();) ++round;
+    for (uint32_t round = 0; round < kRounds; ++round) {
+      if (!outline_repeats()) break;
+    }
     for (auto& [symbol, body] : bodies_) join_returns(body);
     IdVector<ItemId, CodePlace> places(items_.size());
     for (const auto& [symbol, body] : bodies_) write_back(symbol, body, places);
@@ -159,7 +163,7 @@ class Outliner {
   SymbolId add_subroutine() {
     const size_t number = subroutines_.size();
     const SymbolId symbol = program_.symbols.add(
-        {.name = fmt::format("__xcc_outlined_{}", number), .kind = Symbol::Kind::function});
+        {.name = fmt::format("{}{}", kOutlinedPrefix, number), .kind = Symbol::Kind::function});
     program_.functions[symbol].symbol = symbol;
     subroutines_.insert(symbol);
     return symbol;

@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <span>
 
 #include "compiler/link/layout.h"
+#include "compiler/link/names.h"
 #include "compiler/link/output/writers.h"
 #include "semantics/mir/syntax.h"
 
@@ -15,12 +15,11 @@ namespace {
 
 using linker::Code;
 using linker::Layout;
+using linker::show_addend;
 using mir::Mode;
 using mir::Operand;
 
 constexpr uint32_t kBytesPerLine = 16;
-
-std::string show_addend(int32_t addend) { return addend == 0 ? "" : fmt::format("{:+}", addend); }
 
 class Ca65Writer {
  public:
@@ -42,7 +41,9 @@ class Ca65Writer {
     write_bytes({header.begin(), header.end()}, 0, header.size());
     if (!is_xex) end_ = first_stored_address(image_);
     for (std::span rest(layout_.loaded); !rest.empty();) rest = rest.subspan(write_segment(rest));
-    if (is_xex) text_ += fmt::format("\n\t.word $02E0, $02E1, {}\n", names_.at(layout_.startup));
+    if (is_xex)
+      text_ += fmt::format("\n\t.word ${:04X}, ${:04X}, {}\n", kRunAddress, kRunAddress + 1,
+                           names_.at(layout_.startup));
     if (!image_.chr.empty()) text_ += "\n\t.org 0  ; CHR ROM\n";
     write_bytes(image_.chr, 0, image_.chr.size());
     return std::move(text_);
@@ -53,8 +54,7 @@ class Ca65Writer {
   void choose_names() {
     std::set<std::string> taken;
     for (const auto& [id, address] : layout_.addresses) {
-      std::string name = "_" + layout_.symbols[id].name;
-      std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+      std::string name = "_" + linker::as_identifier(layout_.symbols[id].name);
       while (!taken.insert(name).second) name += fmt::format("_{}", id.index);
       names_[id] = name;
     }
@@ -118,9 +118,9 @@ class Ca65Writer {
         text_ += show_operand(inst.operand) + ":\n";
         continue;
       }
-      if (inst.line.line != 0 && inst.line.file < files_.size() &&
-          std::exchange(last, inst.line) != inst.line)
-        text_ += fmt::format("\t; {}:{}\n", files_[inst.line.file], inst.line.line);
+      const std::string place = linker::show_line(files_, inst.line);
+      if (!place.empty() && std::exchange(last, inst.line) != inst.line)
+        text_ += fmt::format("\t; {}\n", place);
       text_ +=
           "\t" +
           (line.is_byte ? ".byte " + show_operand(inst.operand) : show_instruction(inst, code)) +

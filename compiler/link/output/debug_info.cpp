@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "compiler/link/names.h"
 #include "semantics/support/text.h"
 
 namespace xcc {
@@ -196,7 +197,7 @@ class Collector {
   void add_object(const Placement& placed) {
     if (placed.kind == Symbol::Kind::local || !is_in_memory(placed)) return;
     debug::Object object{placed.name, placed.address, placed.size, kNone, placed.address};
-    if (placed.name == "__xcc_frame") info_.frame_pointer = placed.address;
+    if (placed.name == linker::kFramePointer) info_.frame_pointer = placed.address;
     const Symbol* symbol =
         program_.symbols.contains(placed.symbol) ? &program_.symbols[placed.symbol] : nullptr;
     const bool is_assembly = symbol != nullptr && symbol->assembled.role == Assembled::Role::code;
@@ -207,7 +208,7 @@ class Collector {
       if (is_new)
         info_.functions.push_back({placed.name, is_assembly ? place_of(placed.line).first : kNone});
       object.function = entry->second;
-      object.is_outlined = placed.name.starts_with("__xcc_outlined_");
+      object.is_outlined = placed.name.starts_with(linker::kOutlinedPrefix);
       if (!object.is_outlined)
         add_lines(object,
                   is_assembly ? lines_of_assembly(*symbol, placed.address) : lines_of(object));
@@ -251,8 +252,7 @@ class Collector {
     }
   }
 
-  // Without optimisation, a function begins by storing each byte of its parameters, on its own
-  // line.
+  // Without optimisation, a function first stores its parameters, on the line of its name.
   void note_convention(const mir::Function& fn, debug::Object& object) {
     const Symbol& symbol = source_.symbols[fn.symbol];
     if (symbol.description.empty() || !image_.code_addresses.contains(fn.symbol)) return;

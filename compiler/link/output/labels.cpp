@@ -1,16 +1,15 @@
+// The labels of a program, in the forms that emulators read.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cctype>
 #include <set>
 
+#include "compiler/link/names.h"
 #include "compiler/link/output/debug_info.h"
 
 namespace xcc {
 
-// All three take letters, digits and underscores. VICE keeps the names of registers for itself.
-static std::string plain_name(std::string name, std::set<std::string>& taken) {
-  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+static std::string unique_label(std::string name, std::set<std::string>& taken) {
   if (std::isdigit(name[0]) != 0) name.insert(0, "_");
   while (!taken.insert(name).second) name += '_';
   return name;
@@ -36,9 +35,10 @@ Labels labels_of(const debug::Info& info, const Image& image) {
   const bool is_atari = image.format == Format::xex, is_nes = image.format == Format::nes;
   Labels labels{is_atari ? ".lab" : is_nes ? ".mlb" : ".vs"};
   std::set<std::string> taken;
+  // VICE keeps the names of registers for itself.
   if (!is_atari && !is_nes) taken = {"A", "X", "Y", "PC", "SP", "FL"};
   for (const debug::Object& object : info.objects) {
-    const std::string name = plain_name(object.name, taken);
+    const std::string name = unique_label(linker::as_identifier(object.name), taken);
     labels.text += is_atari ? fmt::format("{:04X} {}\n", object.address, name)
                    : is_nes ? mesen_label(object, name, first_stored_address(image))
                             : fmt::format("al C:{:04X} .{}\n", object.address, name);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "compiler/link/layout.h"
+#include "compiler/link/names.h"
 #include "compiler/link/output/writers.h"
 #include "semantics/mir/syntax.h"
 #include "semantics/support/text.h"
@@ -83,15 +84,14 @@ class ListingWriter {
   }
 
   void write_source(SourceLine where) {
-    if (where.line == 0 || where.file >= files_.size() || std::exchange(last_line_, where) == where)
-      return;
+    const std::string place = linker::show_line(files_, where);
+    if (place.empty() || std::exchange(last_line_, where) == where) return;
     const auto [source, is_new] = sources_.try_emplace(files_[where.file]);
     if (is_new) source->second = split_lines(read_source_(source->first));
     std::string_view line;
     if (where.line <= source->second.size()) line = source->second[where.line - 1];
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-    text_ +=
-        fmt::format("; {}:{}:{}{}\n", source->first, where.line, line.empty() ? "" : " ", line);
+    text_ += fmt::format("; {}:{}{}\n", place, line.empty() ? "" : " ", line);
   }
 
   void write_instruction(uint32_t offset, Bytes bytes, const mir::Operand& operand) {
@@ -107,7 +107,7 @@ class ListingWriter {
         fmt::format("${:0{}X}", value, is_branch || bytes.size() == 3 ? 4 : 2));
     if (operand.symbol) {
       instruction = fmt::format("{:14}; {}{}", instruction, layout_.symbols[operand.symbol].name,
-                                operand.offset == 0 ? "" : fmt::format("{:+}", operand.offset));
+                                linker::show_addend(operand.offset));
     }
     text_ += fmt::format("{:04X}  {:10}{:4}{}\n", start_ + offset, show_bytes(bytes),
                          show_cycles(opcode), instruction);

@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "compiler/link/linker.h"
 
@@ -21,7 +20,9 @@ std::string write_listing(const mir::Program& program, const Target& target, con
                           const SourceReader& read_source);
 
 // What lies where, for people and for scripts.
-std::string write_text_map(const Image& image, const std::vector<std::string>& recursive = {});
-std::string write_json_map(const Image& image, const std::vector<std::string>& recursive = {});
+std::string write_text_map(const mir::Program& program, const Target& target,
+                           const Options& options = {});
+std::string write_json_map(const mir::Program& program, const Target& target,
+                           const Options& options = {});
 
 }  // namespace xcc

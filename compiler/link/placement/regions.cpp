@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/link/errors.h"
+#include "compiler/link/names.h"
 
 namespace xcc::linker {
 namespace {

@@ -54,8 +54,8 @@ class Gatherer {
     Piece piece{.size = std::max(symbol.size, 1U),
                 .is_indexed = usage.is_indexed,
                 .alignment = symbol.alignment};
-    const int64_t first = usage.lowest_base,
-                  last = std::min<int64_t>(piece.size, first + kPage) - 1;
+    const int64_t first = usage.lowest_base;
+    const int64_t last = std::min<int64_t>(piece.size, first + kPage) - 1;
     // Frequencies take a loop to be short, but one over an array tends to be as long as that is.
     const double scale = std::max<int64_t>(last - first, 8) / 16.0;
     if (usage.indexed_reads > 1) piece.spans.push_back({first, last, usage.indexed_reads * scale});

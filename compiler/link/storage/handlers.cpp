@@ -1,6 +1,5 @@
 // A handler's own functions have frames that nothing else uses. The assembly runtime, the shared
-// calling convention and the scratch pair exist once, so a handler that uses them pushes their
-// bytes.
+// calling convention and the scratch pair exist once, so a handler pushes those that it uses.
 #include "compiler/link/storage/handlers.h"
 
 #include <fmt/core.h>
@@ -9,6 +8,7 @@
 
 #include "compiler/link/code/expand.h"
 #include "compiler/link/errors.h"
+#include "compiler/link/names.h"
 #include "semantics/support/error.h"
 
 namespace xcc::linker {
@@ -58,7 +58,7 @@ class SavePlanner {
     const Symbol& symbol = program_.symbols[id];
     const Usage& usage = survey_.usage[id];
     if (usage.threads.size() < 2 && !(is_argument(id) && usage.is_named_by_assembly)) return;
-    if (symbol.name == "__xcc_frame") {
+    if (symbol.name == kFramePointer) {
       throw InputError(fmt::format(
           "{}the handler '{}' calls an assembly file, which may call a recursive C function",
           error_at(program_, program_.symbols[handler].line), program_.symbols[handler].name));

@@ -6,14 +6,13 @@
 
 #include "compiler/link/code/expand.h"
 #include "compiler/link/linker.h"
+#include "compiler/link/names.h"
 #include "compiler/machine/flow.h"
 
 namespace xcc::linker {
 namespace {
 
 using mir::Inst;
-
-constexpr int kReturnAddress = 2;
 
 struct Need {
   bool is_known = false;
@@ -28,6 +27,16 @@ class StackMeter {
     for (const size_t node : survey.postorder) needs[node] = measure(*survey.nodes[node].fn);
   }
 
+  std::string deepest_calls(size_t first) const {
+    constexpr size_t kListed = 8;
+    std::string chain;
+    std::optional<size_t> node = first;
+    for (size_t i = 0; node && i < kListed; ++i, node = needs[*node].deepest_callee)
+      chain += (i == 0 ? "" : " -> ") +
+               source_name(program_.symbols[survey_.nodes[*node].fn->symbol].name);
+    return node ? chain + " -> ..." : chain;
+  }
+
   std::vector<Need> needs;
   bool has_cycle = false;
 
@@ -35,9 +44,9 @@ class StackMeter {
   // What an instruction puts on the stack for as long as it runs.
   int transient_bytes(const Inst& inst) const {
     if (copies_pointer(inst, storage_)) return 2;
-    int pushed = 0, calls_out = 0, in_files = 0;
     if (inst.kind != Inst::Kind::inline_asm)
       return (is(inst, mir::Op::jsr) ? kReturnAddress : 0) + used_by_files(inst);
+    int pushed = 0, calls_out = 0, in_files = 0;
     for (const Inst& inner : program_.asm_blocks[inst.operand.offset].code) {
       in_files = std::max(in_files, used_by_files(inner));
       pushed += std::max<int>(effects_of(inner).pushed, 0);
@@ -93,19 +102,15 @@ StackUse measure_stack(const mir::Program& program, const Survey& survey, const 
     handlers += fmt::format("; the handler '{}' takes {}", program.symbols[symbol].name, own);
   }
   const bool is_hook_deeper = survey.hook && meter.needs[*survey.hook].bytes > meter.needs[0].bytes;
-  std::optional<size_t> node = is_hook_deeper ? survey.hook : 0;
-  bytes += meter.needs[node.value()].bytes;
+  const size_t root = is_hook_deeper ? *survey.hook : 0;
+  bytes += meter.needs[root].bytes;
+  use.deepest_calls = meter.deepest_calls(root);
   if (!meter.has_cycle) use.bytes = bytes;
   if (bytes <= target.stack_bytes) return use;
-
-  constexpr size_t kListed = 8;
-  std::string chain;
-  for (size_t i = 0; node && i < kListed; ++i, node = meter.needs[*node].deepest_callee)
-    chain += (i == 0 ? "" : " -> ") + program.symbols[survey.nodes[*node].fn->symbol].name;
   throw DoesNotFit(
       fmt::format("the program does not fit: its calls need {} bytes of the hardware stack, which "
-                  "has {}; the deepest are {}{}{}",
-                  bytes, target.stack_bytes, chain, node ? " -> ..." : "", handlers));
+                  "has {}; the deepest are {}{}",
+                  bytes, target.stack_bytes, use.deepest_calls, handlers));
 }
 
 }  // namespace xcc::linker

@@ -17,9 +17,8 @@ using mir::Mode;
 
 constexpr double kRunsOfRecursion = 8, kRunsOfHandler = 64;
 constexpr double kMostRuns = 1e15;
-constexpr double kCyclesPerByte = 0.5;  // what a byte of code is worth
-constexpr double kPointerCopyCycles =
-    20;  // what it takes to use a pointer that is not in page zero
+constexpr double kCyclesPerByte = 0.5;     // what a byte of code is worth
+constexpr double kPointerCopyCycles = 20;  // to use a pointer that is not in page zero
 
 template <class Visit>
 void for_each_contract_symbol(const mir::Contract& contract, Visit visit) {
@@ -216,7 +215,8 @@ void Survey::estimate_runs() {
 }
 
 void Survey::note_use(const Inst& inst, double weight, bool is_assembly) {
-  const bool is_read = mir::effects_of(inst).reads_memory && !mir::effects_of(inst).writes_memory;
+  const mir::Effects effects = mir::effects_of(inst);
+  const bool is_read = effects.reads_memory && !effects.writes_memory;
   if (inst.object && is_read) {
     usage[inst.object].indexed_reads += weight;
     usage[inst.object].reads += weight;

@@ -127,7 +127,7 @@ TEST_P(BackendExample, ExitsWithItsStatusAtEveryLevel) {
     const sim::Outcome outcome =
         sim::run_atari(image_of(GetParam().text, level), {.max_cycles = 10'000'000});
     EXPECT_EQ(outcome.end, sim::Outcome::End::exited) << outcome.reason;
-    EXPECT_EQ(outcome.status, GetParam().status) << "at -O" << static_cast<int>(level);
+    EXPECT_EQ(outcome.status, GetParam().status) << name_of(level);
   }
 }
 
@@ -164,7 +164,7 @@ TEST(Backend, TouchesADeviceOnceForEachVolatileByte) {
     const Image image = image_of(text, level);
     DeviceWatcher watcher;
     sim::Atari(image, {.max_cycles = 100'000}).run(watcher);
-    EXPECT_EQ(watcher.seen, expected) << "at -O" << static_cast<int>(level);
+    EXPECT_EQ(watcher.seen, expected) << name_of(level);
   }
 }
 

@@ -1,3 +1,4 @@
+// Links machine code, and judges the image by its addresses and by running it.
 #include "compiler/link/linker.h"
 
 #include <fmt/core.h>
@@ -7,6 +8,7 @@
 #include <cstdlib>
 
 #include "compiler/link/output/writers.h"
+#include "compiler/tests/contains.h"
 #include "compiler/tests/machine_text.h"
 #include "semantics/support/files.h"
 #include "sim/machine/atari.h"
@@ -38,8 +40,6 @@ std::string message_of(Action action) {
   }
   return "no error";
 }
-
-#define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
 
 TEST(Linker, StartupOfAnEmptyProgramOnlyCallsAndExits) {
   const Image image =
@@ -148,7 +148,7 @@ TEST(Linker, LeavesAByteBeforeADeviceAndAtTheTop) {
   for (const char* range : {"first = 0xCFF8, last = 0xCFFF", "first = 0xFFF8, last = 0xFFFF"}) {
     const Target target = atari_with("first = 0x2000, last = 0xBC1E", range);
     const auto link_eight_bytes = [&] { link_text("func @main() -> a { | rts | }", target); };
-    EXPECT_HAS(message_of<DoesNotFit>(link_eight_bytes), "overflows by 1 byte;");
+    EXPECT_CONTAINS(message_of<DoesNotFit>(link_eight_bytes), "overflows by 1 byte;");
   }
 }
 
@@ -171,7 +171,6 @@ TEST(Linker, ExpandsFarBranchesTablesAndAssembly) {
 }
 
 TEST(Linker, Ca65GivesTheSameFile) {
-  if (std::system("command -v ca65 >/dev/null") != 0) GTEST_SKIP() << "ca65 is not installed";
   const Target target = builtin_target("atari");
   const mir::Program program = program_of(far_program());
   const std::string base = testing::TempDir() + "xcc-ca65";
@@ -191,31 +190,53 @@ TEST(Linker, SaysWhatDoesNotFit) {
   };
   const std::string big =
       failure("global @big size 40000 data [1] | func @main() { | lda @big | rts | }");
-  EXPECT_HAS(big, "region 'main' ($2000-$BC1E) overflows by 46 bytes");
-  EXPECT_HAS(big, "40000  big");
-  EXPECT_HAS(failure("global @z size 130 zero_page | func @main() { | lda @z | rts | }"),
-             "region 'zero_page' ($0080-$00FF) overflows by 4 bytes");
-  EXPECT_HAS(failure(repeated("func @f{}() {{ | jsr @f{} | rts | }} |", 120) +
-                     "func @f120() { | rts | } | func @main() { | pha | jmp @f0 | }"),
-             "need 243 bytes of the hardware stack, which has 224; the deepest are main -> f0");
+  EXPECT_CONTAINS(big, "region 'main' ($2000-$BC1E) overflows by 46 bytes");
+  EXPECT_CONTAINS(big, "40000  big");
+  EXPECT_CONTAINS(failure("global @z size 130 zero_page | func @main() { | lda @z | rts | }"),
+                  "region 'zero_page' ($0080-$00FF) overflows by 4 bytes");
+  EXPECT_CONTAINS(
+      failure(repeated("func @f{}() {{ | jsr @f{} | rts | }} |", 120) +
+              "func @f120() { | rts | } | func @main() { | pha | jmp @f0 | }"),
+      "need 243 bytes of the hardware stack, which has 224; the deepest are main -> f0");
 }
 
 TEST(Linker, RefusesWhatIsUndefinedOrOutOfReach) {
   const auto failure = [](const std::string& text) {
     return message_of<InputError>([&] { link_text(text); });
   };
-  EXPECT_HAS(failure("function @f undefined | func @main() { | jmp @f | }"),
-             "'f' is used but never defined");
-  EXPECT_HAS(failure("assembly { | bne far |" + repeated("nop |", 128) +
-                     "far: | } | func @main() { | inline_asm 0 | rts | }"),
-             "a 'bne' goes 128 bytes");
+  EXPECT_CONTAINS(failure("function @f undefined | func @main() { | jmp @f | }"),
+                  "'f' is used but never defined");
+  EXPECT_CONTAINS(failure("assembly { | bne far |" + repeated("nop |", 128) +
+                          "far: | } | func @main() { | inline_asm 0 | rts | }"),
+                  "a 'bne' goes 128 bytes");
+}
+
+TEST(Linker, AFilesNameStaysAComment) {
+  mir::Program program = program_of("func @main() { | rts | }");
+  program.files = {"a\nbrk"};
+  program.functions.at(program.entry).code[0].line = {0, 7};
+  EXPECT_CONTAINS(write_assembly(program, builtin_target("atari")), "; a?brk:7\n");
 }
 
 TEST(Linker, MapsLeaveTheStackOfRecursionOpen) {
-  const Image image =
-      link_text("func @main() recursive { | bcc done | jsr @main | done: | rts | }");
-  EXPECT_HAS(write_json_map(image), "\"stack_bytes\": null");
-  EXPECT_HAS(write_text_map(image), "    6  function  main\n");
+  const Target target = builtin_target("atari");
+  const mir::Program program =
+      program_of("func @main() recursive { | bcc done | jsr @main | done: | rts | }");
+  EXPECT_CONTAINS(write_json_map(program, target), "\"stack_bytes\": null");
+  EXPECT_CONTAINS(write_text_map(program, target), "    6  function  main\n");
+}
+
+TEST(Linker, TheTextMapSumsUpTemporariesAndTheStack) {
+  const std::string map = write_text_map(program_of(R"(
+    local @"main$0" size 1 | local @"main$1" size 2 | local @main.own.copy7.copy12 size 1
+    func @leaf() { | rts | }
+    func @main() -> a locals(@"main$0", @"main$1", @main.own.copy7.copy12) {
+      sta @"main$0" | sta @"main$1" | lda @"main$0" | adc @"main$1" | sta @main.own.copy7.copy12
+      jsr @leaf | rts | })"),
+                                         builtin_target("atari"));
+  for (const char* part : {"3  local     main: 2 temporaries\n", "local     main.own\n",
+                           "at most 4 bytes\nDeepest calls: main -> leaf\n"})
+    EXPECT_CONTAINS(map, part);
 }
 
 TEST(Target, ChoicesCanBeInAnyCase) {
@@ -240,7 +261,7 @@ TEST(Target, MistakesHaveTheirPlace) {
       {"[sections]", "[sections", "t.toml:13:"},
   };
   for (const auto& test : kCases) {
-    EXPECT_HAS(message_of<InputError>([&] { atari_with(test[0], test[1]); }), std::string(test[2]));
+    EXPECT_CONTAINS(message_of<InputError>([&] { atari_with(test[0], test[1]); }), test[2]);
   }
   constexpr std::string_view kOthers[][4] = {
       {"rom", "last = 0xFFFF", "last = 0xFFF0",
@@ -257,10 +278,10 @@ TEST(Target, MistakesHaveTheirPlace) {
       {"c64", "0x0801", "0x1000", "that starts at 0x0801"},
   };
   for (const auto& test : kOthers) {
-    EXPECT_HAS(message_of<InputError>([&] { target_with(test[0], test[1], test[2]); }),
-               std::string(test[3]));
+    EXPECT_CONTAINS(message_of<InputError>([&] { target_with(test[0], test[1], test[2]); }),
+                    test[3]);
   }
-  EXPECT_HAS(message_of<UsageError>([] { builtin_target("zx"); }), "the targets are: atari");
+  EXPECT_CONTAINS(message_of<UsageError>([] { builtin_target("zx"); }), "the targets are: atari");
 }
 
 }  // namespace

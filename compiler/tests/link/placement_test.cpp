@@ -271,7 +271,6 @@ TEST_F(Placing, EachTargetsExampleRuns) {
     EXPECT_EQ(messages, "");
     EXPECT_EQ(run(file).status, status) << target;
     EXPECT_CONTAINS(run(file).output, output);
-    if (std::system("command -v ca65 >/dev/null") != 0) continue;
     assembly.insert(assembly.end(), {"-S", "-o", "a.s"});
     ASSERT_EQ(xcc(assembly), 0);
     ASSERT_EQ(std::system("ca65 a.s && ld65 -t none -S 0 -D __STACKSTART__=0x10000 a.o -o same"),
