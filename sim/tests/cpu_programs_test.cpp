@@ -1,4 +1,4 @@
-// Runs three self-checking programs by others, which docs/simulator.md names.
+// Runs three self-checking programs by others, which docs/internals/testing.md names.
 #include <gtest/gtest.h>
 
 #include <cstdlib>
