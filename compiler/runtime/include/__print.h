@@ -26,8 +26,8 @@ extern int __print_precision;
 #define PRECISION (PRINTS('.') ? __print_precision : -1) /* negative if none is given */
 
 void __print_character(char character);
-/* Writes what comes before a number's `length` characters: padding, the sign, and 0x or 0X if `x`
- * is that letter. */
+/* Writes what comes before a number's `length` characters: padding, the sign, and a prefix such
+ * as 0x if `x` is its letter. */
 void __print_number_head(int length, char sign, char x);
 void __print_float(char conversion, const uint8_t *bytes);
 

@@ -76,5 +76,9 @@ typedef unsigned long long uintmax_t;
 #define SIZE_MAX UINT16_MAX
 #define WCHAR_MIN 0U
 #define WCHAR_MAX UINT16_MAX
+#define WINT_MIN 0U
+#define WINT_MAX UINT16_MAX
+#define SIG_ATOMIC_MIN 0
+#define SIG_ATOMIC_MAX UINT8_MAX
 
 #endif

@@ -11,7 +11,6 @@
 #define HAS_LIMIT 0
 #endif
 #if defined __NEEDS_sprintf || defined __NEEDS_vsprintf || HAS_LIMIT
-
 #define PRINTS_TO_STRINGS 1
 #else
 #define PRINTS_TO_STRINGS 0
@@ -177,24 +176,27 @@ static char read_integer(char conversion) {
 static void print_integer(char conversion) {
   const bool is_hex = IS(conversion, 'x') || IS(conversion, 'X') || IS(conversion, 'p');
   const char sign = read_integer(conversion);
-  char digits[23];
+  char digits[PRINTS('b') ? 64 : 23];
   uint8_t length = 0;
   for (uint8_t used = SIZE; used != 0;) {
     if (number[(uint8_t)(used - 1)] == 0) {
       --used;
       continue;
     }
-    const uint8_t digit = is_hex ? divide_by_16(used) : divide(used, IS(conversion, 'o') ? 8 : 10);
+    const uint8_t digit =
+        is_hex ? divide_by_16(used)
+               : divide(used, IS(conversion, 'o') ? 8 : IS(conversion, 'b') ? 2 : 10);
     digits[length++] = is_hex ? digit_character(digit, IS(conversion, 'X')) : digit + '0';
   }
 
-  const bool has_x = IS(conversion, 'p') || (is_hex && HAS_FLAG(ALTERNATE) && length != 0);
+  const bool has_x =
+      IS(conversion, 'p') || ((is_hex || IS(conversion, 'b')) && HAS_FLAG(ALTERNATE) && length != 0);
   if ((length == 0 && PRECISION != 0) || (IS(conversion, 'o') && HAS_FLAG(ALTERNATE))) {
     digits[length++] = '0';
   }
   const int zeros = PRINTS('.') && PRECISION > length ? PRECISION - length : 0;
   if (PRINTS('.') && PRECISION >= 0) __print_flags &= ~ZEROS;
-  __print_number_head(length + zeros, sign, !has_x ? 0 : IS(conversion, 'X') ? 'X' : 'x');
+  __print_number_head(length + zeros, sign, !has_x ? 0 : IS(conversion, 'p') ? 'x' : conversion);
   if (PRINTS('.')) repeat('0', zeros);
   while (length != 0) __print_character(digits[--length]);
 }
@@ -206,7 +208,7 @@ static void store_count(char *to) {
 
 static void convert(char conversion) {
   if (IS(conversion, 'd') || IS(conversion, 'i') || IS(conversion, 'u') || IS(conversion, 'o') ||
-      IS(conversion, 'x') || IS(conversion, 'X') || IS(conversion, 'p')) {
+      IS(conversion, 'x') || IS(conversion, 'X') || IS(conversion, 'p') || IS(conversion, 'b')) {
     print_integer(conversion);
   } else if (IS_WIDE && IS(conversion, 's')) {
     print_wide(va_arg(next, const wchar_t *), PRECISION);
