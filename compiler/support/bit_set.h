@@ -1,3 +1,4 @@
+// Sets of small numbers.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +8,7 @@
 
 namespace xcc {
 
-// A set of small numbers, which grows as they are added.
+// It grows as numbers are added.
 class BitSet {
  public:
   bool contains(size_t bit) const { return (word(bit / kWordBits) & mask(bit)) != 0; }

@@ -1,3 +1,4 @@
+// Hashes of files.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Depth-first order, for any graph.
 #pragma once
 
 #include <cstddef>

@@ -25,6 +25,8 @@ struct Type {
   uint32_t size = 0;
   uint32_t target = kNone;  // pointed to, or the element
   std::vector<Member> members;
+  // Numbers the records of a unit. Of the descriptions that have one, some leave its members out.
+  uint32_t tag = kNone;
   auto operator<=>(const Type&) const = default;
 };
 

@@ -32,6 +32,26 @@ std::optional<StaticValue> static_value(const Expr& expr) {
   return std::nullopt;
 }
 
+bool is_static(const InitialItem& item) {
+  return !item.value ||
+         (item.part.bits ? item.value->is(Kind::constant) : static_value(*item.value).has_value());
+}
+
+std::string text_of(const Entity& string) {
+  std::string text;
+  for (const InitialItem& item : *string.initialiser) text += static_cast<char>(item.value->value);
+  return text.substr(0, text.find('\0'));
+}
+
+const Expr& without_conversions(const Expr& expr) {
+  return expr.is(Kind::convert) ? without_conversions(expr[0]) : expr;
+}
+
+const Entity* addressed(const Expr& expr) {
+  const Expr& address = without_conversions(expr);
+  return address.is(Kind::address_of) ? address[0].entity : nullptr;
+}
+
 bool has_effects(const Expr* expr) {
   return expr->has_call || expr->is(Kind::assign) || expr->is(Kind::update) ||
          std::ranges::any_of(expr->operands, has_effects);

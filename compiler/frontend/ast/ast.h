@@ -183,6 +183,15 @@ struct StaticValue {
 std::optional<StaticValue> static_value(const Expr& expr);
 std::optional<StaticValue> static_address(const Expr& lvalue);
 
+// Whether it can be part of an object's first contents.
+bool is_static(const InitialItem& item);
+
+// The bytes of a narrow string literal, up to its first zero.
+std::string text_of(const Entity& string);
+
+const Expr& without_conversions(const Expr& expr);
+// The entity whose address this is, if any.
+const Entity* addressed(const Expr& expr);
 bool has_effects(const Expr* expr);
 
 // The bytes up to the end of the last item, which a flexible array can put past the type's size.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace xcc::c {
 namespace {
@@ -241,6 +242,16 @@ Tag& Types::add_tag(std::string_view keyword, std::string_view name, Location lo
                                              : TypeKind::struct_;
   tag.type = add({.kind = kind, .tag = &tag});
   return tag;
+}
+
+// The tag's own type is older than all its qualified forms.
+void Types::settle_enum(const Tag& tag, TypeKind kind, bool is_fixed) {
+  for (Type& type : types_ | std::views::reverse) {
+    if (type.tag != &tag) continue;
+    type.kind = kind;
+    type.is_fixed = is_fixed;
+    if (&type == tag.type) return;
+  }
 }
 
 }  // namespace xcc::c

@@ -156,6 +156,8 @@ class Types {
   // What two compatible types say together.
   const Type* composite(const Type* a, const Type* b);
   Tag& add_tag(std::string_view keyword, std::string_view name, Location location);
+  // Gives an enum its integer type, also in what was declared before its body.
+  void settle_enum(const Tag& tag, TypeKind kind, bool is_fixed);
 
  private:
   const Type* with_qualifiers(const Type* type, Qualifiers qualifiers);

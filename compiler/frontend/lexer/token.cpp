@@ -31,6 +31,13 @@ void TokenReader::expect(std::string_view spelling) {
   if (spelling != ";") throw Abandoned{};
 }
 
+bool TokenReader::skip_group(std::string_view closer) {
+  const std::string_view opener = previous().text;
+  size_t depth = 1;
+  for (; depth > 0 && !at_end(); next()) depth = depth + peek().is(opener) - peek().is(closer);
+  return depth == 0;
+}
+
 void TokenReader::expected(std::string_view what) {
   const Token& found = peek();
   if (at_end()) {

@@ -1,3 +1,4 @@
+// Tokens, and reading a list of them.
 #pragma once
 
 #include <span>
@@ -55,6 +56,8 @@ class TokenReader {
   const Token& next();
   bool accept(std::string_view spelling);
   void expect(std::string_view spelling);
+  // After an opening bracket, goes past the one that closes it. False if none does.
+  bool skip_group(std::string_view closer);
   [[noreturn]] void expected(std::string_view what);
   // The dialect's `%1010` is two tokens, since it is a number only where an operand can stand.
   bool at_binary_literal() const {

@@ -1,5 +1,7 @@
 #include "compiler/frontend/lowering/description.h"
 
+#include <algorithm>
+
 #include "semantics/debug/info.h"
 
 namespace xcc::c {
@@ -13,7 +15,16 @@ static debug::Type::Kind kind_of(const Type& type) {
   return type.is_record() ? record : opaque;
 }
 
-std::string describe(const Entity& entity, bool is_parameter) {
+// Another unit's definition can take the place of any other.
+static bool survives_linking(const Entity& entity) {
+  return entity.linkage != Linkage::external ||
+         (entity.is_defined && entity.is_external() && !entity.requests.is_weak &&
+          !entity.placement.is_pinned());
+}
+
+std::string Describer::describe(const Entity& entity, const Entity& owner) {
+  const bool is_parameter = std::ranges::count(owner.parameters, &entity) != 0;
+  std::unordered_set<const Tag*> told_here;
   std::vector<const Type*> found;
   std::unordered_map<const Type*, uint32_t> positions;
   const auto position_of = [&](const Type* type) {
@@ -31,11 +42,14 @@ std::string describe(const Entity& entity, bool is_parameter) {
     if (type.is_complete() && type.variable_size == nullptr) described.size = type.size();
     if (type.is_pointer() || type.is_array()) described.target = position_of(type.target);
     if (!type.is_record()) continue;
+    described.tag = numbers_.emplace(type.tag, numbers_.size()).first->second;
+    if (told_.contains(type.tag) || !told_here.insert(type.tag).second) continue;
     for (const Member& member : type.tag->members) {
       described.members.push_back({std::string(member.name), position_of(member.type),
                                    member.offset, member.bits.first, member.bits.width});
     }
   }
+  if (survives_linking(owner)) told_.merge(told_here);
   return debug::write_description(description);
 }
 

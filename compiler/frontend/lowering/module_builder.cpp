@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "compiler/frontend/lowering/description.h"
 #include "compiler/frontend/lowering/function_builder.h"
 #include "semantics/ir/check.h"
 #include "semantics/ir/handlers.h"
@@ -90,7 +89,8 @@ SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
                 .alignment = entity.alignment,
                 .requests = entity.requests};
   symbol.is_declared_const = symbol.is_constant && !entity.name.empty();
-  if (describes && !entity.name.empty()) symbol.description = describe(entity, false);
+  if (describer && !entity.name.empty() && (entity.is_defined || entity.placement.is_pinned()))
+    symbol.description = describer->describe(entity, entity);
   apply(entity.placement, symbol);
   return id = add(std::move(symbol));
 }

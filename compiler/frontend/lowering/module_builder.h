@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/frontend/ast/ast.h"
+#include "compiler/frontend/lowering/description.h"
 #include "compiler/frontend/lowering/unique_names.h"
 #include "compiler/frontend/source/diagnostics.h"
 
@@ -17,8 +18,9 @@ void expose_objects(const ir::Function& fn, SymbolTable& symbols);
 
 class ModuleBuilder {
  public:
-  ModuleBuilder(Diagnostics& reporter, bool for_debugger)
-      : diagnostics(reporter), describes(for_debugger) {}
+  ModuleBuilder(Diagnostics& reporter, bool describes_symbols) : diagnostics(reporter) {
+    if (describes_symbols) describer.emplace();
+  }
 
   ir::Module lower(const Unit& unit) &&;
 
@@ -33,7 +35,7 @@ class ModuleBuilder {
 
   ir::Module module;
   Diagnostics& diagnostics;
-  const bool describes;  // whether symbols get their descriptions
+  std::optional<Describer> describer;
 
  private:
   void define(const Entity& entity, SymbolId id);

@@ -1,7 +1,6 @@
 // Where variables and record values lie, and how locals are initialised.
 #include <algorithm>
 
-#include "compiler/frontend/lowering/description.h"
 #include "compiler/frontend/lowering/function_builder.h"
 #include "compiler/frontend/source/limits.h"
 
@@ -40,8 +39,8 @@ Place FunctionBuilder::home_of(const Entity& entity, Location use) {
     home = add_local(entity.name, entity.type->size() + slack);
     Symbol& local = module_.module.symbols[fn_.locals.back()];
     apply(entity.placement, local);
-    if (module_.describes && !entity.name.empty() && slack == 0)
-      local.description = describe(entity, std::ranges::count(function_.parameters, &entity) != 0);
+    if (module_.describer && !entity.name.empty() && slack == 0)
+      local.description = module_.describer->describe(entity, function_);
   }
   if (slack == 0) return {{entity.type}, home};
   // A frame can lie anywhere, so an aligned local finds its place within a larger one.
@@ -90,11 +89,6 @@ Place FunctionBuilder::record_value(const Expr& expr) {
 void FunctionBuilder::put(Place destination, const Expr& source) {
   if (source.type->is_record()) return memory_.copy(destination, place(source));
   memory_.store(destination, value(source), false);
-}
-
-static bool is_static(const InitialItem& item) {
-  return !item.value ||
-         (item.part.bits ? item.value->is(Kind::constant) : static_value(*item.value).has_value());
 }
 
 Place FunctionBuilder::initialise(const Entity& object) {

@@ -1,3 +1,4 @@
+// Names for symbols.
 #pragma once
 
 #include <string>

@@ -48,40 +48,15 @@ static std::string_view without_underscores(std::string_view name) {
 }
 
 static bool is_hint(std::string_view name) {
-  return is_among(name, {"access",
-                         "aligned",
-                         "alloc_align",
-                         "alloc_size",
-                         "artificial",
-                         "assume_aligned",
-                         "cold",
-                         "const",
-                         "deprecated",
-                         "externally_visible",
-                         "fallthrough",
-                         "flatten",
-                         "format",
-                         "format_arg",
-                         "hot",
-                         "leaf",
-                         "malloc",
-                         "may_alias",
-                         "no_instrument_function",
-                         "no_sanitize",
-                         "noclone",
-                         "nodiscard",
-                         "nonnull",
-                         "nonstring",
-                         "nothrow",
-                         "optimize",
-                         "pure",
-                         "reproducible",
-                         "returns_nonnull",
-                         "returns_twice",
-                         "sentinel",
-                         "unsequenced",
-                         "visibility",
-                         "warn_unused_result"});
+  // clang-format off
+  return is_among(name, {
+      "access", "aligned", "alloc_align", "alloc_size", "artificial", "assume_aligned", "cold",
+      "const", "deprecated", "externally_visible", "fallthrough", "flatten", "format", "format_arg",
+      "hot", "leaf", "malloc", "may_alias", "no_instrument_function", "no_sanitize", "noclone",
+      "nodiscard", "nonnull", "nonstring", "nothrow", "optimize", "pure", "reproducible",
+      "returns_nonnull", "returns_twice", "sentinel", "unsequenced", "visibility",
+      "warn_unused_result"});
+  // clang-format on
 }
 
 // attribute: [word ":" ":"] word ["(" balanced-token* ")"]
@@ -116,10 +91,7 @@ void Parser::attribute(Attributes& found) {
   } else if (!is_hint(name)) {
     diagnostics_.warning(Warning::attributes, token.location, "ignoring attribute '{}'", name);
   }
-  for (size_t depth = accept("(") ? 1 : 0; depth > 0 && !at_end(); next()) {
-    if (peek().is("(")) ++depth;
-    if (peek().is(")")) --depth;
-  }
+  if (accept("(")) skip_group(")");
 }
 
 // attribute-with-operand: "alias" "(" string ")" | ("cleanup" | "mode") "(" identifier ")"

@@ -144,6 +144,7 @@ Entity& Parser::declare(const Specifiers& specifiers, const Declarator& declarat
                                                             .is_register = storage == "register"});
   entity.is_used |= declarator.attributes.may_be_unused;
   entity.never_inline |= declarator.attributes.never_inline;
+  entity.always_inline |= declarator.attributes.always_inline;
   entity.never_returns |= declarator.attributes.never_returns;
   entity.is_inline |= specifiers.is_inline;
   take_requests(entity, declarator);

@@ -38,8 +38,9 @@ Declarator Parser::declarator(const Specifiers& specifiers, Naming naming) {
   return result;
 }
 
-// derivations: ("*" qualifiers)* [identifier | "(" derivations ")"] (array-suffix |
-// function-suffix)* The steps are listed from the name outwards.
+// derivations: ("*" qualifiers)* [identifier | "(" derivations ")"] suffix*
+// suffix: array-suffix | function-suffix
+// The steps are listed from the name outwards.
 void Parser::derivations(Naming naming, Declarator& result, std::vector<Derivation>& steps) {
   const Nested level = nest();
   attributes(result.attributes);
@@ -84,8 +85,8 @@ Derivation Parser::array_suffix(Naming naming) {
   return step;
 }
 
-// function-suffix: "(" ["void" | identifier ("," identifier)* | parameter ("," parameter)* [","
-// "..."]] ")"
+// function-suffix: "(" ["void" | identifier ("," identifier)* | parameters] ")"
+// parameters: parameter ("," parameter)* ["," "..."]
 Derivation Parser::function_suffix() {
   Derivation step{TypeKind::function, next().location};
   ParameterList& list = step.parameters;

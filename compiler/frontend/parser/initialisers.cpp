@@ -91,6 +91,7 @@ class InitialiserReader {
       if (part.offset + part.size() > kMaxObjectSize || path.back().index >= kMaxObjectSize) {
         diagnostics_.fail(where, "array is too large: the limit is {} bytes", kMaxObjectSize);
       }
+      choose_members(path);
       if (!value) {
         initialiser(part);
         break;
@@ -111,14 +112,19 @@ class InitialiserReader {
     }
   }
 
+  // A union keeps only the member that is set last.
+  void choose_members(const Path& path) {
+    for (const auto& [whole, index] : path) {
+      if (!whole.type->is_union()) continue;
+      const auto chosen = members_.try_emplace({whole.offset, whole.type->tag}, index).first;
+      if (std::exchange(chosen->second, index) != index) reset(whole);
+    }
+  }
+
   void excess(const Expr* value) {
     diagnostics_.warning(Warning::excess_initializers, value ? value->location : parser_.here(),
                          "more initialisers than the object has room for");
-    for (size_t depth = !value && parser_.accept("{") ? 1 : 0; depth > 0 && !parser_.at_end();
-         parser_.next()) {
-      if (parser_.peek().is("{")) ++depth;
-      if (parser_.peek().is("}")) --depth;
-    }
+    if (!value && parser_.accept("{")) parser_.skip_group("}");
   }
 
   void repeat(size_t first_item, Repeat range) {
@@ -200,6 +206,9 @@ class InitialiserReader {
   }
 
   void add(Part part, const Expr* value) {
+    if (is_static_ && !is_static({part, value})) {
+      diagnostics_.error(value->location, "the initialiser of a static object must be constant");
+    }
     items.push_back({part, value});
     extent_ = std::max(extent_, part.offset + part.size());
   }
@@ -211,19 +220,17 @@ class InitialiserReader {
       diagnostics_.fail(value->location,
                         "an array needs a list in braces, or a string of its own element type");
     }
-    const Entity* literal =
-        value->is(Expr::Kind::entity) && value->entity->name.empty() ? value->entity : nullptr;
+    // GNU C takes a compound literal for its list, where only constants can stand.
+    const Entity* literal = value->entity;
+    const bool is_list = literal && literal->name.empty() && part.type->is_record() &&
+                         (is_static_ || !literal->is_automatic);
     const Expr* converted = parser_.typer_.assigned(value, part.type, "initialiser");
-    if (literal && part.type->is_record()) {
+    if (is_list) {
       reset(part);
       for (const InitialItem& item : *literal->initialiser) {
         add(item.part.moved(part.offset), item.value);
       }
       return 0;
-    }
-    if (is_static_ &&
-        !(part.bits ? converted->is_integer_constant() : static_value(*converted).has_value())) {
-      diagnostics_.error(value->location, "the initialiser of a static object must be constant");
     }
     add(part, converted);
     return 0;
@@ -248,6 +255,7 @@ class InitialiserReader {
   Diagnostics& diagnostics_;
   bool is_static_;
   uint32_t extent_ = 0;
+  std::map<std::pair<uint32_t, const Tag*>, uint32_t> members_;  // of the union at each offset
 };
 
 void Parser::initialiser(Entity& object) {
@@ -256,6 +264,8 @@ void Parser::initialiser(Entity& object) {
   if (type->variable_size)
     diagnostics_.fail(where, "a variable-length array cannot have an initialiser");
   if (!type->is_array()) typer_.require_sized(*type, where, "cannot initialise");
+  const Overridden folding(typer_.folds_const_objects,
+                           typer_.folds_const_objects || !object.is_automatic);
   InitialiserReader reader(*this, object);
   const uint32_t count = reader.initialiser({type});
   if (type->is_array() && !type->length) object.type = types_.array_of(type->target, count);

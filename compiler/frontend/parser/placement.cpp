@@ -77,7 +77,6 @@ void Parser::set_function_kind(FunctionKind& kind, FunctionKind asked, Location 
 void Parser::take_function_kind(Entity& entity, const Declarator& declarator) {
   const FunctionKind asked = declarator.attributes.function_kind;
   const Type& type = *entity.type;
-  entity.always_inline |= declarator.attributes.always_inline;
   if (asked == FunctionKind::ordinary) return;
   const std::string_view what = asked == FunctionKind::naked ? "naked" : "a handler";
   if (!type.is_function()) {

@@ -221,6 +221,7 @@ void Parser::loop_body(Stmt& loop) {
 const Stmt* Parser::while_statement(Location where) {
   Stmt* loop = new_loop(Kind::loop, where);
   loop->value = bracketed_condition();
+  check_loop_condition(*loop->value, diagnostics_);
   loop_body(*loop);
   return loop;
 }
@@ -231,6 +232,7 @@ const Stmt* Parser::do_statement(Location where) {
   loop_body(*loop);
   expect("while");
   loop->value = bracketed_condition();
+  check_loop_condition(*loop->value, diagnostics_);
   expect(";");
   return loop;
 }
@@ -262,7 +264,10 @@ void Parser::for_clauses(Location where, Stmts& out) {
     out.push_back(expression_statement(";"));
   }
   Stmt* loop = new_loop(Kind::loop, where);
-  if (!peek().is(";")) loop->value = condition();
+  if (!peek().is(";")) {
+    loop->value = condition();
+    check_loop_condition(*loop->value, diagnostics_);
+  }
   expect(";");
   loop->children.push_back(expression_statement(")"));
   loop_body(*loop);

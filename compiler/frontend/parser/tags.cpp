@@ -1,7 +1,6 @@
 // Structs, unions and enums.
 #include "compiler/frontend/parser/parser.h"
 #include "compiler/frontend/typing/record_layout.h"
-#include "semantics/domain/bits.h"
 
 namespace xcc::c {
 
@@ -21,8 +20,7 @@ const Type* Parser::tag_specifier() {
           tag.location);
   }
   if (underlying) {
-    tag.type =
-        types_.add({.kind = underlying->kind, .tag = &tag, .is_fixed = underlying->is_fixed});
+    types_.settle_enum(tag, underlying->kind, underlying->is_fixed);
     tag.is_complete = true;
   }
   if (!accept("{")) return tag.type;
@@ -135,19 +133,13 @@ unsigned Parser::bit_field_width(const Declarator& field) {
   return width->value;
 }
 
-static bool holds(const Type& type, int64_t value) {
-  const uint64_t top = type.is_bool() ? 1 : low_mask(type.width() - type.is_signed());
-  return value < 0 ? type.is_signed() && ~static_cast<uint64_t>(value) <= top
-                   : static_cast<uint64_t>(value) <= top;
-}
-
 // The first type of at least that size that holds the range, and that is signed if it must be.
 static const Type* type_holding(int64_t lowest, int64_t highest, bool prefers_signed,
                                 uint32_t size = 2) {
   using enum TypeKind;
   for (const TypeKind kind : {signed_char, unsigned_char, int_, unsigned_, long_, unsigned_long}) {
     const Type* type = basic(kind);
-    if (type->size() >= size && holds(*type, lowest) && holds(*type, highest) &&
+    if (type->size() >= size && values_of(*type).holds({lowest, highest}) &&
         (!type->is_signed() || lowest < 0 || prefers_signed)) {
       return type;
     }
@@ -168,7 +160,7 @@ void Parser::enum_body(Tag& tag, const Type* underlying, bool is_xc_form, Attrib
       diagnostics_.fail(name.location, "the value of '{}' is too large", name.text);
     }
     value = given ? given->signed_value() : value + 1;
-    if (underlying && !holds(*underlying, value)) {
+    if (underlying && !values_of(*underlying).holds(value)) {
       diagnostics_.error(name.location, "the value of '{}' does not fit '{}'", name.text,
                          basic(underlying->kind)->name());
     }
@@ -184,7 +176,7 @@ void Parser::enum_body(Tag& tag, const Type* underlying, bool is_xc_form, Attrib
   closing_attributes(found);
   const uint32_t size = std::max(found.integer_size, found.is_packed ? 1U : 0U);
   const Type* type = type_holding(lowest, highest, false, size != 0 ? size : is_xc_form ? 1 : 2);
-  tag.type = types_.add({.kind = type->kind, .tag = &tag, .is_fixed = is_xc_form});
+  types_.settle_enum(tag, type->kind, is_xc_form);
 }
 
 }  // namespace xcc::c

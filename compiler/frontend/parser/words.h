@@ -1,3 +1,4 @@
+// Groups of keywords that several rules test for.
 #pragma once
 
 #include <algorithm>

@@ -20,6 +20,16 @@ void Typer::note_read(const Expr& lvalue) const {
   }
 }
 
+// The constant that a scalar variable always holds, if there is one.
+static const Expr* constant_held_by(const Expr& lvalue) {
+  const Entity* variable = lvalue.is(Kind::entity) ? lvalue.entity : nullptr;
+  if (!variable || !variable->type->is_scalar() || !variable->type->holds(kConst) ||
+      variable->type->holds(kVolatile) || variable->requests.is_weak || !variable->initialiser ||
+      variable->initialiser->size() != 1 || !is_static(variable->initialiser->front()))
+    return nullptr;
+  return variable->initialiser->front().value;
+}
+
 const Expr* Typer::value(const Expr* expr) {
   const Type* type = expr->type;
   if (type->is_array()) return pointer_to(expr, types_.pointer_to(type->target));
@@ -28,6 +38,13 @@ const Expr* Typer::value(const Expr* expr) {
   if (!type->is_void()) require_sized(*type, expr->location, "value of");
   check_bounds(*expr, diagnostics_);
   note_read(*expr);
+  if (const Expr* held = folds_const_objects ? constant_held_by(*expr) : nullptr) {
+    if (diagnostics_.unevaluated == 0)
+      diagnostics_.extension(expr->location, "a variable in a constant");
+    Expr copy = *held;
+    copy.location = expr->location;
+    return make(std::move(copy));
+  }
   return make({.kind = Kind::load,
                .type = types_.unqualified(type),
                .location = expr->location,

@@ -17,6 +17,10 @@ static const Type* truth_type(const Expr& left, const Expr& right) {
   return follows_xc(left, right) ? fixed(TypeKind::bool_) : int_type();
 }
 
+static bool takes_floats(Op op) {
+  return op == Op::add || op == Op::sub || op == Op::mul || op == Op::sdiv;
+}
+
 // In `x += f()` the call cannot come between the read of x and the write, so it goes first.
 static bool call_goes_first(const Expr& left, const Expr& right) {
   const Expr& read = left.is(Kind::convert) ? left[0] : left;
@@ -80,7 +84,7 @@ const Expr* Typer::binary(const BinaryOperator& op, const Expr* left, const Expr
   if (follows_xc(*left, *right)) return fixed_binary(op, left, right, where);
   if (a.is_integer() && b.is_integer() && ir::is_shift(code)) return shift(op, left, right, where);
   if ((a.is_integer() && b.is_integer()) ||
-      (a.is_arithmetic() && b.is_arithmetic() && (compares || code <= Op::sdiv))) {
+      (a.is_arithmetic() && b.is_arithmetic() && (compares || takes_floats(code)))) {
     return arithmetic(op, left, right, where);
   }
   if ((a.is_pointer() && b.is_integer() && (code == Op::add || code == Op::sub)) ||
@@ -175,26 +179,58 @@ const Expr* Typer::pointer_sum(const Expr* left, const Expr* right, bool subtrac
   return operation(Op::ptr_add, pointer->type, pointer, distance, where, is_reversed);
 }
 
+// Whether a pointer is seen to lie in an array whose size an `int` can hold.
+static bool is_in_short_array(const std::optional<StaticValue>& pointer) {
+  const Type* type = pointer && pointer->base ? pointer->base->type : nullptr;
+  return type && type->length && type->size() <= INT16_MAX;
+}
+
+// (left - right) / 2^shift, which is exact. The bytes between two elements of a long array are too
+// many for an `int`, so there each address is shifted first.
+const Expr* Typer::stepped_bytes(const Expr* left, const Expr* right, unsigned shift,
+                                 Location where) {
+  const Type* address = basic(TypeKind::unsigned_);
+  const std::optional<StaticValue> a = static_value(*left), b = static_value(*right);
+  const bool are_offsets = a && b && a->base == b->base;
+  const unsigned later = is_in_short_array(a) || is_in_short_array(b) ? shift : 0;
+  const auto shifted = [&](Op op, const Expr* value, unsigned count) {
+    if (count == 0) return value;
+    return operation(op, value->type, value, constant(int_type(), count, where), where);
+  };
+  left = are_offsets ? constant(address, a->bits, where) : convert(left, address);
+  right = are_offsets ? constant(address, b->bits, where) : convert(right, address);
+  const Expr* distance = operation(Op::sub, address, shifted(Op::lshr, left, shift - later),
+                                   shifted(Op::lshr, right, shift - later), where);
+  return shifted(Op::ashr, convert(distance, int_type()), later);
+}
+
+// What an odd number is multiplied by to give 1, in 16 bits. Each step doubles the right bits.
+static uint16_t inverse_of(uint32_t odd) {
+  uint32_t inverse = odd;
+  while (static_cast<uint16_t>(inverse * odd) != 1) inverse *= 2 - inverse * odd;
+  return inverse;
+}
+
 const Expr* Typer::pointer_difference(const Expr* left, const Expr* right, Location where) {
-  const Type& element = *left->type->target;
+  const Type &element = *left->type->target, *address = basic(TypeKind::unsigned_);
   require_steps(element, where);
-  const uint32_t size = element.size();
-  if (size == 0 && !element.variable_size) {
+  if (element.variable_size) {
+    const Type* wide = basic(TypeKind::long_);
+    const Expr* bytes = operation(Op::sub, wide, convert(left, wide), convert(right, wide), where);
+    return convert(operation(Op::sdiv, wide, bytes, convert(element.variable_size, wide), where),
+                   int_type());
+  }
+  if (element.size() == 0) {
     diagnostics_.fail(where, "cannot subtract pointers to '{}': it is empty", element.name());
   }
-  const std::optional<StaticValue> a = static_value(*left), b = static_value(*right);
-  const Expr* bytes = a && b && a->base == b->base
-                          ? constant(int_type(), a->bits - b->bits, where)
-                          : operation(Op::sub, int_type(), convert(left, int_type()),
-                                      convert(right, int_type()), where);
-  if (size == 1) return bytes;
-  // The division is exact, so a shift rounds correctly.
-  if (std::has_single_bit(size)) {
-    return operation(Op::ashr, int_type(), bytes,
-                     constant(int_type(), std::countr_zero(size), where), where);
-  }
-  return operation(Op::sdiv, int_type(), bytes, convert(size_of(element, where), int_type()),
-                   where);
+  const unsigned shift = std::countr_zero(element.size());
+  const Expr* distance = stepped_bytes(left, right, shift, where);
+  const uint32_t odd = element.size() >> shift;
+  if (odd == 1) return distance;
+  // A division that leaves no remainder is a multiplication by the inverse.
+  return convert(operation(Op::mul, address, convert(distance, address),
+                           constant(address, inverse_of(odd), where), where),
+                 int_type());
 }
 
 // None unless one is a pointer, and the other a pointer or an integer.

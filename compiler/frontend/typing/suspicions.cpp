@@ -1,101 +1,9 @@
 #include "compiler/frontend/typing/suspicions.h"
 
-#include <span>
-
 #include "compiler/frontend/typing/intervals.h"
 
 namespace xcc::c {
-namespace {
-
 using Kind = Expr::Kind;
-
-const Expr& without_conversions(const Expr& expr) {
-  return expr.is(Kind::convert) ? without_conversions(expr[0]) : expr;
-}
-
-// The entity whose address this is.
-const Entity* addressed(const Expr& expr) {
-  const Expr& address = without_conversions(expr);
-  return address.is(Kind::address_of) ? address[0].entity : nullptr;
-}
-
-// What a conversion takes; null if that is not known.
-const Type* type_printed_by(std::string_view conversion) {
-  using enum TypeKind;
-  const auto ends_in = [&](std::string_view letters) {
-    return letters.find(conversion.back()) != std::string_view::npos;
-  };
-  const auto has = [&](std::string_view part) {
-    return conversion.find(part) != std::string_view::npos;
-  };
-  if (ends_in("aAeEfFgG")) return basic(double_);
-  if (ends_in("c")) return basic(int_);
-  if (!ends_in("bdiouxX")) return nullptr;
-  return basic(has("ll") || has("j") ? long_long : has("l") ? long_ : int_);
-}
-
-class FormatChecker {
- public:
-  FormatChecker(Location format, std::span<const Expr* const> arguments, Diagnostics& diagnostics)
-      : format_(format), arguments_(arguments), diagnostics_(diagnostics) {}
-
-  void check(std::string_view text) {
-    for (size_t start = 0; (start = text.find('%')) != std::string_view::npos;) {
-      const size_t last = text.find_first_not_of("-+ #0123456789.*hljztL", start + 1);
-      if (last == std::string_view::npos) break;
-      const std::string_view conversion = text.substr(start, last + 1 - start);
-      text.remove_prefix(last + 1);
-      for (const char c : conversion) {
-        if (c == '*') take(conversion, basic(TypeKind::int_));
-      }
-      if (!conversion.ends_with('%')) take(conversion, type_printed_by(conversion));
-    }
-    if (arguments_.empty()) return;
-    diagnostics_.warning(Warning::format, arguments_[0]->location,
-                         "the format has no conversion for this argument");
-  }
-
- private:
-  // With no type it wants a pointer.
-  void take(std::string_view conversion, const Type* wanted) {
-    if (arguments_.empty()) {
-      diagnostics_.warning(Warning::format, format_, "'{}' has no argument", conversion);
-      return;
-    }
-    const Expr& argument = *arguments_[0];
-    arguments_ = arguments_.subspan(1);
-    const Type& given = *argument.type;
-    if (wanted ? given.is_arithmetic() && given.is_floating() == wanted->is_floating() &&
-                     given.size() == wanted->size()
-               : given.is_pointer()) {
-      return;
-    }
-    diagnostics_.warning(Warning::format, argument.location, "'{}' needs {}, but this is '{}'",
-                         conversion, wanted ? fmt::format("'{}'", wanted->name()) : "a pointer",
-                         given.name());
-  }
-
-  Location format_;
-  std::span<const Expr* const> arguments_;
-  Diagnostics& diagnostics_;
-};
-
-}  // namespace
-
-void check_format(const Expr& call, Diagnostics& diagnostics) {
-  const Entity* callee = addressed(call[0]);
-  if (!callee || !callee->is_external() || callee->is_defined || !callee->type->is_variadic) return;
-  const std::string_view name = callee->name;
-  if (name != "printf" && name != "fprintf" && name != "sprintf" && name != "snprintf") return;
-  const size_t position = callee->type->parameters.size();
-  const Entity* format = position < call.operands.size() ? addressed(call[position]) : nullptr;
-  if (!format || !format->is_string) return;
-  std::string text;
-  for (const InitialItem& item : *format->initialiser) text += static_cast<char>(item.value->value);
-  FormatChecker(call[position].location, std::span(call.operands).subspan(position + 1),
-                diagnostics)
-      .check(text.substr(0, text.find('\0')));
-}
 
 static void check_equality_to(const Expr& value, const Expr& other, Location where,
                               Diagnostics& diagnostics) {
@@ -120,6 +28,26 @@ static void check_equality_to(const Expr& value, const Expr& other, Location whe
 void check_equality(const Expr& left, const Expr& right, Location where, Diagnostics& diagnostics) {
   check_equality_to(left, right, where, diagnostics);
   check_equality_to(right, left, where, diagnostics);
+}
+
+// The numbers that an integer can be, before it was widened.
+static Interval values_before_widening(const Expr& expr) {
+  const Interval all = values_of(expr);
+  if (!expr.is(Kind::convert) || !expr[0].type->is_integer()) return all;
+  const Interval inner = values_before_widening(expr[0]);
+  return all.holds(inner) ? inner : all;
+}
+
+void check_loop_condition(const Expr& test, Diagnostics& diagnostics) {
+  if (!test.is_comparison() || !test[0].type->is_integer() || test.op == ir::Op::eq ||
+      test.op == ir::Op::ne)
+    return;
+  const bool is_strict = test.op == ir::Op::ult || test.op == ir::Op::slt;
+  if (values_before_widening(test[0]).high + is_strict > values_before_widening(test[1]).low)
+    return;
+  const Expr& counter = without_conversions(test[test[0].is(Kind::constant) ? 1 : 0]);
+  diagnostics.warning(Warning::type_limits, test.location,
+                      "this holds for every '{}', so it never ends the loop", counter.type->name());
 }
 
 void check_bounds(const Expr& lvalue, Diagnostics& diagnostics) {

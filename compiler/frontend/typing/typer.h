@@ -65,6 +65,9 @@ class Typer {
 
   // The greatest depth of any expression made since this was last reset.
   uint32_t deepest = 0;
+  // A const variable with a constant initialiser stands for that, as it does for gcc in the
+  // initialiser of a static object.
+  bool folds_const_objects = false;
 
  private:
   const Expr* pointer_to(const Expr* lvalue, const Type* type);
@@ -83,6 +86,7 @@ class Typer {
   const Expr* logical(bool is_and, const Expr* left, const Expr* right, Location where);
   void require_steps(const Type& element, Location where);
   const Expr* pointer_sum(const Expr* left, const Expr* right, bool subtracts, Location where);
+  const Expr* stepped_bytes(const Expr* left, const Expr* right, unsigned shift, Location where);
   const Expr* pointer_difference(const Expr* left, const Expr* right, Location where);
   const Type* common_pointer_type(const Expr& left, const Expr& right, Location where);
   void require_modifiable(const Expr& target, Location where);

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "compiler/link/names.h"
+#include "compiler/support/embedded.h"
 #include "semantics/support/text.h"
 
 namespace xcc {
@@ -59,6 +60,7 @@ class Collector {
     for (const auto& entry : source_.functions) add_callees(entry.second);
     for (const auto& entry : source_.functions) add_locals(entry.second);
     add_globals();
+    share_members();
     for (const Placement& placed : image_.placements) add_object(placed);
     return std::move(info_);
   }
@@ -75,19 +77,29 @@ class Collector {
     const std::string& path = source_.files[line.file];
     const auto [entry, is_new] = files_.emplace(path, info_.files.size());
     if (is_new)
-      info_.files.push_back({path, split_lines(read_source_(path)), path.starts_with("<xcc>/")});
+      info_.files.push_back({path, split_lines(read_source_(path)), path.starts_with(kOwnFolder)});
     return {entry->second, line.line};
   }
 
-  uint32_t add_types(std::vector<debug::Type> types) {
-    const auto [entry, is_new] = types_.emplace(types, info_.types.size());
+  uint32_t add_types(std::vector<debug::Type> types, uint32_t unit) {
+    const auto [entry, is_new] = types_.emplace(std::pair(unit, types), info_.types.size());
     if (!is_new) return entry->second;
     for (debug::Type& type : types) {
       if (type.target != kNone) type.target += entry->second;
       for (debug::Member& member : type.members) member.type += entry->second;
+      if (type.tag != kNone) records_[{unit, type.tag}].push_back(info_.types.size());
       info_.types.push_back(std::move(type));
     }
     return entry->second;
+  }
+
+  void share_members() {
+    for (const auto& [record, positions] : records_) {
+      const auto count = [&](uint32_t position) { return info_.types[position].members.size(); };
+      const uint32_t fullest = std::ranges::max(positions, {}, count);
+      for (const uint32_t position : positions)
+        info_.types[position].members = info_.types[fullest].members;
+    }
   }
 
   // The copies that several units make of a header's function count as one.
@@ -98,7 +110,7 @@ class Collector {
     if (!symbol.description.empty()) {
       debug::Description description = debug::read_description(symbol.description);
       function.name = description.name;
-      function.result = add_types(std::move(description.types));
+      function.result = add_types(std::move(description.types), symbol.unit);
     }
     const auto [entry, is_new] =
         starts_.emplace(std::pair(start, function.name), info_.functions.size());
@@ -133,7 +145,7 @@ class Collector {
     const auto [file, line] = place_of(symbol.line);
     return info_.variables.emplace_back(
         debug::Variable{.name = description.name,
-                        .type = add_types(std::move(description.types)),
+                        .type = add_types(std::move(description.types), symbol.unit),
                         .file = file,
                         .line = line,
                         .is_parameter = description.is_parameter});
@@ -297,7 +309,8 @@ class Collector {
   std::map<std::string, uint32_t> files_, functions_;  // by path, and by the symbol's name
   std::map<std::pair<Place, std::string>, uint32_t> starts_;
   std::map<Place, std::vector<uint32_t>> owners_;  // the functions that have code on each line
-  std::map<std::vector<debug::Type>, uint32_t> types_;
+  std::map<std::pair<uint32_t, std::vector<debug::Type>>, uint32_t> types_;  // with their unit
+  std::map<std::pair<uint32_t, uint32_t>, std::vector<uint32_t>> records_;   // by unit and tag
 };
 
 }  // namespace

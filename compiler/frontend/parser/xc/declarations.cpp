@@ -94,17 +94,13 @@ void Parser::annotations(Attributes& found) {
 
 // The bodies of a `.xc` file are read last, so that each can use all that the file declares.
 bool Parser::postpone_body(Entity& function, Declarator& declarator) {
-  if (!peek().is_in_xc() || !peek().is("{")) return false;
   const size_t start = position_;
-  for (size_t depth = 0; !at_end();) {
-    const Token& token = next();
-    if (token.is("{")) ++depth;
-    if (!token.is("}") || --depth > 0) continue;
-    postponed_.push_back({&function, std::move(declarator), start});
-    return true;
+  if (!peek().is_in_xc() || !accept("{") || !skip_group("}")) {
+    position_ = start;
+    return false;
   }
-  position_ = start;
-  return false;
+  postponed_.push_back({&function, std::move(declarator), start});
+  return true;
 }
 
 void Parser::read_postponed_bodies() {

@@ -116,12 +116,9 @@ const Expr* Parser::stdio_use(const Token& name) {
   }
   const Entity* format = given.empty() ? nullptr : given[0]->entity;
   if (format && format->is_string && format->type->target->size() == 1) {
-    std::string text;
-    for (const InitialItem& item : *format->initialiser)
-      text += static_cast<char>(item.value->value);
     const Location where = given[0]->location;
     FormatFitter fitter({given.begin() + 1, given.end()}, typer_, diagnostics_);
-    given[0] = string_constant(fitter.fit(text.substr(0, text.find('\0')), where), where);
+    given[0] = string_constant(fitter.fit(text_of(*format), where), where);
   }
   return library_call("printf", std::move(given), name.location);
 }
