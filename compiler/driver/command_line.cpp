@@ -72,7 +72,7 @@ void add_macro(const Use& use) {
 void set_level(const Use& use) {
   static const std::map<std::string, Level> kByName{
       {"0", Level::O0}, {"", Level::O1},  {"g", Level::O1}, {"1", Level::O1},
-      {"2", Level::O2}, {"3", Level::O3}, {"s", Level::Os}};
+      {"2", Level::O2}, {"3", Level::O3}, {"s", Level::Os}, {"z", Level::Os}};
   if (!kByName.contains(use.value)) use.refuse("a level from 0 to 3, or s");
   use.command.options.level = kByName.at(use.value);
   use.command.has_level = true;
@@ -91,7 +91,8 @@ void set_standard(const Use& use) {
 }
 
 void add_warning_flag(const Use& use) {
-  if (!c::WarningSettings().apply(use.value)) {
+  // As in gcc, there is no harm in turning off a warning that is never given.
+  if (!c::is_warning_flag(use.value) && !use.value.starts_with("no-")) {
     use.command.warnings.push_back(fmt::format("unknown warning option '-W{}'", use.value));
   }
   use.command.frontend.warning_flags.push_back(use.value);
@@ -138,6 +139,16 @@ void add_rule_target(const Use& use) {
 
 void add_include_path(const Use& use) { use.command.frontend.include_paths.push_back(use.value); }
 
+void add_first_header(const Use& use) {
+  if (use.value.find_first_of("\"\r\n") != std::string::npos) use.refuse("a name without quotes");
+  use.command.frontend.first_headers.push_back(use.value);
+}
+
+void ignore_linker_flag(const Use& use) {
+  use.command.warnings.push_back(fmt::format(
+      "ignoring '-Wl,{}': there is no separate linker; see --map and --layout", use.value));
+}
+
 // For a flag of gcc's that asks for what xcc does anyway.
 void accept(const Use& /*use*/) {}
 
@@ -147,6 +158,9 @@ const Flag kFlags[] = {
     {"-c", Takes::nothing, ask_for<Action::object>, "", "write an object for each source, and do not link"},
     {"-S", Takes::nothing, ask_for<Action::assembly>, "", "write the linked program as ca65 assembly"},
     {"-E", Takes::nothing, ask_for<Action::preprocess>, "", "only preprocess"},
+    {"-P", Takes::nothing, [](const Use& use) { use.command.frontend.marks_lines = false; },
+     "", "with -E, write no line markers"},
+    {"-fsyntax-only", Takes::nothing, ask_for<Action::check>, "", "only report errors and warnings"},
     {"--emit-ir", Takes::nothing, ask_for<Action::ir>, "", "write the IR, before any pass"},
     {"-l", Takes::value, [](const Use& use) { use.command.inputs.push_back("-l" + use.value); },
      " NAME", "link with the archive libNAME.a"},
@@ -160,9 +174,11 @@ const Flag kFlags[] = {
     {"-MP", Takes::nothing, [](const Use& use) { use.command.dependencies.has_phony_targets = true; },
      "", "add an empty rule for each header"},
     {"-I", Takes::value, add_include_path, " DIR", "look for headers in DIR"},
+    {"-include", Takes::value, add_first_header, " FILE", "read FILE before each source"},
     {"-D", Takes::value, add_macro<true>, " NAME[=VALUE]", "define a macro"},
     {"-U", Takes::value, add_macro<false>, " NAME", "undefine a macro"},
     {"-std=", Takes::suffix, set_standard, "NAME", "c89, c99, c11, c17 (default) or c23; sets __STDC_VERSION__"},
+    {"-Wl,", Takes::suffix, ignore_linker_flag},
     {"-W", Takes::suffix, add_warning_flag, "NAME", "turn on a warning; also -Wall, -Wno-NAME, -Werror"},
     {"-pedantic", Takes::nothing, [](const Use& use) { use.command.frontend.warning_flags.emplace_back("pedantic"); },
      "", "warn of what C17 does not allow"},
@@ -193,6 +209,7 @@ const Flag kFlags[] = {
     {"--list-passes", Takes::nothing, ask_for<Action::list_passes>, "", "list the passes"},
     {"-fno-strict-aliasing", Takes::nothing, accept}, {"-fno-common", Takes::nothing, accept},
     {"-fno-builtin", Takes::suffix, accept}, {"-ffreestanding", Takes::nothing, accept},
+    {"-fno-stack-protector", Takes::nothing, accept}, {"-fno-pic", Takes::nothing, accept},
     {"-fno-", Takes::suffix, disable_pass, "PASS", "leave a pass out"},
     {"--print-after", Takes::value,
      [](const Use& use) { use.command.options.print_after.insert(use.value); },
@@ -218,6 +235,7 @@ const Flag kFlags[] = {
 
     {"-MMD", Takes::nothing, want_dependencies}, {"-MM", Takes::nothing, ask_for<Action::dependencies>},
     {"-MQ", Takes::value, add_rule_target}, {"-isystem", Takes::value, add_include_path},
+    {"-iquote", Takes::value, add_include_path}, {"-s", Takes::nothing, accept},
     {"-pipe", Takes::nothing, accept}, {"-static", Takes::nothing, accept},
     {"-ansi", Takes::nothing, [](const Use& use) { use.command.frontend.standard_version = 0; }},
     {"-flto", Takes::nothing, accept}, {"-fwrapv", Takes::nothing, accept},

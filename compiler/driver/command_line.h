@@ -24,6 +24,7 @@ struct Command {
     object,
     assembly,
     ir,
+    check,
     preprocess,
     dependencies,
     list_passes,

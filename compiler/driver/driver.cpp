@@ -17,6 +17,7 @@
 #include "compiler/pipeline/order/loading.h"
 #include "compiler/pipeline/order/schedule.h"
 #include "compiler/pipeline/report/report_page.h"
+#include "compiler/support/identity.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 #include "semantics/support/files.h"
@@ -36,12 +37,6 @@ std::string named_after(const std::string& source, const char* extension) {
 const char* usual_name(Format format) {
   constexpr const char* kNames[] = {"a.xex", "a.prg", "a.nes", "a.bin", "a.hex"};
   return kNames[static_cast<size_t>(format)];
-}
-
-fs::path identity_of(const std::string& path) {
-  std::error_code problem;
-  const fs::path canonical = fs::weakly_canonical(fs::absolute(path, problem), problem);
-  return problem ? fs::path(path) : canonical;
 }
 
 std::string code_without_runtime(const mir::Program& program) {
@@ -78,6 +73,9 @@ class Run {
       status = build_program();
     } else if (command_.action == Action::dependencies) {
       list_dependencies();
+    } else if (command_.action == Action::check) {
+      for_each_input(sources(InputKind::ir),
+                     [&](const std::string& path) { inputs_.read_unit(path); });
     } else {
       add_output(output_or("-"), command_.action == Action::ir ? ir_text() : preprocessed_text());
     }
@@ -110,7 +108,7 @@ class Run {
 
   // A slip such as `-o game.c` must not cost the user a file.
   void check_outputs() const {
-    std::set<fs::path> taken;
+    std::set<std::string> taken;
     for (const auto& entry : inputs_.digests()) taken.insert(identity_of(entry.first));
     for (const std::string& input : command_.inputs) taken.insert(identity_of(input));
     for (const OutputFile& output : outputs_) {
@@ -168,8 +166,9 @@ class Run {
 
   std::string preprocessed_text() {
     std::string text;
-    for_each_input(command_.inputs,
-                   [&](const std::string& path) { text += inputs_.preprocess(path); });
+    for_each_input(command_.inputs, [&](const std::string& path) {
+      if (!path.starts_with("-l")) text += inputs_.preprocess(path);
+    });
     return text;
   }
 

@@ -1,3 +1,4 @@
+// Runs an xcc command, from its inputs to the files that it writes.
 #pragma once
 
 #include "compiler/driver/command_line.h"

@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <set>
 
-#include "compiler/frontend/described.h"
 #include "compiler/objects/archive.h"
 #include "compiler/support/digest.h"
 #include "compiler/support/embedded.h"
@@ -14,13 +13,11 @@
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
 #include "semantics/support/search.h"
+#include "semantics/support/text.h"
 
 namespace xcc {
 
 namespace fs = std::filesystem;
-
-// How the paths of xcc's own headers and library begin.
-static constexpr std::string_view kBuiltIn = "<xcc>/";
 
 InputKind kind_of_input(const std::string& input) {
   static const std::map<std::string, InputKind> kKinds{
@@ -59,17 +56,47 @@ static Target target_of(const Command& command) {
   return target;
 }
 
-// The built-in target that it is a kind of, or nothing for the default one.
-static std::string machine_of(const Target& target) {
-  if (target.format == Format::xex) return "";
-  return target.format == Format::prg ? "c64" : target.format == Format::nes ? "nes" : "rom";
+namespace {
+
+// What C code, the library's included, is told of its target.
+struct Machine {
+  std::string_view name;  // of the built-in target that it is a kind of; none for the default one
+  std::string_view macro;
+  std::string_view put, get;  // from runtime/libc/console.c, in place of the runtime's own
+};
+
+Machine machine_of(const Target& target) {
+  switch (target.format) {
+    case Format::xex:
+      return {"", "__ATARI__"};
+    case Format::prg:
+      return {"c64", "__C64__", "__put_petscii", "__get_petscii"};
+    case Format::nes:
+      return {"nes", "__NES__", "__put_to_port", "__get_nothing"};
+    default:
+      return {"rom", "__ROM__", "__put_to_port", "__get_nothing"};
+  }
+}
+
+}  // namespace
+
+static std::vector<MacroOption> macros_of(const Target& target) {
+  const Machine machine = machine_of(target);
+  std::vector<MacroOption> macros{{std::string(machine.macro)}};
+  if (!machine.put.empty()) {
+    macros.push_back({fmt::format("__xcc_putchar={}", machine.put)});
+    macros.push_back({fmt::format("__xcc_getchar={}", machine.get)});
+  }
+  if (target.console_port)
+    macros.push_back({fmt::format("__CONSOLE_PORT__=0x{:04X}", *target.console_port)});
+  return macros;
 }
 
 // The code was read with that machine's macros and headers.
 static Object read_object_for(const Target& target, std::string_view file,
                               const std::string& name) {
   Object object = read_object(file, name);
-  if (!object.machine.empty() && object.machine != machine_of(target)) {
+  if (!object.machine.empty() && object.machine != machine_of(target).name) {
     throw InputError(
         fmt::format("{}: error: it was compiled for '{}', and the link is for '{}'; give both the "
                     "same --target or --layout",
@@ -85,17 +112,12 @@ static void inherit(std::optional<T>& setting, const std::optional<T>& given,
   if (!given && wanted) setting = std::min(setting.value_or(*wanted), *wanted);
 }
 
-// What C code, the library's included, is told of its target. runtime/libc/console.c has the rest.
-static std::vector<MacroOption> macros_of(const Target& target) {
-  if (target.format == Format::xex) return {{"__ATARI__"}};
-  if (target.format == Format::prg)
-    return {{"__C64__"}, {"__xcc_putchar=__put_petscii"}, {"__xcc_getchar=__get_petscii"}};
-  std::vector<MacroOption> macros{{target.format == Format::nes ? "__NES__" : "__ROM__"},
-                                  {"__xcc_putchar=__put_to_port"},
-                                  {"__xcc_getchar=__get_nothing"}};
-  if (target.console_port)
-    macros.push_back({fmt::format("__CONSOLE_PORT__=0x{:04X}", *target.console_port)});
-  return macros;
+static void inherit(Options& options, const Options& given, const Options& wanted) {
+  inherit(options.leaf_inline_cap, given.leaf_inline_cap, wanted.leaf_inline_cap);
+  inherit(options.unroll_cap, given.unroll_cap, wanted.unroll_cap);
+  inherit(options.const_caching, given.const_caching, wanted.const_caching);
+  options.is_local |= wanted.is_local;
+  options.validation = std::max(options.validation, wanted.validation);
 }
 
 Inputs::Inputs(const Command& command)
@@ -104,11 +126,12 @@ Inputs::Inputs(const Command& command)
       target_macros_(macros_of(target_)),
       frontend_(command.frontend) {
   frontend_.macros.insert(frontend_.macros.begin(), target_macros_.begin(), target_macros_.end());
+  frontend_.describes_symbols = command.options.has_debug_info;
   frontend_.on_read = [this](const std::string& path, std::string_view text) { note(path, text); };
 }
 
 void Inputs::note(const std::string& path, std::string_view contents) {
-  if (!path.starts_with(kBuiltIn)) recent_.push_back(path);
+  if (!path.starts_with(kOwnFolder)) recent_.push_back(path);
   if (!digests_.contains(path)) digests_[path] = sha256(contents);
 }
 
@@ -127,23 +150,21 @@ std::string Inputs::read(const std::string& path) {
   return contents;
 }
 
+static ir::Module parse_ir(std::string_view file, const std::string& path) {
+  std::string text;
+  for (const std::string& line : split_lines(file)) text.append(line).push_back('\n');
+  return ir::parse(text, path);
+}
+
 Object Inputs::read_unit(const std::string& path) {
   const InputKind kind = kind_of_input(path);
   if (kind == InputKind::object) return read_object_for(target_, read(path), path);
-  const Options& asked = command_.options;
-  Object object{.leaf_inline_cap = asked.leaf_inline_cap,
-                .unroll_cap = asked.unroll_cap,
-                .const_caching = asked.const_caching,
-                .is_local = asked.is_local,
-                .wants_validation = asked.validation != Validation::off,
-                .machine = machine_of(target_)};
-  if (kind != InputKind::assembly) object.level = asked.level;
-  if (kind == InputKind::ir) read(path);
-  const auto compile = command_.options.has_debug_info ? compile_c_described : compile_c;
-  object.unit = kind == InputKind::c    ? compile(path, frontend_)
-                : kind == InputKind::ir ? ir::parse(read_text_file(path), path)
-                                        : assemble(path);
-  return object;
+  return {.unit = kind == InputKind::c    ? compile_c(path, frontend_)
+                  : kind == InputKind::ir ? parse_ir(read(path), path)
+                                          : assemble(path),
+          .options = command_.options,
+          .has_level = kind != InputKind::assembly,
+          .machine = std::string(machine_of(target_).name)};
 }
 
 ir::Module Inputs::assemble(const std::string& path) {
@@ -195,25 +216,22 @@ ir::Module Inputs::link(Options& options) {
     if (input.starts_with("-l")) return add_library(input.substr(2));
     if (kind_of_input(input) == InputKind::archive) return add_archive(input);
     Object object = read_unit(input);
-    highest = std::max(highest, object.level);
-    inherit(options.leaf_inline_cap, command_.options.leaf_inline_cap, object.leaf_inline_cap);
-    inherit(options.unroll_cap, command_.options.unroll_cap, object.unroll_cap);
-    inherit(options.const_caching, command_.options.const_caching, object.const_caching);
-    options.is_local |= object.is_local;
-    if (object.wants_validation) options.validation = std::max(options.validation, Validation::on);
+    if (object.has_level) highest = std::max(highest, {object.options.level});
+    inherit(options, command_.options, object.options);
     units.push_back({input, std::move(object.unit)});
   });
   if (highest && !command_.has_level) options.level = *highest;
   return link_units(
       std::move(units), [this](const std::string& symbol) { return take_member_defining(symbol); },
-      target_macros_);
+      target_macros_, frontend_);
 }
 
 std::string read_source(const std::string& path) {
   std::error_code ignored;
-  if (!path.starts_with(kBuiltIn)) return fs::is_regular_file(path, ignored) ? read_file(path) : "";
+  if (!path.starts_with(kOwnFolder))
+    return fs::is_regular_file(path, ignored) ? read_file(path) : "";
   for (const char* folder : {"runtime/libc/", "runtime/include/"}) {
-    const auto own = embedded_files().find(folder + path.substr(kBuiltIn.size()));
+    const auto own = embedded_files().find(folder + path.substr(kOwnFolder.size()));
     if (own != embedded_files().end()) return std::string(own->second);
   }
   return "";

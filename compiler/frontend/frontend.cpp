@@ -1,6 +1,5 @@
 #include "compiler/frontend/frontend.h"
 
-#include "compiler/frontend/described.h"
 #include "compiler/frontend/lexer/lexer.h"
 #include "compiler/frontend/linking/calls.h"
 #include "compiler/frontend/lowering/module_builder.h"
@@ -12,8 +11,8 @@
 
 namespace xcc {
 
-static ir::Module compile(std::string_view text, const std::string& name,
-                          const FrontendOptions& options, bool for_debugger) {
+ir::Module compile_c_text(std::string_view text, const std::string& name,
+                          const FrontendOptions& options) {
   c::Sources sources;
   c::Diagnostics diagnostics(options);
   std::vector<c::Token> tokens = c::preprocess(name, text, options, sources, diagnostics);
@@ -22,7 +21,7 @@ static ir::Module compile(std::string_view text, const std::string& name,
   c::Prototypes library;
   c::Parser(std::move(tokens), unit, library, diagnostics).translation_unit();
   diagnostics.stop_on_errors();
-  ir::Module module = c::ModuleBuilder(diagnostics, for_debugger).lower(unit);
+  ir::Module module = c::ModuleBuilder(diagnostics, options.describes_symbols).lower(unit);
   diagnostics.finish();
   c::reconcile_calls(module);
   if (const auto fault = ir::find_fault(module)) {
@@ -32,16 +31,7 @@ static ir::Module compile(std::string_view text, const std::string& name,
 }
 
 ir::Module compile_c(const std::string& path, const FrontendOptions& options) {
-  return compile(read_file(path), path, options, false);
-}
-
-ir::Module compile_c_described(const std::string& path, const FrontendOptions& options) {
-  return compile(read_file(path), path, options, true);
-}
-
-ir::Module compile_c_text(std::string_view text, const std::string& name,
-                          const FrontendOptions& options) {
-  return compile(text, name, options, false);
+  return compile_c_text(read_file(path), path, options);
 }
 
 std::string preprocess_c(const std::string& path, const FrontendOptions& options) {
@@ -50,7 +40,7 @@ std::string preprocess_c(const std::string& path, const FrontendOptions& options
   const std::vector<c::Token> tokens =
       c::preprocess(path, read_file(path), options, sources, diagnostics);
   diagnostics.finish();
-  return c::print_tokens(tokens);
+  return c::print_tokens(tokens, options.marks_lines);
 }
 
 }  // namespace xcc

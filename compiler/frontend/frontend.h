@@ -30,8 +30,10 @@ struct NamedUnit {
 // Gives a unit that defines a symbol, if there is one that it has not given yet.
 using UnitSearch = std::function<std::optional<NamedUnit>(const std::string& symbol)>;
 
-// As link_modules, and what is undefined is searched for before the library is asked.
+// As link_modules, and what is undefined is searched for before the library is asked. The options
+// serve only for warnings.
 ir::Module link_units(std::vector<NamedUnit> units, const UnitSearch& search,
-                      const std::vector<MacroOption>& library_macros = {});
+                      const std::vector<MacroOption>& library_macros = {},
+                      const FrontendOptions& options = {});
 
 }  // namespace xcc

@@ -28,15 +28,16 @@ unsigned number_in(std::string_view digits) {
 }
 
 std::string show_flags(const Object& object) {
+  const Options& options = object.options;
   std::string flags = "flags";
-  if (object.level) flags += fmt::format(" {}", name_of(*object.level));
-  if (object.leaf_inline_cap) flags += fmt::format(" -Fli{}", *object.leaf_inline_cap);
-  if (object.unroll_cap) flags += fmt::format(" -Flu{}", *object.unroll_cap);
-  if (object.const_caching)
-    flags += fmt::format(" -fcacheconst={}", name_of(*object.const_caching));
-  if (object.is_local) flags += " -flocal";
+  if (object.has_level) flags += fmt::format(" {}", name_of(options.level));
+  if (options.leaf_inline_cap) flags += fmt::format(" -Fli{}", *options.leaf_inline_cap);
+  if (options.unroll_cap) flags += fmt::format(" -Flu{}", *options.unroll_cap);
+  if (options.const_caching)
+    flags += fmt::format(" -fcacheconst={}", name_of(*options.const_caching));
+  if (options.is_local) flags += " -flocal";
   if (!object.machine.empty()) flags += " --target=" + object.machine;
-  if (object.wants_validation) flags += " --validate";
+  if (options.validation != Validation::off) flags += " --validate";
   return flags;
 }
 
@@ -52,16 +53,18 @@ Object read_flags(std::string_view flags) {
     const std::optional<std::string_view> digits = value_of(flag);
     return digits ? std::optional(number_in(*digits)) : std::nullopt;
   };
-  Object object{.leaf_inline_cap = cap_of("-Fli"),
-                .unroll_cap = cap_of("-Flu"),
-                .is_local = value_of("-flocal").has_value(),
-                .wants_validation = value_of("--validate").has_value(),
+  Object object{.has_level = value_of("-O").has_value(),
                 .machine = std::string(value_of("--target=").value_or(""))};
+  Options& options = object.options;
+  options.leaf_inline_cap = cap_of("-Fli");
+  options.unroll_cap = cap_of("-Flu");
+  options.is_local = value_of("-flocal").has_value();
+  if (value_of("--validate")) options.validation = Validation::on;
   for (const Level level : kLevels) {
-    if (value_of(name_of(level))) object.level = level;
+    if (value_of(name_of(level))) options.level = level;
   }
   for (const ConstCaching mode : kCachingModes) {
-    if (value_of("-fcacheconst=") == name_of(mode)) object.const_caching = mode;
+    if (value_of("-fcacheconst=") == name_of(mode)) options.const_caching = mode;
   }
   return object;
 }

@@ -14,12 +14,11 @@ inline constexpr unsigned kObjectVersion = 1;
 
 struct Object {
   ir::Module unit;
-  // What the command that made it asked for, which can only happen when it is linked.
-  std::optional<Level> level;
-  std::optional<unsigned> leaf_inline_cap, unroll_cap;
-  std::optional<ConstCaching> const_caching;
-  bool is_local = false, wants_validation = false;
-  std::string machine;  // empty for the default one, which says nothing of where the code may run
+  // What the command that made it asked for, which can only happen when it is linked. The file
+  // keeps the level, the caps, const caching, -flocal and whether to validate.
+  Options options;
+  bool has_level = true;  // assembly has none
+  std::string machine;    // empty for the default one, which says nothing of where the code may run
 };
 
 std::string write_object(const Object& object);

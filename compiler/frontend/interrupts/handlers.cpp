@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "compiler/frontend/interrupts/sharing.h"
+#include "compiler/frontend/whole_program/callers.h"
+#include "compiler/frontend/whole_program/messages.h"
 #include "semantics/ir/handlers.h"
-#include "semantics/support/error.h"
 
 namespace xcc {
 namespace {
@@ -27,59 +28,8 @@ constexpr SystemVector kSystemVectors[] = {
     {Format::prg, 0x0314, Kind::vbi},       {Format::prg, 0x0318, Kind::interrupt},
     {Format::prg, 0xFFFA, Kind::interrupt}, {Format::prg, 0xFFFE, Kind::interrupt}};
 
-class Messages {
- public:
-  Messages(const Module& program, const FrontendOptions& options)
-      : program_(program), options_(options) {
-    for (const std::string& flag : options.warning_flags) settings_.apply(flag);
-  }
-
-  void error(SourceLine line, std::string_view text) {
-    has_errors_ = true;
-    add(line, "error", text);
-  }
-
-  void warning(const Hazard& hazard) {
-    if (!settings_.is_enabled(hazard.kind) || options_.is_silent) return;
-    const bool is_error = settings_.is_error(hazard.kind);
-    has_errors_ |= is_error;
-    add(hazard.line, is_error ? "error" : "warning",
-        fmt::format("{} [-W{}{}]", hazard.text, is_error ? "error=" : "", name_of(hazard.kind)));
-  }
-
-  void flush() {
-    if (has_errors_) throw InputError(text_);
-    if (options_.print_warnings && !text_.empty())
-      options_.print_warnings(std::exchange(text_, {}));
-  }
-
- private:
-  void add(SourceLine line, std::string_view severity, std::string_view text) {
-    const std::string place =
-        line.line == 0 ? "xcc" : fmt::format("{}:{}", program_.files.at(line.file), line.line);
-    text_ += fmt::format("{}: {}: {}\n", place, severity, text);
-  }
-
-  const Module& program_;
-  const FrontendOptions& options_;
-  WarningSettings settings_;
-  std::string text_;
-  bool has_errors_ = false;
-};
-
-Symbols mentioned_in(const Module& program) {
-  Symbols mentioned;
-  for (const Symbol& symbol : program.symbols) {
-    for (const Relocation& pointer : symbol.relocations) mentioned.insert(pointer.target);
-  }
-  for (const auto& entry : program.functions) {
-    for (const Inst& inst : entry.second.values) mentioned.insert(inst.symbol);
-  }
-  return mentioned;
-}
-
 void check_declarations(const Module& program, const VectorNames& vectors, Messages& messages) {
-  const Symbols mentioned = mentioned_in(program);
+  const IdVector<SymbolId, bool> is_mentioned = mentioned_in(program);
   for (const SymbolId id : program.symbols.ids()) {
     const Symbol& symbol = program.symbols[id];
     const auto body = program.functions.find(id);
@@ -97,13 +47,13 @@ void check_declarations(const Module& program, const VectorNames& vectors, Messa
                                               "__attribute__((interrupt)) or :irq",
                                               symbol.name));
     }
-    if (is_handler(fn.kind) && !has_vector && !mentioned.contains(id) && !symbol.fixed_address) {
-      messages.warning({Warning::unused_handler, symbol.line,
-                        fmt::format("no vector leads to the handler '{}', and nothing takes its "
-                                    "address",
-                                    symbol.name)});
+    if (is_handler(fn.kind) && !has_vector && !is_mentioned[id] && !symbol.fixed_address) {
+      messages.warning(Warning::unused_handler, symbol.line,
+                       fmt::format("no vector leads to the handler '{}', and nothing takes its "
+                                   "address",
+                                   symbol.name));
     }
-    if (is_overflow_hook(program, id) && (mentioned.contains(id) || fn.result != kVoid ||
+    if (is_overflow_hook(program, id) && (is_mentioned[id] || fn.result != kVoid ||
                                           !fn[kEntry].parameters.empty() || is_handler(fn.kind))) {
       messages.error(symbol.line,
                      fmt::format("the hook must be 'void {}(void)', and only the trap may call it",
@@ -153,7 +103,7 @@ void prepare_handlers(Module& program, const MemoryMap& map, const VectorNames& 
   });
   const std::vector<Thread> threads = separate_threads(program, map);
   for (const Hazard& hazard : protect_shared(program, map, threads, unmaskable))
-    messages.warning(hazard);
+    messages.warning(hazard.kind, hazard.line, hazard.text);
   messages.flush();
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "compiler/frontend/linking/calls.h"
 #include "compiler/frontend/lowering/emitter.h"
 #include "compiler/frontend/lowering/unique_names.h"
 #include "semantics/ir/handlers.h"
@@ -163,10 +164,7 @@ class TreeCopier {
     };
     for (const SymbolId target : pointees_.callees(caller, call)) {
       const Function& callee = source_.functions.at(target);
-      const auto fits = [&](ValueId a, ValueId b) { return fn[a].type == callee[b].type; };
-      if (callee.result != call.type ||
-          !std::ranges::equal(arguments, callee[kEntry].parameters, fits))
-        continue;
+      if (callee.result != call.type || !suit(fn, arguments, callee)) continue;
       const BlockId found = out.new_block(), next = out.new_block();
       out.branch(out.binary(Op::eq, operands[0], fn.address(target)), found, next);
       out.block = found;

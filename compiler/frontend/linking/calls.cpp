@@ -1,9 +1,12 @@
 #include "compiler/frontend/linking/calls.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "compiler/frontend/lowering/emitter.h"
+#include "compiler/frontend/whole_program/messages.h"
 
 namespace xcc::c {
 namespace {
@@ -13,11 +16,7 @@ const ir::Function* misfit(const ir::Module& module, const ir::Function& fn, con
   const auto found = module.functions.find(call.symbol);
   if (call.op != ir::Op::call || found == module.functions.end()) return nullptr;
   const ir::Function& callee = found->second;
-  const bool fits =
-      call.type == callee.result &&
-      std::ranges::equal(call.operands, callee[ir::kEntry].parameters,
-                         [&](ValueId a, ValueId b) { return fn[a].type == callee[b].type; });
-  return fits ? nullptr : &callee;
+  return call.type == callee.result && suit(fn, call.operands, callee) ? nullptr : &callee;
 }
 
 // Gives what stands for the old call's result.
@@ -58,7 +57,41 @@ void reconcile(const ir::Module& module, ir::Function& fn) {
   ir::compact(fn);
 }
 
+// Old code passes 0 for a pointer and takes any result for an `int`, which does no harm.
+std::string_view harm_of(const ir::Function& fn, const ir::Inst& call, const ir::Function& callee) {
+  const auto are_as_wide = [&](ValueId a, ValueId b) {
+    return fn[a].type.width == callee[b].type.width;
+  };
+  if (!std::ranges::equal(call.operands, callee[ir::kEntry].parameters, are_as_wide))
+    return "arguments";
+  const bool has_result = call.type != ir::kVoid && callee.result != ir::kVoid;
+  return has_result && call.type.width != callee.result.width ? "result" : "";
+}
+
 }  // namespace
+
+bool suit(const ir::Function& caller, std::span<const ValueId> arguments,
+          const ir::Function& callee) {
+  return std::ranges::equal(arguments, callee[ir::kEntry].parameters,
+                            [&](ValueId a, ValueId b) { return caller[a].type == callee[b].type; });
+}
+
+void check_calls(const ir::Module& program, Messages& messages) {
+  for (const auto& [id, fn] : program.functions) {
+    for (const ir::Inst& call : fn.values) {
+      const ir::Function* callee = misfit(program, fn, call);
+      if (!callee || callee->is_library || fn.is_library) continue;
+      const std::string_view harm = harm_of(fn, call, *callee);
+      if (harm.empty()) continue;
+      const Symbol& symbol = program.symbols[call.symbol];
+      messages
+          .warning(Warning::type_mismatch, call.line,
+                   fmt::format("this call and the definition of '{}' disagree on its {}",
+                               symbol.name, harm))
+          .note(symbol.line, "it is defined here");
+    }
+  }
+}
 
 void reconcile_calls(ir::Module& module) {
   for (auto& entry : module.functions) reconcile(module, entry.second);

@@ -1,3 +1,4 @@
+// The names that assembly files export.
 #pragma once
 
 #include "semantics/ir/ir.h"

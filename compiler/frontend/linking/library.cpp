@@ -82,7 +82,7 @@ const ir::Module& Library::unit(std::string_view path) {
   ir::Module& unit = found->second;
   if (!is_new) return unit;
   unit = compile_c_text(embedded_files().at(path),
-                        std::string("<xcc>/").append(path.substr(kFolder.size())), options_);
+                        std::string(kOwnFolder).append(path.substr(kFolder.size())), options_);
   for (Symbol& symbol : unit.symbols) {
     if (symbol.is_external || !symbol.is_defined || symbol.kind == Symbol::Kind::local) continue;
     symbol.name = stem_of(path).append(".").append(symbol.name);

@@ -9,12 +9,13 @@
 #include "compiler/frontend/linking/labels.h"
 #include "compiler/frontend/linking/library.h"
 #include "compiler/frontend/lowering/unique_names.h"
+#include "compiler/frontend/whole_program/callers.h"
 #include "compiler/frontend/whole_program/long_jumps.h"
+#include "compiler/frontend/whole_program/messages.h"
 #include "compiler/frontend/whole_program/named_locals.h"
 #include "compiler/frontend/whole_program/placement.h"
 #include "semantics/ca65/module.h"
 #include "semantics/ir/handlers.h"
-#include "semantics/support/error.h"
 
 namespace xcc {
 namespace {
@@ -40,8 +41,9 @@ bool only_names_address(const Symbol& symbol) {
 
 class ModuleLinker {
  public:
-  ModuleLinker(const UnitSearch& search, const std::vector<MacroOption>& macros)
-      : search_(search), library_(macros) {}
+  ModuleLinker(const UnitSearch& search, const std::vector<MacroOption>& macros,
+               const FrontendOptions& options)
+      : search_(search), library_(macros), messages_(program_, options) {}
 
   void add(ir::Module unit, const std::string& origin = {}) {
     const uint32_t first_file = program_.files.size();
@@ -90,7 +92,9 @@ class ModuleLinker {
     // The table grows as routines bring in others.
     for (size_t i = 0; i < program_.symbols.size(); ++i) resolve(SymbolId(i));
     refuse_calls_of_handlers();
-    if (!errors_.empty()) throw InputError(errors_);
+    check_sizes();
+    c::check_calls(program_, messages_);
+    messages_.flush();
     c::resolve_labels(program_);
     c::reconcile_calls(program_);
     c::lower_long_jumps(program_);
@@ -102,6 +106,13 @@ class ModuleLinker {
   }
 
  private:
+  // What a unit says of an object that it does not define.
+  struct Declaration {
+    SymbolId id;
+    uint32_t size = 0;
+    SourceLine line;
+  };
+
   // Leaves only a declaration.
   static void undefine(ir::Module& module, SymbolId id) {
     Symbol& symbol = module.symbols[id];
@@ -129,15 +140,7 @@ class ModuleLinker {
 
   // A declaration that no code or data names gets no id.
   IdVector<SymbolId, SymbolId> assign_ids(const ir::Module& unit) {
-    IdVector<SymbolId, bool> is_named(unit.symbols.size());
-    for (const Symbol& symbol : unit.symbols) {
-      for (const Relocation& relocation : symbol.relocations) is_named[relocation.target] = true;
-    }
-    for (const auto& entry : unit.functions) {
-      for (const ir::Inst& inst : entry.second.values) {
-        if (inst.symbol) is_named[inst.symbol] = true;
-      }
-    }
+    const IdVector<SymbolId, bool> is_named = c::mentioned_in(unit);
     IdVector<SymbolId, SymbolId> ids(unit.symbols.size());
     for (const SymbolId id : unit.symbols.ids()) {
       const Symbol& symbol = unit.symbols[id];
@@ -160,6 +163,8 @@ class ModuleLinker {
         symbol.size <= merged.size) {
       symbol.is_defined = false;
     }
+    if (symbol.kind == Symbol::Kind::global && !symbol.is_defined && !symbol.assembled)
+      declarations_.push_back({id, symbol.size, symbol.line});
     if (!share_place(merged, symbol)) {
       clash(symbol, origin, "is declared in two different places in memory", id);
     } else if (merged.is_defined && symbol.is_defined) {
@@ -175,23 +180,20 @@ class ModuleLinker {
     merged.is_exposed = is_exposed;
   }
 
-  std::string place(SourceLine line) const {
-    if (line.line == 0 || line.file >= program_.files.size()) return "xcc";
-    return fmt::format("{}:{}", program_.files[line.file], line.line);
-  }
-
   // The input file that a symbol came from, unless its line already says so.
   std::string where_from(const Symbol& symbol, const std::string& origin) const {
-    const bool is_plain = origin.empty() || place(symbol.line).starts_with(origin + ":");
+    const bool is_plain =
+        origin.empty() || c::place_of(program_, symbol.line).starts_with(origin + ":");
     return is_plain ? "" : fmt::format(" (in {})", origin);
   }
 
   void clash(const Symbol& symbol, const std::string& origin, std::string_view problem,
              SymbolId with) {
     const Symbol& other = program_.symbols[with];
-    errors_ += fmt::format("{}: error: '{}' {}{}\n{}: note: the other one is here{}\n",
-                           place(symbol.line), symbol.name, problem, where_from(symbol, origin),
-                           place(other.line), where_from(other, origins_[with]));
+    messages_
+        .error(symbol.line,
+               fmt::format("'{}' {}{}", symbol.name, problem, where_from(symbol, origin)))
+        .note(other.line, "the other one is here" + where_from(other, origins_[with]));
   }
 
   bool is_defined(const std::string& name) const {
@@ -214,9 +216,24 @@ class ModuleLinker {
     for (const auto& entry : program_.functions) {
       for (const ir::Inst& inst : entry.second.values) {
         if (inst.op != ir::Op::call || !ir::is_handler(program_, inst.symbol)) continue;
-        errors_ += fmt::format("{}: error: '{}' is an interrupt handler, and cannot be called\n",
-                               place(inst.line), program_.symbols[inst.symbol].name);
+        messages_.error(inst.line, fmt::format("'{}' is an interrupt handler, and cannot be called",
+                                               program_.symbols[inst.symbol].name));
       }
+    }
+  }
+
+  // A declaration that does not give the size has size 1.
+  void check_sizes() {
+    for (const auto& [id, size, line] : declarations_) {
+      const Symbol& object = program_.symbols[id];
+      if (size == 1 || size == object.size || !object.is_defined || object.assembled ||
+          object.is_placed() || object.kind != Symbol::Kind::global)
+        continue;
+      messages_
+          .warning(c::Warning::type_mismatch, line,
+                   fmt::format("'{}' is declared with {} bytes here, but it has {}", object.name,
+                               size, object.size))
+          .note(object.line, "it is defined here");
     }
   }
 
@@ -224,13 +241,13 @@ class ModuleLinker {
     if (program_.symbols[id].is_defined || program_.symbols[id].fixed_address) return;
     const Symbol symbol = program_.symbols[id];
     if (symbol.name.starts_with("__xcc_") || add_from_library(symbol.name)) return;
-    errors_ += fmt::format("{}: error: undefined reference to '{}'{}\n", place(symbol.line),
-                           symbol.name, where_from(symbol, origins_[id]));
-    if (symbol.requests.is_weak) errors_ += "xcc: note: a weak name still needs a definition\n";
+    messages_.error(symbol.line, fmt::format("undefined reference to '{}'{}", symbol.name,
+                                             where_from(symbol, origins_[id])));
+    if (symbol.requests.is_weak) messages_.note({}, "a weak name still needs a definition");
     const bool is_hidden = symbol.name.starts_with(ca65::kHiddenPrefix);
     const std::string plain = symbol.name.substr(is_hidden ? ca65::kHiddenPrefix.size() : 0);
     if (is_defined(is_hidden ? plain : std::string(ca65::kHiddenPrefix) + plain)) {
-      errors_ += fmt::format("xcc: note: C's '{0}' is '_{0}' in assembly\n", plain);
+      messages_.note({}, fmt::format("C's '{0}' is '_{0}' in assembly", plain));
     }
   }
 
@@ -240,7 +257,7 @@ class ModuleLinker {
     const bool is_compiled = main != program_.functions.end();
     program_.entry = externals_["main"];
     if (!is_compiled && !(is_defined("main") && program_.symbols[program_.entry].assembled)) {
-      throw InputError(errors_ + "xcc: error: the program has no function 'main'");
+      messages_.error({}, "the program has no function 'main'").flush();
     }
     const bool takes_nothing = !is_compiled || main->second[ir::kEntry].parameters.empty();
     const bool gives_status = is_compiled && main->second.result == ir::kI16;
@@ -266,19 +283,21 @@ class ModuleLinker {
   std::map<SymbolId, std::string> origins_;
   c::Library library_;
   std::map<std::string, SymbolId> externals_;
-  std::string errors_;
+  std::vector<Declaration> declarations_;
+  c::Messages messages_;
   uint32_t unit_count_ = 0;
 };
 
 }  // namespace
 
 ir::Module link_units(std::vector<NamedUnit> units, const UnitSearch& search,
-                      const std::vector<MacroOption>& library_macros) {
+                      const std::vector<MacroOption>& library_macros,
+                      const FrontendOptions& options) {
   if (units.size() == 1 && units[0].module.entry) {
     c::apply_placements(units[0].module);
     return std::move(units[0].module);
   }
-  ModuleLinker linker(search, library_macros);
+  ModuleLinker linker(search, library_macros, options);
   for (NamedUnit& unit : units) linker.add(std::move(unit.module), unit.name);
   return std::move(linker).finish();
 }

@@ -1,3 +1,4 @@
+// The expressions of #if.
 #pragma once
 
 #include "compiler/frontend/preprocessor/macros.h"

@@ -24,11 +24,9 @@ class ParameterReader : TokenReader {
       const auto [entry, is_new] = found.try_emplace(previous().text);
       if (!is_new) diagnostics_.fail(previous().location, "'{}' is given twice", entry->first);
       expect("(");
-      for (size_t depth = 0; !at_end() && (depth > 0 || !peek().is(")"));) {
-        depth = depth + peek().is("(") - peek().is(")");
-        entry->second.push_back(next());
-      }
-      expect(")");
+      const Token* first = &peek();
+      if (!skip_group(")")) expected("')'");
+      entry->second.assign(first, &previous());
     }
     return found;
   }

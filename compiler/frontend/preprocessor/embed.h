@@ -1,3 +1,4 @@
+// #embed and its parameters.
 #pragma once
 
 #include "compiler/frontend/preprocessor/macros.h"

@@ -4,35 +4,26 @@
 
 #include "compiler/support/embedded.h"
 #include "semantics/support/files.h"
+#include "semantics/support/search.h"
 
 namespace xcc::c {
 
-namespace fs = std::filesystem;
-
-std::string identity_of(const std::string& path) {
-  std::error_code ignored;
-  return fs::canonical(path, ignored).string();
+static std::string embedded_path(std::string_view name) {
+  return std::string("runtime/include/").append(name);
 }
 
-static std::optional<Header> header_at(const fs::path& path) {
-  std::error_code problem;
-  if (!fs::is_regular_file(path, problem)) return std::nullopt;
-  return Header{path.string(), identity_of(path), read_file(path.string())};
+std::optional<std::string> find_header(const std::string& name, const std::string* includer,
+                                       std::vector<std::string> paths) {
+  if (name.starts_with('/')) paths = {""};
+  if (includer) paths.insert(paths.begin(), std::filesystem::path(*includer).parent_path());
+  if (std::optional<std::string> found = find_file(name, paths)) return found;
+  if (!embedded_files().contains(embedded_path(name))) return std::nullopt;
+  return std::string(kOwnFolder) + name;
 }
 
-std::optional<Header> find_header(const std::string& name, const std::string* includer,
-                                  const std::vector<std::string>& paths) {
-  if (fs::path(name).is_absolute()) return header_at(name);
-  if (includer) {
-    if (auto header = header_at(fs::path(*includer).parent_path() / name)) return header;
-  }
-  for (const std::string& folder : paths) {
-    if (auto header = header_at(fs::path(folder) / name)) return header;
-  }
-  const auto own = embedded_files().find("runtime/include/" + name);
-  if (own == embedded_files().end()) return std::nullopt;
-  const std::string path = "<xcc>/" + name;
-  return Header{path, path, std::string(own->second)};
+std::string read_header(const std::string& path) {
+  if (!path.starts_with(kOwnFolder)) return read_file(path);
+  return std::string(embedded_files().at(embedded_path(path.substr(kOwnFolder.size()))));
 }
 
 }  // namespace xcc::c

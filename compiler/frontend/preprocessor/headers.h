@@ -7,16 +7,11 @@
 
 namespace xcc::c {
 
-struct Header {
-  std::string path;
-  std::string identity;  // the same for every path to one file
-  std::string text;
-};
-
-std::string identity_of(const std::string& path);
-
 // Looks beside `includer` (if there is one), then along the paths, then among xcc's own headers.
-std::optional<Header> find_header(const std::string& name, const std::string* includer,
-                                  const std::vector<std::string>& paths);
+std::optional<std::string> find_header(const std::string& name, const std::string* includer,
+                                       std::vector<std::string> paths);
+
+// Of a path that find_header gave. Throws InputError.
+std::string read_header(const std::string& path);
 
 }  // namespace xcc::c

@@ -12,6 +12,7 @@
 #include "compiler/frontend/preprocessor/headers.h"
 #include "compiler/frontend/source/limits.h"
 #include "compiler/support/embedded.h"
+#include "compiler/support/identity.h"
 #include "semantics/support/files.h"
 
 namespace xcc::c {
@@ -24,12 +25,14 @@ struct Conditional {
   bool is_active = false;
   bool is_settled = false;  // no later branch can be taken
   bool has_else = false;
+  std::string_view guard;  // the macro, if the file begins with this #ifndef and it has one branch
 };
 
 struct OpenFile {
   SourceFile& source;
   Lexer lexer;
   std::string identity;
+  size_t tokens_before = 0;
   std::vector<Conditional> conditionals;
 };
 
@@ -37,6 +40,7 @@ struct Directive {
   Token name;
   Tokens operands;
 
+  Location start() const { return (operands.empty() ? name : operands[0]).location; }
   Location end() const { return (operands.empty() ? name : operands.back()).location.just_after(); }
   Tokens closed(Tokens tokens) const {
     tokens.push_back({.location = end()});
@@ -57,6 +61,8 @@ std::string command_line_text(const FrontendOptions& options) {
     text += macro.is_definition ? fmt::format("#define {} {} \n", name, value)
                                 : fmt::format("#undef {}\n", name);
   }
+  for (const std::string& path : options.first_headers)
+    text += fmt::format("#include \"{}\"\n", path);
   return text;
 }
 
@@ -78,7 +84,7 @@ class Preprocessor {
 
   Tokens run(const std::string& path, std::string_view text) {
     is_xc_ = is_xc_source(path);
-    open(path, text, {}, is_xc_ ? identity_of(path) : "");
+    open(path, text, {}, identity_of(path));
     open("<command line>", command_line_text(options_));
     open("<built-in>", embedded_files().at("runtime/predefined.h"));
     Tokens tokens;
@@ -111,7 +117,7 @@ class Preprocessor {
       diagnostics_.fatal({&source}, "the source is too large: the limit is {} bytes",
                          kMaxSourceBytes);
     }
-    files_.push_back({source, Lexer(source, diagnostics_), std::move(identity)});
+    files_.push_back({source, Lexer(source, diagnostics_), std::move(identity), tokens_read_});
   }
 
   void count_tokens(size_t count, Location where) {
@@ -183,7 +189,7 @@ class Preprocessor {
       diagnostics_.error(name.location, "#error {}", spell(directive.operands));
     } else if (name.is("warning")) {
       diagnostics_.warning(Warning::cpp, name.location, "#warning {}", spell(directive.operands));
-    } else {
+    } else if (!name.is("ident")) {
       diagnostics_.error(name.location, "unknown directive '#{}'", name.text);
     }
   }
@@ -208,13 +214,19 @@ class Preprocessor {
     std::vector<Conditional>& stack = file().conditionals;
     if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
       stack.push_back({.start = name.location, .is_settled = is_skipping()});
+      const bool is_first = tokens_read_ == file().tokens_before + 3;  // `#`, `ifndef` and a name
+      if (is_first && name.is("ifndef")) stack.back().guard = macro_name(directive);
     } else if (!name.is("elif") && !name.is("elifdef") && !name.is("elifndef") &&
                !name.is("else") && !name.is("endif")) {
       return false;
     } else if (stack.empty()) {
       diagnostics_.fail(name.location, "#{} without #if", name.text);
+    } else if (!name.is("endif")) {
+      stack.back().guard = {};
     }
     if (name.is("endif")) {
+      if (!stack.back().guard.empty() && file().lexer.peek().is(Kind::end))
+        guards_[file().identity] = stack.back().guard;
       stack.pop_back();
       if (!is_skipping()) expect_operands(directive, 0);
       return true;
@@ -271,7 +283,7 @@ class Preprocessor {
     return name;
   }
 
-  std::optional<Header> look_up(const std::string& written, Location where) {
+  std::optional<std::string> look_up(const std::string& written, Location where) {
     if (++includes_ > kMaxIncludes) {
       diagnostics_.fatal(where, "too many #includes: the limit is {}", kMaxIncludes);
     }
@@ -279,13 +291,12 @@ class Preprocessor {
     return find_header(written.substr(1, written.size() - 2), beside, options_.include_paths);
   }
 
-  // Reads the file that the directive names, and leaves it the operands after that.
-  Header named_file(Directive& directive) {
-    const Location where =
-        (directive.operands.empty() ? directive.name : directive.operands[0]).location;
+  // Finds the file that the directive names, and leaves it the operands after that.
+  std::string named_file(Directive& directive) {
+    const Location where = directive.start();
     const std::string written = header_name(directive.name, directive.operands);
     std::string name = written.substr(1, written.size() - 2);
-    std::optional<Header> header = look_up(written, where);
+    std::optional<std::string> header = look_up(written, where);
     if (!header && is_xc_ && extension_of(name).empty()) {
       name += ".xc";
       header = look_up(written.front() + name + written.back(), where);
@@ -302,24 +313,25 @@ class Preprocessor {
   }
 
   void embed(Directive& directive) {
-    const Header file = named_file(directive);
-    if (options_.on_read) options_.on_read(file.path, file.text);
-    waiting_ = embedded_tokens(file.text, directive.closed(directive.operands),
-                               directive.name.location, macros_, diagnostics_);
+    const std::string path = named_file(directive), bytes = read_header(path);
+    if (options_.on_read) options_.on_read(path, bytes);
+    waiting_ = embedded_tokens(bytes, directive.closed(directive.operands), directive.name.location,
+                               macros_, diagnostics_);
     count_tokens(waiting_.size(), directive.name.location);
     std::ranges::reverse(waiting_);
   }
 
   void include(Directive& directive) {
-    const Location where =
-        (directive.operands.empty() ? directive.name : directive.operands[0]).location;
+    const Location where = directive.start();
     if (files_.size() > kMaxIncludeDepth) {
       diagnostics_.fatal(where, "#include is nested too deeply: the limit is {}", kMaxIncludeDepth);
     }
-    const Header header = named_file(directive);
+    const std::string path = named_file(directive), identity = identity_of(path);
     expect_operands(directive, 0);
     const std::set<std::string>& skipped = directive.name.is("include") ? once_ : opened_;
-    if (!skipped.contains(header.identity)) open(header.path, header.text, where, header.identity);
+    const auto guard = guards_.find(identity);
+    const bool is_guarded = guard != guards_.end() && macros_.is_defined(guard->second);
+    if (!is_guarded && !skipped.contains(identity)) open(path, read_header(path), where, identity);
   }
 
   // `#use Name` is `#import "Name"`. For Stdio, the one class that there is, `use Stdio;` follows.
@@ -356,8 +368,9 @@ class Preprocessor {
   std::optional<Token> pragma(std::string_view text, Location where) {
     if (text.empty()) return std::nullopt;
     const std::string_view name = first_token(text).text;
-    // Structs are always packed, and the others only tune another compiler.
-    constexpr std::string_view kHarmless[] = {"pack", "STDC", "GCC", "clang"};
+    // Structs are always packed, and the others only tune another compiler or an editor.
+    constexpr std::string_view kHarmless[] = {"pack", "STDC",   "GCC",      "clang",
+                                              "mark", "region", "endregion"};
     if (name == "unroll" && text.find_first_not_of(" \"", name.size()) == std::string_view::npos) {
       return Token{
           .kind = Kind::keyword, .starts_line = true, .text = kUnrollPragma, .location = where};
@@ -394,7 +407,9 @@ class Preprocessor {
   std::deque<OpenFile> files_;
   bool is_xc_ = false;
   std::set<std::string> once_, opened_;  // identities
-  Tokens waiting_;                       // what a directive has left to read; the next one is last
+  // By identity, the macro that makes a whole header empty. While it is defined, that is not read.
+  std::map<std::string, std::string_view> guards_;
+  Tokens waiting_;  // what a directive has left to read; the next one is last
   size_t bytes_read_ = 0, tokens_read_ = 0, includes_ = 0;
 };
 

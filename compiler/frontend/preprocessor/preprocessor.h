@@ -1,3 +1,4 @@
+// Source text in, tokens out.
 #pragma once
 
 #include "compiler/frontend/lexer/token.h"
@@ -9,7 +10,8 @@ std::vector<Token> preprocess(const std::string& path, std::string_view text,
                               const FrontendOptions& options, Sources& sources,
                               Diagnostics& diagnostics);
 
-// Text that gives these tokens again, on the same lines of the same files.
-std::string print_tokens(std::span<const Token> tokens);
+// Text that gives these tokens again. With line markers, they are on the same lines of the same
+// files.
+std::string print_tokens(std::span<const Token> tokens, bool marks_lines);
 
 }  // namespace xcc::c

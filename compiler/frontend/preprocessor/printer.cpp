@@ -14,24 +14,25 @@ static bool would_join(std::string_view left, const Token& right) {
 }
 
 // Moves on to the line of `target`, by blank lines if it is near and else by a line marker.
-static void move_to(Position target, Position& current, std::string& text) {
+static void move_to(Position target, Position& current, std::string& text, bool marks_lines) {
   if (target.file == current.file && target.line > current.line &&
       target.line - current.line <= kMaxBlankLines) {
     text.append(target.line - current.line, '\n');
   } else {
-    text += fmt::format("{}# {} {}\n", text.empty() ? "" : "\n", target.line, quote(target.file));
+    if (!text.empty()) text += '\n';
+    if (marks_lines) text += fmt::format("# {} {}\n", target.line, quote(target.file));
   }
   text.append(target.column - 1, ' ');
   current = target;
 }
 
-std::string print_tokens(std::span<const Token> tokens) {
+std::string print_tokens(std::span<const Token> tokens, bool marks_lines) {
   std::string text;
   Position current;
   std::string_view before;
   for (const Token& token : tokens.first(tokens.size() - 1)) {
     if (token.starts_line || before.empty()) {
-      move_to(position_of(token.location), current, text);
+      move_to(position_of(token.location), current, text, marks_lines);
     } else if (token.follows_space || would_join(before, token)) {
       text += ' ';
     }

@@ -65,9 +65,7 @@ static std::string macro_notes(Location where) {
 }
 
 static WarningSettings settings_for(const FrontendOptions& options, Age age) {
-  WarningSettings settings(options.standard_version == 0 ? Age::c89 : age);
-  for (const std::string& flag : options.warning_flags) settings.apply(flag);
-  return settings;
+  return WarningSettings(options.warning_flags, options.standard_version == 0 ? Age::c89 : age);
 }
 
 Diagnostics::Diagnostics(const FrontendOptions& options)

@@ -1,3 +1,4 @@
+// Guesses at a name that is misspelt.
 #pragma once
 
 #include "compiler/frontend/source/diagnostics.h"

@@ -1,5 +1,8 @@
 #include "compiler/frontend/source/warnings.h"
 
+#include <algorithm>
+#include <vector>
+
 namespace xcc::c {
 namespace {
 
@@ -55,6 +58,7 @@ constexpr auto kWarnings = std::to_array<Row>({
     {"shift-count"},
     {"string-compare"},
     {"type-limits"},
+    {"type-mismatch"},
     {"uninitialized", "all"},
     {"unknown-escape", "", outdated},
     {"unknown-pragmas"},
@@ -75,35 +79,54 @@ bool strip(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+struct Flag {
+  std::string_view name;  // none for -Werror
+  bool is_on = true;
+  bool sets_error = false;
+
+  explicit Flag(std::string_view text) : name(text.empty() ? "extra" : text) {
+    is_on = !strip(name, "no-");
+    sets_error = strip(name, "error=") || name == "error";
+    if (name == "error") name = "";
+  }
+
+  bool is_for_one() const {
+    return name != "pedantic" && std::ranges::count(kWarnings, name, &Row::name) != 0;
+  }
+
+  bool covers(const Row& row) const {
+    if (name.empty()) return sets_error;
+    if (name == "unused")
+      return row.name.starts_with("unused-") && !(is_on && row.group == "extra");
+    return name == row.name || name == row.group ||
+           (name == "pedantic" && is_on && row.standing != valid);
+  }
+};
+
 }  // namespace
 
 std::string_view name_of(Warning warning) { return kWarnings[static_cast<size_t>(warning)].name; }
 
-WarningSettings::WarningSettings(Age age) {
+WarningSettings::WarningSettings(std::span<const std::string> flags, Age age) {
   for (size_t i = 0; i < kWarningCount; ++i) {
     enabled_[i] = kWarnings[i].group.empty();
     errors_[i] = (kWarnings[i].standing == refused && age != Age::c89) ||
                  (kWarnings[i].standing == outdated && age == Age::modern);
   }
+  std::vector<Flag> ordered(flags.begin(), flags.end());
+  std::ranges::stable_sort(ordered, {}, &Flag::is_for_one);
+  for (const Flag& flag : ordered) {
+    for (size_t i = 0; i < kWarningCount; ++i) {
+      if (!flag.covers(kWarnings[i])) continue;
+      if (flag.sets_error) errors_[i] = flag.is_on;
+      if (!flag.sets_error || (flag.is_on && !flag.name.empty())) enabled_[i] = flag.is_on;
+    }
+  }
 }
 
-bool WarningSettings::apply(std::string_view flag) {
-  if (flag.empty()) flag = "extra";
-  const bool is_on = !strip(flag, "no-");
-  if (flag == "error") {
-    errors_.fill(is_on);
-    return true;
-  }
-  const bool sets_error = strip(flag, "error=");
-  bool is_known = false;
-  for (size_t i = 0; i < kWarningCount && !flag.empty(); ++i) {
-    const bool is_pedantic = flag == "pedantic" && is_on && kWarnings[i].standing != valid;
-    if (flag != kWarnings[i].name && flag != kWarnings[i].group && !is_pedantic) continue;
-    is_known = true;
-    if (sets_error) errors_[i] = is_on;
-    if (is_on || !sets_error) enabled_[i] = is_on;
-  }
-  return is_known;
+bool is_warning_flag(std::string_view text) {
+  return std::ranges::any_of(kWarnings,
+                             [flag = Flag(text)](const Row& row) { return flag.covers(row); });
 }
 
 }  // namespace xcc::c

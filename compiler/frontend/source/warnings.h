@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace xcc::c {
@@ -44,6 +46,7 @@ enum class Warning : uint8_t {
   shift_count,
   string_compare,
   type_limits,
+  type_mismatch,
   uninitialized,
   unknown_escape,
   unknown_pragmas,
@@ -65,10 +68,9 @@ enum class Age : uint8_t { modern, old_style, c89 };
 
 class WarningSettings {
  public:
-  explicit WarningSettings(Age age = Age::modern);
-
-  // Takes what follows -W, such as "all" or "no-overflow". False if that means nothing.
-  bool apply(std::string_view flag);
+  // Each flag is what follows -W, such as "all" or "no-overflow". As in gcc, one that names a
+  // warning wins over one for a group, whatever their order.
+  explicit WarningSettings(std::span<const std::string> flags, Age age = Age::modern);
 
   bool is_enabled(Warning warning) const { return enabled_[static_cast<size_t>(warning)]; }
   bool is_error(Warning warning) const { return errors_[static_cast<size_t>(warning)]; }
@@ -76,5 +78,7 @@ class WarningSettings {
  private:
   std::array<bool, kWarningCount> enabled_{}, errors_{};
 };
+
+bool is_warning_flag(std::string_view flag);
 
 }  // namespace xcc::c

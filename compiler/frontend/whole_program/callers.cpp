@@ -6,6 +6,19 @@ namespace xcc::c {
 
 using ir::Op;
 
+IdVector<SymbolId, bool> mentioned_in(const ir::Module& module) {
+  IdVector<SymbolId, bool> is_mentioned(module.symbols.size());
+  for (const Symbol& symbol : module.symbols) {
+    for (const Relocation& pointer : symbol.relocations) is_mentioned[pointer.target] = true;
+  }
+  for (const auto& entry : module.functions) {
+    for (const ir::Inst& inst : entry.second.values) {
+      if (inst.symbol) is_mentioned[inst.symbol] = true;
+    }
+  }
+  return is_mentioned;
+}
+
 SymbolId callee_of(const ir::Inst& call) { return call.op == Op::call ? call.symbol : SymbolId{}; }
 
 std::vector<SymbolId> callees_of_assembly(const ir::Module& program, const ir::Function& fn,

@@ -1,4 +1,4 @@
-// The call graph of a linked program, read upwards.
+// What names each symbol, and the call graph of a linked program, read upwards.
 #pragma once
 
 #include <set>
@@ -6,6 +6,9 @@
 #include "semantics/ir/ir.h"
 
 namespace xcc::c {
+
+// Whether any code or data names each symbol.
+IdVector<SymbolId, bool> mentioned_in(const ir::Module& module);
 
 // No symbol stands for a call through a pointer, which can reach any exposed function.
 SymbolId callee_of(const ir::Inst& call);

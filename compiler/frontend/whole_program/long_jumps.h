@@ -1,3 +1,4 @@
+// `setjmp` and `longjmp`.
 #pragma once
 
 #include "semantics/ir/ir.h"

@@ -8,6 +8,7 @@
 #include "compiler/frontend/lowering/emitter.h"
 #include "compiler/frontend/lowering/module_builder.h"
 #include "compiler/frontend/whole_program/callers.h"
+#include "compiler/frontend/whole_program/messages.h"
 #include "semantics/mir/assembler.h"
 
 namespace xcc::c {
@@ -57,12 +58,10 @@ class Twinner {
   };
 
   [[noreturn]] void refuse(const Twin& twin, std::string_view reason) const {
-    const bool has_place = twin.use.line != 0 && twin.use.file < program_.files.size();
     throw InputError(fmt::format(
         "{}: error: assembly cannot name '{}', a local of the recursive function '{}', since {}\n"
         "note: make it static, or move the block to a function that is not recursive\n",
-        has_place ? fmt::format("{}:{}", program_.files[twin.use.file], twin.use.line) : "xcc",
-        twin.name, program_.symbols[fn_.symbol].name, reason));
+        place_of(program_, twin.use), twin.name, program_.symbols[fn_.symbol].name, reason));
   }
 
   const Twin& twin_of(SymbolId local, const std::string& name) {

@@ -1,3 +1,4 @@
+// The locals that assembly blocks name.
 #pragma once
 
 #include "semantics/ir/ir.h"
