@@ -8,8 +8,14 @@ install(DIRECTORY compiler/runtime/include compiler/targets DESTINATION ${share}
 install(DIRECTORY fixtures/bench fixtures/example-pass fixtures/examples DESTINATION ${share}
         PATTERN build EXCLUDE)
 install(FILES cmake/toolchain.cmake cmake/toolchain-rules.cmake DESTINATION ${share})
-install(FILES README.md DESTINATION share/doc/xcc)
-install(DIRECTORY docs proofs-notes DESTINATION share/doc/xcc)
+
+# The manual, with all that it links to.
+set(manual share/doc/xcc)
+install(FILES CHANGELOG.md README.md DESTINATION ${manual})
+install(DIRECTORY docs proofs-notes DESTINATION ${manual})
+foreach(folder fixtures/bench fixtures/bench-library)
+  install(FILES ${folder}/README.md DESTINATION ${manual}/${folder})
+endforeach()
 
 # The headers that a loaded pass can use. It is refused unless it was built with the very same.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

@@ -13,6 +13,8 @@ function(xcc_install_manual tool folder name)
   string(REGEX REPLACE "\\.SH NAME\n[^ ]+" ".SH NAME\n${name}" page "${page}")
   file(WRITE ${folder}/${name}.1 "${page}")
   file(INSTALL ${folder}/${name}.1 DESTINATION ${CMAKE_INSTALL_PREFIX}/share/man/man1)
+  # After an install by root, this file would stop the next one by a user.
+  file(REMOVE ${folder}/${name}.1)
 
   string(REGEX MATCH "\nSubcommands:.*" list "${help}")
   string(REGEX MATCHALL "\n  [a-z-]+" subcommands "${list}")
