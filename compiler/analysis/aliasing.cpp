@@ -1,5 +1,6 @@
 #include "compiler/analysis/aliasing.h"
 
+#include "compiler/analysis/operations.h"
 #include "semantics/ir/check.h"
 
 namespace xcc {
@@ -44,12 +45,12 @@ bool Aliasing::may_overlap(const Location& a, const Location& b) const {
 
 bool Aliasing::may_read(const Inst& inst, const Location& where) const {
   if (inst.op == Op::load) return may_overlap(location(inst), where);
-  return inst.op > Op::store && effects_.of(inst).reads.may_include(symbols_, where.object);
+  return is_opaque(inst.op) && effects_.of(inst).reads.may_include(symbols_, where.object);
 }
 
 bool Aliasing::may_write(const Inst& inst, const Location& where) const {
   if (inst.op == Op::store) return may_overlap(location(inst), where);
-  return inst.op > Op::store && effects_.of(inst).writes.may_include(symbols_, where.object);
+  return is_opaque(inst.op) && effects_.of(inst).writes.may_include(symbols_, where.object);
 }
 
 }  // namespace xcc

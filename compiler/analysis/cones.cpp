@@ -84,10 +84,9 @@ std::vector<Cone> Cones::of(ValueId value) const {
     }
     if (!is_step(id, id == value)) break;
     cone.steps.push_back(id);
-
     cone.cycles += share * estimated_cycles(fn_, *definition(id));
     for (const ValueId operand : definition(id)->operands) {
-      if (fn_[operand].op > Op::address) {
+      if (!is_constant(fn_[operand].op)) {
         Open& item = open[positions_[operand]];
         item = {operand, std::min(1.0, item.share + share / uses_.count(operand))};
       }
@@ -131,16 +130,17 @@ struct Samples {
 
 bool tests_top_bit(const Function& fn, const Inst& inst) {
   const uint64_t top = uint64_t{1} << (fn[inst.operands[0]].type.width - 1);
-  const bool is_strict = inst.op == Op::ult || inst.op == Op::slt;
-  const bool is_signed = inst.op == Op::slt || inst.op == Op::sle;
-  return inst.op > Op::ne && fn.known(inst.operands[is_strict ? 1 : 0]) == (is_signed ? 0 : top);
+  const ValueId limit = inst.operands[is_strict_order(inst.op) ? 1 : 0];
+  return is_order(inst.op) && fn.known(limit) == (heeds_sign(inst.op) ? 0 : top);
 }
 
 // Given that its operands are linear.
 bool stays_linear(const Function& fn, const Inst& inst, std::map<ValueId, Samples>& samples) {
   const Samples &a = samples[inst.operands.front()], &b = samples[inst.operands.back()];
   if (inst.op == Op::select) return samples[inst.operands[1]].is_fixed_distance_from(b);
-  if (inst.op == Op::xor_ || (inst.op >= Op::zext && inst.op <= Op::concat)) return true;
+  if (inst.op == Op::xor_ || is_extension(inst.op) || inst.op == Op::extract ||
+      inst.op == Op::concat)
+    return true;
   // Any function of one bit is linear.
   if (a.variety() + b.variety() <= 3) return true;
   if (is_shift(inst.op)) return b.variety() == 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/analysis/calls.h"
+#include "compiler/analysis/operations.h"
 #include "semantics/ir/check.h"
 
 namespace xcc {
@@ -35,7 +36,7 @@ static std::vector<const Inst*> add_accesses(const Module& module, const Functio
   for (const BlockId block : cfg.order()) {
     for (const ValueId id : fn[block].insts) {
       const Inst& inst = fn[id];
-      if (is_call(inst.op) || inst.op == Op::inline_asm) calls.push_back(&inst);
+      if (is_opaque(inst.op)) calls.push_back(&inst);
       if (!is_access(inst.op)) continue;
       Footprint& footprint = inst.op == Op::load ? effects.reads : effects.writes;
       const SymbolId object = objects[inst.pointer()];

@@ -1,4 +1,5 @@
 #include "compiler/analysis/frequency.h"
+#include "compiler/analysis/operations.h"
 
 #include <algorithm>
 
@@ -8,16 +9,19 @@ using namespace ir;
 
 // Deeper loops count as no hotter, which keeps the figures in a useful range.
 static constexpr unsigned kDeepestCounted = 6;
+// Chances that a branch is taken.
+static constexpr double kSeldom = 0.35, kNearlyAlways = 0.95, kLeastInChain = 0.15;
+// How much the end of a page counts among the ways out of a scan.
+static constexpr double kPageEndWeight = 1.0 / 32;
 
 // After Ball and Larus, "Branch Prediction for Free": numbers are seldom equal or negative.
 static double chance_of(const Function& fn, ValueId condition) {
-  constexpr double kSeldom = 0.35;
   const Inst& test = fn[condition];
   if (test.op == Op::adc_carry) return kSeldom;
   if (!is_comparison(test.op)) return 0.5;
   const Inst& left = fn[test.operands[0]];
   const bool is_with_zero = fn.known(test.operands[1]) == 0;
-  if (test.op == Op::eq || test.op == Op::ne) {
+  if (is_equality(test.op)) {
     // A bit is as often set as not, and a high byte is mostly zero.
     if (is_with_zero && left.op == Op::and_) return 0.5;
     const bool is_often = is_with_zero && left.op == Op::extract && left.imm != 0;
@@ -25,7 +29,8 @@ static double chance_of(const Function& fn, ValueId condition) {
   }
   if (test.op == Op::slt && is_with_zero) return kSeldom;
   // Most words are small. guess-ranges counts on it.
-  if (test.op == Op::ult && left.type == kI16 && fn.known(test.operands[1]) == 128) return 0.95;
+  if (test.op == Op::ult && left.type == kI16 && fn.known(test.operands[1]) == 128)
+    return kNearlyAlways;
   return test.op == Op::sle && fn.known(test.operands[0]) == 0 ? 1 - kSeldom : 0.5;
 }
 
@@ -34,14 +39,13 @@ static std::optional<double> chance_in_chain(const Cfg& cfg, const Terminator& e
   for (const size_t out : {0, 1}) {
     const size_t ways_in = cfg.predecessors(end.edges[out].target).size();
     if (ways_in < 3 || cfg.predecessors(end.edges[1 - out].target).size() != 1) continue;
-    const double leaves = std::max(1.0 / static_cast<double>(ways_in), 0.15);
+    const double leaves = std::max(1.0 / static_cast<double>(ways_in), kLeastInChain);
     return out == 0 ? leaves : 1 - leaves;
   }
   return std::nullopt;
 }
 
-// Whether the block leaves its loop only when a byte that counts up has wrapped, as in a paged
-// scan.
+// Whether the block leaves its loop only when a rising byte has wrapped, as in a paged scan.
 static bool ends_a_page(const Function& fn, const Loops& loops, BlockId block) {
   const Terminator& end = fn[block].terminator;
   if (end.kind != Terminator::Kind::branch || !loops.is_header(end.edges[0].target)) return false;
@@ -57,7 +61,7 @@ Frequencies::Frequencies(const Function& fn, const Cfg& cfg, const Loops& loops)
     return loops.loop_of(from) && !loops.contains(loops.loop_of(from), edge.target);
   };
   const auto exit_weight = [&](BlockId block) {
-    return ends_a_page(fn, loops, block) ? 1.0 / 32 : 1;
+    return ends_a_page(fn, loops, block) ? kPageEndWeight : 1;
   };
   std::vector<double> exits(loops.ids().count), entries(loops.ids().count);
   for (const BlockId block : cfg.order()) {

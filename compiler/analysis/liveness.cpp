@@ -38,8 +38,4 @@ bool Liveness::is_live_in(ValueId value, BlockId block) const {
   return std::ranges::binary_search(in_[block], value);
 }
 
-bool Liveness::is_live_out(ValueId value, BlockId block) const {
-  return std::ranges::binary_search(out_[block], value);
-}
-
 }  // namespace xcc

@@ -17,7 +17,6 @@ class Liveness {
   // What is live into a successor. An edge's arguments count as used by the terminator.
   const std::vector<ir::ValueId>& live_out(ir::BlockId block) const { return out_[block]; }
   bool is_live_in(ir::ValueId value, ir::BlockId block) const;
-  bool is_live_out(ir::ValueId value, ir::BlockId block) const;
 
  private:
   IdVector<ir::BlockId, std::vector<ir::ValueId>> in_, out_;

@@ -1,15 +1,22 @@
 // The kinds of operation that passes ask about, beyond those of ir.h.
 #pragma once
 
+#include <algorithm>
+
 #include "semantics/ir/ir.h"
 
 namespace xcc {
 
+constexpr bool is_bitwise(ir::Op op) {
+  return op == ir::Op::and_ || op == ir::Op::or_ || op == ir::Op::xor_;
+}
+constexpr bool is_extension(ir::Op op) { return op == ir::Op::zext || op == ir::Op::sext; }
+
 // Of the first two operands.
 constexpr bool is_commutative(ir::Op op) {
   using enum ir::Op;
-  return op == add || op == mul || (op >= and_ && op <= xor_) || op == eq || op == ne ||
-         op == adc || op == adc_carry;
+  return op == add || op == mul || is_bitwise(op) || op == eq || op == ne || op == adc ||
+         op == adc_carry;
 }
 
 // What does the same on operands that are not negative.
@@ -25,6 +32,7 @@ constexpr ir::Op unsigned_form(ir::Op op) {
 constexpr bool heeds_sign(ir::Op op) { return unsigned_form(op) != op; }
 constexpr bool is_quotient(ir::Op op) { return op == ir::Op::udiv || op == ir::Op::sdiv; }
 constexpr bool is_equality(ir::Op op) { return op == ir::Op::eq || op == ir::Op::ne; }
+constexpr bool is_order(ir::Op op) { return ir::is_comparison(op) && !is_equality(op); }
 constexpr bool is_strict_order(ir::Op op) { return op == ir::Op::ult || op == ir::Op::slt; }
 
 // It runs code that is not in the function.
@@ -40,10 +48,7 @@ inline bool is_always_defined(const ir::Function& fn, const ir::Inst& inst) {
 }
 
 inline bool has_operation(const ir::Function& fn, ir::Op op) {
-  for (const ir::Inst& inst : fn.values) {
-    if (inst.op == op) return true;
-  }
-  return false;
+  return std::ranges::find(fn.values, op, &ir::Inst::op) != fn.values.end();
 }
 
 // A byte can index this many elements. An object of no more bytes is called small.

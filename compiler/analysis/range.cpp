@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "compiler/analysis/operations.h"
 #include "semantics/domain/bits.h"
 
 namespace xcc {
@@ -111,12 +112,13 @@ static Range multiply(const Range& a, const Range& b) {
 
 // Only a constant divisor gives a bound that is quick to prove.
 static Range divide(Op op, const Range& a, const Range& b) {
-  const bool is_signed = op == Op::sdiv || op == Op::srem;
+  const bool is_signed = heeds_sign(op);
   const Interval dividend = is_signed ? a.as_signed : a.as_unsigned;
   const Wide divisor = (is_signed ? b.as_signed : b.as_unsigned).low;
-  const bool is_quotient = op == Op::udiv || op == Op::sdiv;
-  if (!b.is_single() || divisor <= 0 || (is_quotient && a.width > 16)) return Range::full(a.width);
-  if (is_quotient) return Range::between(a.width, dividend.low / divisor, dividend.high / divisor);
+  if (!b.is_single() || divisor <= 0 || (is_quotient(op) && a.width > 16))
+    return Range::full(a.width);
+  if (is_quotient(op))
+    return Range::between(a.width, dividend.low / divisor, dividend.high / divisor);
   return Range::between(a.width, dividend.low < 0 ? 1 - divisor : 0, divisor - 1);
 }
 
@@ -209,8 +211,8 @@ Range restrict(const Range& self, Relation relation, const Range& other) {
     }
     return tightened(result);
   }
-  const bool is_signed = relation.op == Op::slt || relation.op == Op::sle;
-  const Wide gap = relation.op == Op::ult || relation.op == Op::slt ? 1 : 0;
+  const bool is_signed = heeds_sign(relation.op);
+  const Wide gap = is_strict_order(relation.op) ? 1 : 0;
   Interval& bounds = is_signed ? result.as_signed : result.as_unsigned;
   const Interval limit = is_signed ? other.as_signed : other.as_unsigned;
   bounds = common(bounds, relation.is_left ? Interval{bounds.low, limit.high - gap}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/analysis/sum.h"
 #include "semantics/domain/bits.h"
 
@@ -10,6 +11,8 @@ namespace xcc {
 using namespace ir;
 
 static constexpr size_t kMostConstraints = 32;  // on one value, to keep each query short
+// The size of an object, and the distance from it, up to which its accesses bound their index.
+static constexpr int kLargestBounding = 0x2000;
 static constexpr unsigned kWideningSweeps = 12, kMostSweeps = 20, kSharpeningSweeps = 2;
 
 Ranges::Ranges(const Function& fn, const Cfg& cfg, const SymbolTable* symbols)
@@ -58,12 +61,12 @@ void Ranges::find_bounds(BlockId block, const SymbolTable& symbols) {
     if (fn_[sum.root].op != Op::address || sum.terms.size() != 1) continue;
     const Symbol& object = symbols[fn_[sum.root].symbol];
     const auto [value, scale] = sum.terms[0];
-    if (!object.is_defined || scale > 0xFF ||
-        object.size > std::min<uint64_t>(256 * scale, 0x2000) ||
+    if (!object.is_defined || scale >= kByteValues ||
+        object.size > std::min<uint64_t>(kByteValues * scale, kLargestBounding) ||
         bounds_[value].size() >= kMostConstraints)
       continue;
     const Wide start = as_signed(fn_[sum.root].imm + sum.constant + access.imm, 16);
-    if (start < -0x2000 || start > 0x2000) continue;
+    if (start < -kLargestBounding || start > kLargestBounding) continue;
     bounds_[value].push_back(
         {block,
          static_cast<int64_t>(scale),
@@ -104,8 +107,7 @@ Range Ranges::at(ValueId value, BlockId block) const {
   const Inst& inst = fn_[value];
   const bool is_step = inst.op == Op::add && fn_.known(inst.operands[1]) &&
                        fn_[inst.operands[0]].op == Op::parameter;
-  if ((inst.op == Op::zext || inst.op == Op::sext || is_step) &&
-      !constraints_[inst.operands[0]].empty()) {
+  if ((is_extension(inst.op) || is_step) && !constraints_[inst.operands[0]].empty()) {
     const Range operands[] = {at(inst.operands[0], block), ranges_[inst.operands.back()]};
     range = meet(range, evaluate(inst, {operands, inst.operands.size()}));
   }

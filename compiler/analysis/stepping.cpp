@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "compiler/analysis/counters.h"
 #include "compiler/analysis/range.h"
 #include "semantics/domain/bits.h"
 
@@ -65,12 +66,8 @@ class Finder {
   bool starts_at_zero(ValueId variable) const {
     const std::vector<ValueId>& parameters = fn_[loop_.header].parameters;
     const auto position = std::ranges::find(parameters, variable) - parameters.begin();
-    return std::ranges::all_of(facts_.cfg.predecessors(loop_.header), [&](BlockId from) {
-      return is_inside(from) ||
-             std::ranges::all_of(fn_[from].terminator.edges, [&](const Edge& edge) {
-               return edge.target != loop_.header || fn_.known(edge.arguments[position]) == 0;
-             });
-    });
+    return std::ranges::all_of(starts_of(fn_, loop_, position),
+                               [&](const Incoming& start) { return fn_.known(start.value) == 0; });
   }
 
   void find_variables() {

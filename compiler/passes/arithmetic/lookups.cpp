@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editing/heat.h"
 
 namespace xcc {
@@ -66,7 +67,8 @@ class Finder {
       best = std::move(lookup);
       best_margin = margin;
     }
-    if (!best || !Growth::of(context_).take_room(size_of(*best) / 3, true)) return;
+    if (!best || !Growth::of(context_).take_room(size_of(*best) / kBytesPerInstruction, true))
+      return;
     for (const ValueId step : best->cone.steps) is_taken_in_[step] = true;
     found_.push_back(std::move(*best));
   }
@@ -128,7 +130,7 @@ class Finder {
     const std::vector<ValueId>& insts = fn_[cfg_.block_of(lookup.value)].insts;
     for (auto id = std::ranges::find(insts, lookup.value); id != insts.end(); ++id) {
       const Inst& inst = fn_[*id];
-      if (inst.op > Op::store || inst.is_volatile) return;
+      if (is_opaque(inst.op) || inst.is_volatile) return;
       if (!is_access(inst.op) || inst.pointer() != lookup.value) continue;
       const unsigned reach = inst.index() ? 255 : 0;
       while (results.size() > 2 && ((results.back() + inst.imm + reach) & 0xFFFF) >= size + reach)
@@ -164,9 +166,10 @@ class Finder {
 
 }  // namespace
 
-std::vector<Lookup> find_lookups(const Editor& editor, PassContext& context, const Cones& cones,
-                                 const Uses& uses, const Ranges& ranges) {
-  return Finder(editor, context, cones, uses, ranges).run();
-}
+Lookups::Lookups(const Editor& editor, PassContext& context)
+    : uses(editor.source(), editor.cfg()),
+      cones(editor.source(), editor.cfg(), uses),
+      ranges(editor.source(), editor.cfg()),
+      all(Finder(editor, context, cones, uses, ranges).run()) {}
 
 }  // namespace xcc

@@ -27,8 +27,15 @@ struct Lookup {
   std::vector<ir::ValueId> bounding;       // the accesses that show how short the tables can be
 };
 
-// Books the room for their tables.
-std::vector<Lookup> find_lookups(const Editor& editor, PassContext& context, const Cones& cones,
-                                 const Uses& uses, const Ranges& ranges);
+// Those of the editor's source, and the analyses that they rest on.
+struct Lookups {
+  // Books the room for their tables.
+  Lookups(const Editor& editor, PassContext& context);
+
+  Uses uses;
+  Cones cones;
+  Ranges ranges;
+  std::vector<Lookup> all;
+};
 
 }  // namespace xcc

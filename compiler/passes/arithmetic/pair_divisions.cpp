@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/arithmetic/passes.h"
 #include "compiler/passes/editor.h"
 
@@ -22,7 +23,7 @@ PassResult pair_divisions(const Function& fn, PassContext& context) {
     for (const ValueId id : fn[block].insts) {
       const Inst& inst = fn[id];
       if (!is_division(inst.op)) continue;
-      ValueId& partner = latest[{inst.op == Op::sdiv || inst.op == Op::srem, inst.operands}];
+      ValueId& partner = latest[{heeds_sign(inst.op), inst.operands}];
       const BlockId home = partner ? cfg.block_of(partner) : block;
       if (home == block || !cfg.dominates(home, block)) {
         partner = id;

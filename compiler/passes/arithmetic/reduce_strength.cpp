@@ -29,8 +29,6 @@ namespace {
 constexpr unsigned kSmallProduct = 32, kLargeProduct = 160, kByteDivision = 32,
                    kTableDivision = 140;
 
-bool is_signed(Op op) { return op == Op::sdiv || op == Op::srem; }
-
 class Reducer {
  public:
   Reducer(Editor& editor, PassContext& context)
@@ -57,7 +55,7 @@ class Reducer {
   };
 
   static Key key_of(const Inst& inst) {
-    return {is_signed(inst.op), inst.operands[0], inst.operands[1]};
+    return {heeds_sign(inst.op), inst.operands[0], inst.operands[1]};
   }
 
   ValueId reduced(const Inst& inst) {
@@ -68,7 +66,7 @@ class Reducer {
     const ValueId x = editor_.resolve(inst.operands[0]);
     if (inst.op == Op::mul)
       return pays_to_multiply(*constant) ? emit_product(editor_, x, *constant) : ValueId{};
-    if (is_signed(inst.op) && as_signed(*constant, type_.width) < 0) return {};
+    if (heeds_sign(inst.op) && as_signed(*constant, type_.width) < 0) return {};
     if (std::has_single_bit(*constant)) return by_power(inst.op, x, *constant);
     if (is_below_twice(inst, *constant)) return by_comparing(inst.op, x, *constant);
     if (is_likely_below_twice(inst, *constant)) return guarded_remainder(inst.op, x, *constant);
@@ -111,7 +109,7 @@ class Reducer {
   bool is_below_twice(const Inst& inst, uint64_t divisor) {
     if (!ranges_) ranges_.emplace(source_, editor_.cfg());
     const Range range = ranges_->at(inst.operands[0], editor_.block());
-    if (range.is_empty() || (is_signed(inst.op) && !range.is_never_negative()) ||
+    if (range.is_empty() || (heeds_sign(inst.op) && !range.is_never_negative()) ||
         range.as_unsigned.high >= 2 * Wide{divisor})
       return false;
     relied_on_.push_back(inst.operands[0]);
@@ -130,8 +128,7 @@ class Reducer {
   // Whether a value is read as it is, or is a number that a remainder could be.
   bool may_be_reduced(ValueId value, uint64_t divisor) const {
     const Inst& inst = source_[value];
-    if (inst.op == Op::zext || inst.op == Op::sext)
-      return may_be_reduced(inst.operands[0], divisor);
+    if (is_extension(inst.op)) return may_be_reduced(inst.operands[0], divisor);
     if (inst.op == Op::urem || inst.op == Op::srem)
       return source_.known(inst.operands[1]) == divisor;
     if (inst.op == Op::constant) return inst.imm <= divisor;
@@ -166,7 +163,7 @@ class Reducer {
                           : emit_table_division(editor_, context_, magnitude, divisor,
                                                 block_.quotients.contains(key_of(inst)));
     };
-    if (!is_signed(inst.op)) return division = of_magnitude(x);
+    if (!heeds_sign(inst.op)) return division = of_magnitude(x);
     const ValueId is_negative = editor_.emit_with(Op::slt, x, 0);
     const auto with_sign = [&](ValueId value) {
       if (!value) return value;

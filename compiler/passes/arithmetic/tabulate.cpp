@@ -8,9 +8,6 @@
 // Sound because the tables hold the function's results, for every input that a defined run can
 // have. Runs after index scaling, which does better where it applies, and before strength
 // reduction.
-//
-// flatten-branches prepares the functions that have branches, by making their joins selects.
-// guard-rows prepares an `int` row of unknown range, by computing it on both sides of a range test.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -18,7 +15,6 @@
 
 #include "compiler/passes/arithmetic/lookups.h"
 #include "compiler/passes/arithmetic/passes.h"
-#include "compiler/passes/editing/heat.h"
 #include "compiler/passes/invariants.h"
 
 namespace xcc {
@@ -28,19 +24,6 @@ using namespace ir;
 namespace {
 
 constexpr std::string_view kTablePrefix = "lookup.";
-
-struct Findings {
-  Findings(const Editor& editor, PassContext& context)
-      : uses(editor.source(), editor.cfg()),
-        cones(editor.source(), editor.cfg(), uses),
-        ranges(editor.source(), editor.cfg()),
-        lookups(find_lookups(editor, context, cones, uses, ranges)) {}
-
-  Uses uses;
-  Cones cones;
-  Ranges ranges;
-  std::vector<Lookup> lookups;
-};
 
 Symbol table_of(const Column& column) {
   Symbol table{.size = static_cast<uint32_t>(column.entries.size())};
@@ -140,16 +123,16 @@ class Tabulator {
 
 PassResult tabulate(const Function& fn, PassContext& context) {
   Editor editor(fn, context);
-  Findings found(editor, context);
-  std::erase_if(found.lookups, [&](const Lookup& lookup) {
+  Lookups found(editor, context);
+  std::erase_if(found.all, [&](const Lookup& lookup) {
     return std::ranges::any_of(lookup.cone.steps, [&](ValueId id) { return !is_pure(fn[id].op); });
   });
-  if (found.lookups.empty()) return std::nullopt;
+  if (found.all.empty()) return std::nullopt;
   Tabulator tabulator(editor, context);
-  tabulator.add_tables(found.lookups);
+  tabulator.add_tables(found.all);
   std::map<ValueId, const Lookup*> by_value;
   std::vector<ValueId> inputs;
-  for (const Lookup& lookup : found.lookups) {
+  for (const Lookup& lookup : found.all) {
     by_value[lookup.value] = &lookup;
     inputs.insert(inputs.end(), {lookup.cone.input, lookup.value});
     keep_range(editor, found.ranges, lookup.value);
@@ -158,93 +141,6 @@ PassResult tabulate(const Function& fn, PassContext& context) {
     return by_value.contains(id) ? tabulator.emit(*by_value[id]) : ValueId{};
   });
   add_range_invariants(editor, found.ranges, std::move(inputs));
-  return editor.finish();
-}
-
-PassResult flatten_branches(const Function& fn, PassContext& context) {
-  if (fn.blocks.size() == 1) return std::nullopt;
-  Editor editor(fn, context);
-  const Findings found(editor, context);
-  const Cfg& cfg = editor.cfg();
-  for (const Lookup& lookup : found.lookups) {
-    for (const ValueId id : lookup.cone.steps) {
-      if (fn[id].op != Op::parameter || editor.resolve(id) != id) continue;
-      const BlockId join = cfg.block_of(id), fork = cfg.dominator(join);
-      for (const BlockId arm : cfg.predecessors(join)) {
-        if (arm == fork) continue;
-        std::ranges::move(std::exchange(editor.fn()[arm].insts, {}),
-                          std::back_inserter(editor.fn()[fork].insts));
-      }
-      editor.move_to_end(fork);
-      for (const ValueId parameter : fn[join].parameters)
-        editor.replace(parameter, editor.emit(*found.cones.definition(parameter)));
-      // The arguments go with the parameters.
-      editor.fn()[fork].terminator = {.kind = Terminator::Kind::jump,
-                                      .edges = {{join, fn[join].parameters}},
-                                      .line = fn[fork].terminator.line};
-    }
-  }
-  return editor.finish();
-}
-
-// A product of an `int` and the length of a row, and the access that it leads to.
-static std::optional<unsigned> rows_indexed_by(const Function& fn, const Uses& uses,
-                                               const SymbolTable& symbols, ValueId product) {
-  const Inst& inst = fn[product];
-  if ((inst.op != Op::mul && inst.op != Op::shl) || inst.type != kI16) return std::nullopt;
-  const uint64_t factor = fn.known(inst.operands[1]).value_or(0);
-  const uint64_t length = inst.op == Op::mul ? factor : uint64_t{1} << factor % 16;
-  if (estimated_cycles(fn, inst) < 40 || factor == 0) return std::nullopt;
-  for (ValueId sum = product; uses.count(sum) != 0 && uses.of(sum)[0].user;) {
-    sum = uses.of(sum)[0].user;
-    if (fn[sum].op == Op::add) continue;
-    if (fn[sum].op != Op::ptr_add || fn[fn[sum].operands[0]].op != Op::address) break;
-    const uint64_t rows = (symbols[fn[fn[sum].operands[0]].symbol].size + length - 1) / length;
-    if (rows > 1 && rows <= 256) return rows;
-    break;
-  }
-  return std::nullopt;
-}
-
-// Computes a product, and the address that alone uses it, in each of two new blocks.
-static void guard(Editor& editor, const Uses& uses, ValueId product, unsigned rows) {
-  const Function& source = editor.source();
-  const BlockId block = editor.cfg().block_of(product);
-  const Use use = uses.of(product)[0];
-  const bool has_address =
-      uses.count(product) == 1 && use.block == block && source[use.user].op == Op::ptr_add;
-  const ValueId result = has_address ? use.user : product;
-  if (!std::ranges::count(editor.fn()[block].insts, result)) return;
-
-  const BlockId rest = editor.split_before(block, result);
-  Terminator fork{.kind = Terminator::Kind::branch, .line = source[result].line};
-  fork.value = editor.emit_with(Op::ult, source[product].operands[0], rows);
-  for (unsigned side = 0; side < 2; ++side) {
-    const BlockId arm = fork.edges.emplace_back(editor.fn().blocks.add({})).target;
-    editor.move_to_end(arm);
-    ValueId copy = editor.emit(source[product]);
-    if (has_address) copy = editor.emit(Op::ptr_add, kPtr, {source[result].operands[0], copy});
-    editor.fn()[arm].terminator = {.kind = Terminator::Kind::jump, .edges = {{rest, {copy}}}};
-  }
-  editor.fn()[block].terminator = std::move(fork);
-  editor.replace(result, editor.fn().add_parameter(rest, source[result].type));
-}
-
-PassResult guard_rows(const Function& fn, PassContext& context) {
-  Editor editor(fn, context);
-  const Uses uses(fn, editor.cfg());
-  std::optional<Ranges> ranges;
-  const Heat heat(fn, editor.cfg(), context);
-  for (const BlockId block : editor.cfg().order()) {
-    if (heat.runs(block) < kHotRuns) continue;
-    // From the end, so that those still to come stay in the block.
-    for (const ValueId id : fn[block].insts | std::views::reverse) {
-      const auto rows = rows_indexed_by(fn, uses, context.module.symbols, id);
-      if (!rows) continue;
-      if (!ranges) ranges.emplace(fn, editor.cfg());
-      if (!ranges->at(fn[id].operands[0], block).fits_unsigned(8)) guard(editor, uses, id, *rows);
-    }
-  }
   return editor.finish();
 }
 

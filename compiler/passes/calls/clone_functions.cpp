@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "compiler/analysis/frequency.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/calls/passes.h"
 #include "compiler/passes/editing/growth.h"
 #include "compiler/passes/editing/reshaping.h"
@@ -59,7 +60,7 @@ std::vector<double> savings_of(const Function& fn) {
   for (const BlockId block : cfg.order()) {
     for (const ValueId id : fn[block].insts) {
       const Inst& inst = fn[id];
-      if (inst.op == Op::ptr_add || (inst.op >= Op::zext && inst.op <= Op::extract))
+      if (inst.op == Op::ptr_add || is_extension(inst.op) || inst.op == Op::extract)
         follow(inst.operands[0], id);
       for (size_t i = 0; i < inst.operands.size(); ++i) {
         if (const auto origin = origins.find(inst.operands[i]); origin != origins.end())
@@ -110,7 +111,7 @@ bool may_clone(const Module& module, const Options& options, const Function& fn)
   const Symbol& symbol = module.symbols[fn.symbol];
   return fn.kind == Function::Kind::ordinary && !fn.never_inline && !symbol.is_placed() &&
          !(options.is_local && symbol.is_external) && !fn[kEntry].parameters.empty() &&
-         std::ranges::count(fn.values, Op::inline_asm, &Inst::op) == 0;
+         !has_operation(fn, Op::inline_asm);
 }
 
 void group_calls(const Module& module, const Function& fn, double runs,

@@ -11,6 +11,7 @@
 #include <algorithm>
 
 #include "compiler/analysis/frequency.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/calls/passes.h"
 #include "compiler/passes/editing/fold.h"
 #include "compiler/passes/editing/growth.h"
@@ -143,7 +144,7 @@ Objection find_obstacle(const Function& callee, const Function& caller,
 // `objection_to(call, callee, runs)` is asked about each call that can be inlined.
 template <class Judge>
 PassResult inline_calls(const Function& fn, PassContext& context, Judge objection_to) {
-  if (std::ranges::count(fn.values, Op::call, &Inst::op) == 0) return std::nullopt;
+  if (!has_operation(fn, Op::call)) return std::nullopt;
   const Cfg cfg(fn);
   const Frequencies frequencies(fn, cfg, Loops(fn, cfg));
   const double runs = Knowledge::of(context).growth.calls(fn.symbol).runs;
@@ -172,9 +173,7 @@ PassResult inline_calls(const Function& fn, PassContext& context, Judge objectio
 }
 
 // Assembly is a barrier for all of its function, so it is copied only when that is asked for.
-bool has_assembly(const Function& fn) {
-  return std::ranges::count(fn.values, Op::inline_asm, &Inst::op) != 0;
-}
+bool has_assembly(const Function& fn) { return has_operation(fn, Op::inline_asm); }
 
 // Whether the function goes once its calls are inlined.
 bool can_go(const Function& fn, const PassContext& context) {
@@ -184,7 +183,7 @@ bool can_go(const Function& fn, const PassContext& context) {
 
 // What is left of a copy of the callee, once the call's constant arguments are folded.
 size_t size_at(const Function& caller, const Inst& call, Function callee) {
-  std::map<ValueId, ValueId> known;
+  Constants known;
   for (size_t i = 0; i < call.operands.size(); ++i) {
     const Inst& argument = caller[call.operands[i]];
     ValueId constant;

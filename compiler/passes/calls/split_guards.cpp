@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "compiler/analysis/liveness.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/calls/passes.h"
 #include "compiler/passes/editing/growth.h"
 #include "semantics/ir/check.h"
@@ -94,7 +95,7 @@ witness::Reshaping split_guards(const Module& module, const Options& options) {
   for (const auto& [symbol, fn] : module.functions) {
     if (!has_deep_recursion(fn) || fn.never_inline || fn.always_inline ||
         fn.kind != Function::Kind::ordinary || module.symbols[symbol].is_placed() ||
-        std::ranges::count(fn.values, Op::inline_asm, &Inst::op) != 0)
+        has_operation(fn, Op::inline_asm))
       continue;
     const Cfg cfg(fn);
     const Liveness liveness(fn, cfg);

@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "compiler/analysis/offsets.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/calls/direct_call.h"
 #include "compiler/passes/calls/passes.h"
 #include "compiler/passes/editing/emit_sum.h"
@@ -101,7 +102,7 @@ void expand(Editor& editor, BlockId block, const Dispatch& dispatch) {
 }  // namespace
 
 PassResult switch_calls(const Function& fn, PassContext& context) {
-  if (std::ranges::count(fn.values, Op::call_indirect, &Inst::op) == 0) return std::nullopt;
+  if (!has_operation(fn, Op::call_indirect)) return std::nullopt;
   Editor editor(fn, context);
   for (const BlockId block : editor.cfg().order()) {
     // One in each block, so that the paths between two cuts stay few.

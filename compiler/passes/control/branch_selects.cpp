@@ -15,6 +15,7 @@
 #include <set>
 
 #include "compiler/analysis/cost.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/analysis/uses.h"
 #include "compiler/passes/control/passes.h"
 #include "compiler/passes/editor.h"
@@ -122,7 +123,7 @@ class Brancher {
 }  // namespace
 
 PassResult branch_selects(const Function& fn, PassContext& context) {
-  if (std::ranges::count(fn.values, Op::select, &Inst::op) == 0) return std::nullopt;
+  if (!has_operation(fn, Op::select)) return std::nullopt;
   Editor editor(fn, context);
   Brancher brancher(editor);
   for (const BlockId block : editor.cfg().order()) brancher.visit(block);

@@ -7,7 +7,6 @@
 
 #include "compiler/analysis/uses.h"
 #include "compiler/passes/control/passes.h"
-#include "compiler/passes/editing/fold.h"
 #include "compiler/passes/editor.h"
 
 namespace xcc {

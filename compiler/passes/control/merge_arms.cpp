@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/control/passes.h"
-#include "compiler/passes/editing/fold.h"
 #include "compiler/passes/editor.h"
 
 namespace xcc {

@@ -5,6 +5,7 @@
 //
 // Sound because the order of words is that of their bytes, highest first. Runs after narrowing, and
 // before jump threading, which then shares the tests of a high byte among several comparisons.
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/control/passes.h"
 #include "compiler/passes/editing/heat.h"
 
@@ -23,12 +24,12 @@ class CompareSplitter {
   // Simplification leaves `x < c` and `c <= x`.
   void split(const Inst& test) {
     const Terminator end = editor_.fn()[block_].terminator;
-    const bool is_strict = test.op == Op::ult || test.op == Op::slt;
+    const bool is_strict = is_strict_order(test.op);
     const ValueId word = test.operands[is_strict ? 0 : 1];
     const uint64_t limit = editor_.source()[test.operands[is_strict ? 1 : 0]].imm;
     const Edge &below = end.edges[is_strict ? 0 : 1], &above = end.edges[is_strict ? 1 : 0];
     const uint64_t limit_high = limit >> 8, limit_low = limit & 0xFF;
-    const bool is_signed = test.op == Op::slt || test.op == Op::sle;
+    const bool is_signed = heeds_sign(test.op);
 
     editor_.move_to_end(block_);
     const ValueId high = editor_.emit(Op::extract, kI8, {word}, 8);
@@ -76,9 +77,8 @@ class CompareSplitter {
 };
 
 bool compares_word_with_constant(const Function& fn, const Inst& test) {
-  if (!is_comparison(test.op) || test.op <= Op::ne || fn[test.operands[0]].type != kI16)
-    return false;
-  return fn.known(test.operands[test.op == Op::ult || test.op == Op::slt ? 1 : 0]).has_value();
+  if (!is_order(test.op) || fn[test.operands[0]].type != kI16) return false;
+  return fn.known(test.operands[is_strict_order(test.op) ? 1 : 0]).has_value();
 }
 
 }  // namespace

@@ -21,15 +21,11 @@ static constexpr unsigned kLargestBlock = 12;  // in instructions
 
 static bool decides(Function& fn, const Edge& edge) {
   const Block& block = fn[edge.target];
-  std::map<ValueId, ValueId> known;
-  for (size_t i = 0; i < edge.arguments.size(); ++i) {
-    // A flag that is passed only to be tested is best tested where it was computed.
-    if (block.insts.empty() && block.parameters[i] == block.terminator.value &&
-        block.terminator.kind == Terminator::Kind::branch) {
-      return true;
-    }
-    if (is_constant(fn[edge.arguments[i]].op)) known[block.parameters[i]] = edge.arguments[i];
-  }
+  // A flag that is passed only to be tested is best tested where it was computed.
+  if (block.insts.empty() && block.terminator.kind == Terminator::Kind::branch &&
+      std::ranges::count(block.parameters, block.terminator.value) != 0)
+    return true;
+  const Constants known = constants_on(fn, edge);
   return !known.empty() && fold_given(fn, block.terminator.value, known);
 }
 

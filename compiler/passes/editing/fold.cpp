@@ -13,7 +13,7 @@ static ValueId fold_address(Function& fn, Op op, std::span<const ValueId> in) {
   const Inst &left = fn[in[0]], &right = fn[in[1]];
   if (op == Op::ptr_add && right.op == Op::constant)
     return fn.address(left.symbol, left.imm + right.imm);
-  if ((op == Op::eq || op == Op::ne) && right.op == Op::address && left.symbol == right.symbol)
+  if (is_equality(op) && right.op == Op::address && left.symbol == right.symbol)
     return fn.constant(kI1, (left.imm == right.imm) == (op == Op::eq));
   return {};
 }
@@ -31,8 +31,16 @@ ValueId fold(Function& fn, const Inst& inst, std::span<const ValueId> operands) 
                      meaning.evaluate(inst, bits, [](SymbolId) { return Bits{}; }).value);
 }
 
-ValueId fold_given(Function& fn, ValueId value, const std::map<ValueId, ValueId>& known,
-                   unsigned depth) {
+Constants constants_on(const Function& fn, const Edge& edge) {
+  Constants known;
+  for (size_t i = 0; i < edge.arguments.size(); ++i) {
+    if (is_constant(fn[edge.arguments[i]].op))
+      known[fn[edge.target].parameters[i]] = edge.arguments[i];
+  }
+  return known;
+}
+
+ValueId fold_given(Function& fn, ValueId value, const Constants& known, unsigned depth) {
   if (is_constant(fn[value].op)) return value;
   if (const auto found = known.find(value); found != known.end()) return found->second;
   if (!is_pure(fn[value].op) || depth == 0) return {};

@@ -12,7 +12,8 @@ namespace xcc {
 // Code is hot if it is expected to run this many times.
 inline constexpr double kHotRuns = 2;
 
-// An estimated instruction comes to about three bytes, so no more than these can fit in memory.
+inline constexpr unsigned kBytesPerInstruction = 3;  // roughly, for one that is estimated
+// No more than these can fit in memory.
 inline constexpr size_t kMostInstructions = 25000;
 
 class Growth {

@@ -11,11 +11,8 @@ BlockId add_preheader(Editor& editor, const Loops& loops, LoopId id) {
   for (const ValueId parameter : editor.source()[header].parameters)
     onward.arguments.push_back(fn.add_parameter(preheader, fn[parameter].type));
   fn[preheader].terminator = {.kind = Terminator::Kind::jump, .edges = {std::move(onward)}};
-  for (const BlockId from : editor.cfg().predecessors(header)) {
-    for (Edge& edge : fn[from].terminator.edges) {
-      if (edge.target == header && !loops.contains(id, from)) edge.target = preheader;
-    }
-  }
+  for (const auto [from, edge] : loops[id].entries)
+    fn[from].terminator.edges[edge].target = preheader;
   editor.mark_changed();
   return preheader;
 }

@@ -6,7 +6,7 @@
 
 namespace xcc {
 
-// A new block on all the ways into the loop.
+// A new block on all the ways into the loop, which must still be where the source has them.
 ir::BlockId add_preheader(Editor& editor, const Loops& loops, LoopId id);
 
 // Makes the loop's only latch go round until `counter` equals `last`.

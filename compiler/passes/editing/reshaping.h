@@ -3,6 +3,7 @@
 
 #include "compiler/analysis/calls.h"
 #include "compiler/analysis/offsets.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editor.h"
 #include "compiler/passes/invariants.h"
 #include "semantics/witness/reshaping.h"
@@ -10,7 +11,7 @@
 namespace xcc {
 
 // An array of at most this many elements takes a byte as its index.
-inline constexpr unsigned kMostElements = 256;
+inline constexpr unsigned kMostElements = kByteValues;
 
 // Whether the module shows every use of a function or object, and leaves its shape to us.
 inline bool may_reshape(const ir::Module& module, const Options& options, SymbolId id) {

@@ -15,14 +15,11 @@ namespace xcc {
 using namespace ir;
 
 // The address that every entry gives the pointer, if there is one.
-static ValueId start_of(const Loops& loops, LoopId loop, const std::vector<Incoming>& incoming) {
-  ValueId start;
-  for (const Incoming& source : incoming) {
-    if (loops.contains(loop, source.from)) continue;
-    if (start && start != source.value) return {};
-    start = source.value;
-  }
-  return start;
+static ValueId start_of(const Function& fn, const Loop& loop, const Counter& pointer) {
+  const std::vector<Incoming> starts = starts_of(fn, loop, pointer.position);
+  const ValueId first = starts[0].value;
+  return std::ranges::count(starts, first, &Incoming::value) == std::ssize(starts) ? first
+                                                                                   : ValueId{};
 }
 
 // 0 if the pointer does not land on the bound, within the object.
@@ -63,13 +60,12 @@ PassResult count_pointer_loops(const Function& fn, PassContext& context) {
   const Loops loops(fn, editor.cfg());
   if (loops.empty()) return std::nullopt;
   const Uses uses(fn, editor.cfg());
-  const auto incoming = incoming_values(fn, editor.cfg());
   for (const LoopId loop : loops.ids()) {
     for (const Counter& pointer : find_counters(fn, loops[loop], Op::ptr_add)) {
       const auto test = find_exit_test(fn, editor.cfg(), uses, loops, loop, pointer);
-      const ValueId start = test ? start_of(loops, loop, incoming[pointer.now]) : ValueId{};
-      const int64_t trips =
-          start ? count_trips(fn, context.module.symbols, pointer, start, *test) : 0;
+      const ValueId start = start_of(fn, loops[loop], pointer);
+      if (!test || !start) continue;
+      const int64_t trips = count_trips(fn, context.module.symbols, pointer, start, *test);
       if (trips > 0) count(editor, loops[loop], pointer, start, trips);
     }
   }

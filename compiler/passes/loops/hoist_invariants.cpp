@@ -10,7 +10,7 @@
 
 #include "compiler/analysis/cost.h"
 #include "compiler/analysis/frequency.h"
-#include "compiler/passes/editing/fold.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editing/loop_editing.h"
 #include "compiler/passes/editing/memory_facts.h"
 #include "compiler/passes/invariants.h"
@@ -78,7 +78,7 @@ class Hoister {
     for (const BlockId block : loops_[loop].blocks)
       insts.insert(insts.end(), fn_[block].insts.begin(), fn_[block].insts.end());
     std::ranges::copy_if(insts, std::back_inserter(writers),
-                         [&](ValueId id) { return fn_[id].op > Op::load; });
+                         [&](ValueId id) { return may_store(fn_[id].op); });
     std::vector<ValueId> invariants;
     for (const ValueId id : insts) {
       const Inst& inst = fn_[id];

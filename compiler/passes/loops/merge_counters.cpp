@@ -22,14 +22,7 @@ namespace {
 class CounterMerger {
  public:
   CounterMerger(Editor& editor, const Loops& loops, const Uses& uses, LoopId loop)
-      : editor_(editor), fn_(editor.source()), loops_(loops), uses_(uses), loop_(loop) {
-    for (const BlockId from : editor.cfg().predecessors(loops[loop].header)) {
-      for (const Edge& edge : fn_[from].terminator.edges) {
-        if (edge.target == loops[loop].header && !loops.contains(loop, from))
-          entries_.emplace_back(from, &edge);
-      }
-    }
-  }
+      : editor_(editor), fn_(editor.source()), loops_(loops), uses_(uses), loop_(loop) {}
 
   void run() {
     std::vector<Counter> counters = find_counters(fn_, loops_[loop_]);
@@ -52,11 +45,14 @@ class CounterMerger {
  private:
   static constexpr size_t kMostCounters = 16;
 
+  ValueId start_of(const Counter& counter, EdgeId entry) const {
+    return fn_[entry.from].terminator.edges[entry.index].arguments[counter.position];
+  }
+
   std::optional<uint64_t> lead_of(const Counter& extra, const Counter& kept) const {
     std::set<uint64_t> leads;
-    for (const auto& [from, edge] : entries_) {
-      const Sum a = sum_of(fn_, edge->arguments[extra.position]);
-      const Sum b = sum_of(fn_, edge->arguments[kept.position]);
+    for (const EdgeId entry : loops_[loop_].entries) {
+      const Sum a = sum_of(fn_, start_of(extra, entry)), b = sum_of(fn_, start_of(kept, entry));
       if (a.terms != b.terms) return std::nullopt;
       leads.insert(a.constant - b.constant);
     }
@@ -79,19 +75,19 @@ class CounterMerger {
   bool hand_over_test(const Counter& kept, const Counter& extra) {
     if (fn_[kept.now].type != kI8 || std::abs(kept.step) != std::abs(extra.step)) return false;
     const auto test = find_exit_test(fn_, editor_.cfg(), uses_, loops_, loop_, extra);
-    if (!test || test->op != Op::ne || entries_.size() != 1 ||
+    if (!test || test->op != Op::ne || loops_[loop_].entries.size() != 1 ||
         uses_.count(extra.now) + uses_.count(extra.next) != 3 ||
         !editor_.cfg().dominates(editor_.cfg().block_of(kept.next), loops_[loop_].latches[0])) {
       return false;
     }
-    const auto [from, edge] = entries_[0];
+    const EdgeId entry = loops_[loop_].entries[0];
     // What `kept` is when `extra` has this value.
-    const auto counterpart = [&, entry = edge](ValueId value) {
-      const ValueId moved = editor_.emit(Op::sub, kI8, {value, entry->arguments[extra.position]});
+    const auto counterpart = [&](ValueId value) {
+      const ValueId moved = editor_.emit(Op::sub, kI8, {value, start_of(extra, entry)});
       return editor_.emit(kept.step == extra.step ? Op::add : Op::sub, kI8,
-                          {entry->arguments[kept.position], moved});
+                          {start_of(kept, entry), moved});
     };
-    editor_.move_to_end(from);
+    editor_.move_to_end(entry.from);
     ValueId last = counterpart(test->bound);
     if (test->tested == extra.now) last = editor_.emit_with(Op::add, last, kept.step);
     replace_exit_test(editor_, loops_[loop_], kept.next, last);
@@ -106,7 +102,6 @@ class CounterMerger {
   const Loops& loops_;
   const Uses& uses_;
   LoopId loop_;
-  std::vector<std::pair<BlockId, const Edge*>> entries_;
 };
 
 }  // namespace

@@ -17,7 +17,6 @@
 #include <set>
 
 #include "compiler/analysis/frequency.h"
-#include "compiler/analysis/range.h"
 #include "compiler/analysis/stepping.h"
 #include "compiler/analysis/uses.h"
 #include "compiler/passes/editing/fold.h"
@@ -46,11 +45,7 @@ class PageLoop {
     for (const ValueId parameter : source_[loop_.header].parameters) {
       starts_[parameter] = fn_.add_parameter(outer_, source_[parameter].type);
     }
-    for (const BlockId from : editor_.cfg().predecessors(loop_.header)) {
-      for (Edge& edge : fn_[from].terminator.edges) {
-        if (edge.target == loop_.header && from != loop_.latches[0]) edge.target = outer_;
-      }
-    }
+    for (const auto [from, edge] : loop_.entries) fn_[from].terminator.edges[edge].target = outer_;
   }
 
   void rewrite(const Uses& uses) {

@@ -11,6 +11,7 @@
 #include <set>
 
 #include "compiler/analysis/counters.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editing/emit_sum.h"
 #include "compiler/passes/editing/loop_editing.h"
 #include "compiler/passes/invariants.h"
@@ -139,7 +140,7 @@ class CounterReducer {
     if (tested.is_empty() || bound.is_empty()) return std::nullopt;
     relied_on_.insert(relied_on_.end(), {test.tested, test.bound});
     const Range stops = restrict(tested, Relation{test.op, test.is_left}.negated(), bound);
-    const bool is_strict = test.op == Op::ult || test.op == Op::slt;
+    const bool is_strict = is_strict_order(test.op);
     const bool stops_at_bound = is_strict && bound.is_single() && stops == bound;
     if (test.op != Op::ne && !stops_at_bound && !(is_strict && climbs_to_bound(test)))
       return std::nullopt;
@@ -150,8 +151,7 @@ class CounterReducer {
   // The counter starts below the bound and goes up by one, so it cannot pass it.
   bool climbs_to_bound(const ExitTest& test) {
     if (counter_.step != 1 || !test.is_left || test.tested != counter_.next) return false;
-    for (const Incoming& start : ranges_.incoming(counter_.now)) {
-      if (loops_.contains(loop_, start.from)) continue;
+    for (const Incoming& start : starts_of(fn_, loops_[loop_], counter_.position)) {
       const Range bound = ranges_.on_edge({start.from, start.edge, test.bound});
       if (!restrict(ranges_.on_edge(start), Relation{test.op, true}.negated(), bound).is_empty())
         return false;

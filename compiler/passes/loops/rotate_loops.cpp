@@ -23,15 +23,9 @@ static constexpr unsigned kLargestTest = 30;  // in instructions
 static bool surely_enters(Editor& editor, const Loops& loops, LoopId id) {
   const Function& fn = editor.source();
   const Block& header = fn[loops[id].header];
-  for (const BlockId from : editor.cfg().predecessors(loops[id].header)) {
-    for (const Edge& edge : fn[from].terminator.edges) {
-      if (edge.target != loops[id].header || loops.contains(id, from)) continue;
-      std::map<ValueId, ValueId> known;
-      for (size_t i = 0; i < edge.arguments.size(); ++i) {
-        if (is_constant(fn[edge.arguments[i]].op)) known[header.parameters[i]] = edge.arguments[i];
-      }
-      if (!fold_given(editor.fn(), header.terminator.value, known)) return false;
-    }
+  for (const auto [from, index] : loops[id].entries) {
+    const Constants known = constants_on(fn, fn[from].terminator.edges[index]);
+    if (!fold_given(editor.fn(), header.terminator.value, known)) return false;
   }
   return std::ranges::all_of(header.insts, [&](ValueId inst) { return is_pure(fn[inst].op); });
 }
@@ -60,7 +54,7 @@ static bool scans_large_object(const Function& fn, const Loop& loop,
     const auto walker = std::ranges::find(
         walkers, fn[pointer].op == Op::ptr_add ? fn[pointer].operands[1] : pointer, &Counter::now);
     return walker != walkers.end() && walker->step == 1 &&
-           (!objects[pointer] || symbols[objects[pointer]].size > 256);
+           (!objects[pointer] || symbols[objects[pointer]].size > kByteValues);
   });
 }
 

@@ -35,8 +35,6 @@ constexpr size_t kLargestMarked = 3 * kMostInstructions;
 
 constexpr const char* kTooLarge = "its body is too large";
 
-using Constants = std::map<ValueId, ValueId>;
-
 // The header's parameters that are the same constant on every edge from these blocks.
 Constants arriving(Function& fn, BlockId header, const std::vector<BlockId>& from,
                    const Constants& known) {
@@ -200,8 +198,8 @@ class Unroller {
   }
 
   Constants on_entry(LoopId id) {
-    std::vector<BlockId> entries = editor_.cfg().predecessors(loops_[id].header);
-    std::erase_if(entries, [&](BlockId block) { return loops_.contains(id, block); });
+    std::vector<BlockId> entries;
+    for (const EdgeId entry : loops_[id].entries) entries.push_back(entry.from);
     return arriving(editor_.fn(), loops_[id].header, entries, {});
   }
 
@@ -212,7 +210,7 @@ class Unroller {
     if (!uses_) uses_.emplace(fn, editor_.cfg());
     const auto is_round = [&](ValueId value) {
       const auto bits = value ? editor_.fn().known(value) : std::nullopt;
-      return bits && *bits <= 256 && *bits % factor == 0;
+      return bits && *bits <= kByteValues && *bits % factor == 0;
     };
     return std::ranges::any_of(find_counters(fn, loops_[id]), [&](const Counter& counter) {
       const auto test = find_exit_test(fn, editor_.cfg(), *uses_, loops_, id, counter);

@@ -76,7 +76,7 @@ class RoundUnroller {
           return std::nullopt;
       }
       for (const ValueId id : source_[block].insts) {
-        if (source_[id].op > Op::store || source_[id].is_volatile) return std::nullopt;
+        if (is_opaque(source_[id].op) || source_[id].is_volatile) return std::nullopt;
       }
       size += estimated_size(source_, block);
     }
@@ -105,8 +105,7 @@ class RoundUnroller {
     if (visited.high - visited.low < Wide{kFewestTrips} * stride) return false;
     Range starts;
     bool starts_below = plan.test.op == Op::ult && plan.test.is_left && plan.counter.step > 0;
-    for (const Incoming& edge : ranges_->incoming(plan.counter.now)) {
-      if (loops_.contains(plan.loop, edge.from)) continue;
+    for (const Incoming& edge : starts_of(source_, loops_[plan.loop], plan.counter.position)) {
       starts = join(starts, ranges_->on_edge(edge));
       const Range bound = ranges_->on_edge({edge.from, edge.edge, plan.test.bound});
       starts_below &= starts.as_unsigned.high + stride <= bound.as_unsigned.low;

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "compiler/analysis/aliasing.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/passes/editing/memory_facts.h"
 #include "compiler/passes/memory/passes.h"

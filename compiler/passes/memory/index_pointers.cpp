@@ -8,6 +8,7 @@
 // after inlining, which shows the objects.
 #include <set>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editor.h"
 #include "compiler/passes/memory/passes.h"
 #include "semantics/ir/check.h"
@@ -21,7 +22,7 @@ static std::set<SymbolId> ordered_objects(const Function& fn,
                                           const IdVector<ValueId, SymbolId>& objects) {
   std::set<SymbolId> ordered;
   for (const Inst& inst : fn.values) {
-    if (!is_comparison(inst.op) || inst.op == Op::eq || inst.op == Op::ne) continue;
+    if (!is_order(inst.op)) continue;
     for (const ValueId operand : inst.operands) ordered.insert(objects[operand]);
   }
   return ordered;
@@ -37,7 +38,7 @@ PassResult index_pointers(const Function& fn, PassContext& context) {
       const SymbolId object = objects[pointer];
       if (!object || ordered.contains(object)) continue;
       const Symbol& symbol = context.module.symbols[object];
-      if (symbol.size == 0 || symbol.size > 256 || !symbol.is_defined) continue;
+      if (symbol.size == 0 || symbol.size > kByteValues || !symbol.is_defined) continue;
       const ValueId start = editor.fn().address(object);
       const ValueId offset = editor.add_parameter(block, kI16, [&](const Edge& edge, BlockId) {
         const ValueId end = editor.emit(Op::to_int, kI16, {edge.arguments[i]});

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "compiler/analysis/frequency.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editing/loop_editing.h"
 #include "compiler/passes/editing/memory_facts.h"
 #include "compiler/passes/editing/ssa.h"
@@ -72,7 +73,7 @@ class Promoter {
     for (const BlockId block : loops_[loop].blocks) {
       for (const ValueId id : fn_[block].insts) {
         const Inst& inst = fn_[id];
-        if (inst.op >= Op::load) touching.push_back(id);
+        if (is_access(inst.op) || is_opaque(inst.op)) touching.push_back(id);
         if (!is_access(inst.op) || inst.is_volatile || promoted_.contains(id)) continue;
         const Location where = aliasing_.location(inst);
         if (!where.is_fixed() || where.offset + where.size > symbols_[where.object].size) continue;

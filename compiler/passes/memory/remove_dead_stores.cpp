@@ -7,6 +7,7 @@
 #include <ranges>
 #include <set>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/analysis/uses.h"
 #include "compiler/passes/editing/memory_facts.h"
 #include "compiler/passes/memory/passes.h"
@@ -30,7 +31,7 @@ static void remove_overwritten(Editor& editor, const Aliasing& aliasing, const S
     const Inst& inst = fn[id];
     for (auto* unread : {&overwritten, &dying}) {
       std::erase_if(*unread, [&](const Location& where) {
-        return inst.op > Op::store || aliasing.may_read(inst, where);
+        return is_opaque(inst.op) || aliasing.may_read(inst, where);
       });
     }
     if (inst.op != Op::store || inst.is_volatile) continue;

@@ -10,13 +10,13 @@
 #include <set>
 
 #include "compiler/analysis/counters.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/analysis/ranges.h"
 #include "compiler/analysis/sum.h"
 #include "compiler/passes/duplicator.h"
 #include "compiler/passes/editing/heat.h"
-#include "compiler/passes/narrowing/passes.h"
-
 #include "compiler/passes/editing/loop_editing.h"
+#include "compiler/passes/narrowing/passes.h"
 
 namespace xcc {
 
@@ -82,7 +82,7 @@ class Guesser {
 
   bool is_in_small_object(ValueId pointer) const {
     const Inst& root = fn_[sum_of(fn_, pointer).root];
-    return root.op == Op::address && context_.module.symbols[root.symbol].size <= 256;
+    return root.op == Op::address && context_.module.symbols[root.symbol].size <= kByteValues;
   }
 
   // Whether it has a part in an index of a small array, or meets what is small.
@@ -106,11 +106,9 @@ class Guesser {
   // A loop that is entered often, for a number of trips that varies, is mostly short.
   bool counts_varying_trips(const Counter& counter) const {
     const auto test = find_exit_test(fn_, cfg_, uses_, loops_, loop_, counter);
-    const auto varies = [&](const Incoming& edge) {
-      return !loops_.contains(loop_, edge.from) && !fn_.known(edge.value);
-    };
-    return test &&
-           (!fn_.known(test->bound) || std::ranges::any_of(ranges_.incoming(counter.now), varies));
+    const auto varies = [&](const Incoming& start) { return !fn_.known(start.value); };
+    return test && (!fn_.known(test->bound) ||
+                    std::ranges::any_of(starts_of(fn_, loops_[loop_], counter.position), varies));
   }
 
   // Gives whether one of them counts the trips.

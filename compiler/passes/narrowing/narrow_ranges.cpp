@@ -136,7 +136,7 @@ class Narrower {
     rely_on(id);
     editor_.move_to_end(editor_.cfg().dominator(loops[loop].header));
     ValueId beyond = editor_.fn().constant(kI8, 255);
-    if (unsigned_form(test.op) != test.op && !bounds.is_never_negative()) {
+    if (heeds_sign(test.op) && !bounds.is_never_negative()) {
       beyond = editor_.emit(
           Op::select, kI8,
           {editor_.emit_with(Op::slt, bound, 0), editor_.fn().constant(kI8, 0), beyond});
@@ -179,8 +179,7 @@ class Narrower {
   ValueId by_operands(const Inst& inst, const Range& a, const Range& b) {
     const bool has_no_sign = a.is_never_negative() && b.is_never_negative();
     const Op op = has_no_sign ? unsigned_form(inst.op) : inst.op;
-    const bool is_signed = unsigned_form(op) != op;
-    unsigned width = is_signed ? a.width : std::max(unsigned_width(a), unsigned_width(b));
+    unsigned width = heeds_sign(op) ? a.width : std::max(unsigned_width(a), unsigned_width(b));
     // Extending the sign keeps both orders.
     if (is_comparison(op)) width = std::min(width, std::max(signed_width(a), signed_width(b)));
     if (op == inst.op && width == a.width) return {};

@@ -8,12 +8,10 @@
 // values that have theirs. Runs after inlining, again once arrays have been cut into bytes, and
 // again when the choice of addresses has left high bytes unused.
 #include <algorithm>
-#include <bit>
 #include <memory>
 #include <ranges>
 #include <set>
 
-#include "compiler/analysis/demand.h"
 #include "compiler/passes/editing/emit_sum.h"
 #include "compiler/passes/narrowing/guess_encodings.h"
 #include "compiler/passes/narrowing/passes.h"

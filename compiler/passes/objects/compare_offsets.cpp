@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editing/emit_sum.h"
 #include "compiler/passes/editing/reshaping.h"
 #include "compiler/passes/objects/passes.h"
@@ -73,15 +74,15 @@ class Comparer {
   }
 
   ValueId compared(Op op, const Side& left, const Side& right) {
-    const bool is_equality = op == Op::eq || op == Op::ne;
-    if (is_equality && ((left.is_inside && fn_.known(right.pointer) == 0U) ||
-                        (right.is_inside && fn_.known(left.pointer) == 0U)))
+    if (is_equality(op) && ((left.is_inside && fn_.known(right.pointer) == 0U) ||
+                            (right.is_inside && fn_.known(left.pointer) == 0U)))
       return editor_.fn().constant(kI1, op == Op::ne);
-    if (left.object != right.object || !left.is_ahead || !right.is_ahead || op > Op::ule) return {};
+    if (left.object != right.object || !left.is_ahead || !right.is_ahead || heeds_sign(op))
+      return {};
     const unsigned step = std::gcd(std::gcd(left.offset.step(), right.offset.step()),
                                    std::abs(left.offset.start - right.offset.start));
     if (step < 2) return {};
-    if (is_equality || (left.is_inside && right.is_inside))
+    if (is_equality(op) || (left.is_inside && right.is_inside))
       return editor_.emit(op, kI1, {number_of(left, step), number_of(right, step)});
     if (op != Op::ult || !left.is_inside || left.offset.parts.empty()) return {};
     // As in `p < a + n`. An end that has wrapped round lies before the object, and stops the loop.

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "compiler/analysis/offsets.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editor.h"
 #include "compiler/passes/objects/passes.h"
 
@@ -56,7 +57,7 @@ class Separator {
 
   // The pointer that the instruction compares with null, if it does.
   ValueId tested_by(const Inst& inst) const {
-    if (inst.op != Op::eq && inst.op != Op::ne) return {};
+    if (!is_equality(inst.op)) return {};
     return is_null(inst.operands[1])   ? inst.operands[0]
            : is_null(inst.operands[0]) ? inst.operands[1]
                                        : ValueId{};

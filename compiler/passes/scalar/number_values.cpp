@@ -8,7 +8,7 @@
 #include <ranges>
 #include <tuple>
 
-#include "compiler/passes/editing/fold.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editor.h"
 #include "compiler/passes/scalar/passes.h"
 

@@ -6,6 +6,7 @@
 // Sound because the operations are associative and commutative. Runs after value numbering, so that
 // it takes apart no sum that has other uses.
 #include "compiler/analysis/cost.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/analysis/uses.h"
 #include "compiler/passes/editor.h"
 #include "compiler/passes/scalar/passes.h"
@@ -41,7 +42,7 @@ PassResult order_chains(const Function& fn, PassContext& context) {
   };
   editor.rewrite_all([&](ValueId id) {
     const Inst& inst = fn[id];
-    if (inst.op != Op::add && (inst.op < Op::and_ || inst.op > Op::xor_)) return ValueId{};
+    if (inst.op != Op::add && !is_bitwise(inst.op)) return ValueId{};
     for (const unsigned side : {0, 1}) {
       if (inst.type == kI1 || !is_fresh(inst.operands[side])) continue;
       const std::vector<ValueId> waiting = waiting_in(inst.operands[1 - side], inst.op);

@@ -79,7 +79,7 @@ class Propagator {
 
   ValueId evaluate(ValueId id) {
     const Inst& inst = source_[id];
-    if (inst.op > Op::load || inst.is_volatile) return id;
+    if (may_store(inst.op) || inst.is_volatile) return id;
     operands_.clear();
     for (const ValueId operand : inst.operands) {
       if (!operands_.emplace_back(state(operand))) return {};
@@ -105,8 +105,7 @@ class Propagator {
     };
     const bool differ =
         a.symbol != b.symbol && (is_within(a, 0) || is_null(a)) && (is_within(b, 0) || is_null(b));
-    return differ && (op == Op::eq || op == Op::ne) ? target_.constant(kI1, op == Op::ne)
-                                                    : ValueId{};
+    return differ && is_equality(op) ? target_.constant(kI1, op == Op::ne) : ValueId{};
   }
 
   ValueId load(const Inst& inst) {

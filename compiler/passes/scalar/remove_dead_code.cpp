@@ -3,6 +3,7 @@
 //
 // Sound because they have no effect but their value, and perhaps undefined behaviour. Branches
 // stay, so an endless loop stays endless. Runs after the passes that leave unused values behind.
+#include "compiler/analysis/operations.h"
 #include "compiler/analysis/uses.h"
 #include "compiler/passes/editor.h"
 #include "compiler/passes/scalar/passes.h"
@@ -15,7 +16,7 @@ static IdVector<ValueId, bool> find_needed(const Function& fn, const Cfg& cfg) {
   std::vector<ValueId> work = fn[kEntry].parameters;
   for (const BlockId block : cfg.order()) {
     for (const ValueId id : fn[block].insts) {
-      if (fn[id].op > Op::load || fn[id].is_volatile) work.push_back(id);
+      if (may_store(fn[id].op) || fn[id].is_volatile) work.push_back(id);
     }
     if (fn[block].terminator.value) work.push_back(fn[block].terminator.value);
   }

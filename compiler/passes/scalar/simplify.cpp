@@ -206,7 +206,7 @@ class Simplifier {
   ValueId part(const Node& whole, Type type, uint64_t low) {
     if (type == whole.type) return whole.id;
     if (whole.is(Op::extract)) return make(Op::extract, type, {whole.left}, whole.imm + low);
-    if (whole.is(Op::zext) || whole.is(Op::sext)) {
+    if (is_extension(whole.op)) {
       const unsigned inner = fn_[whole.left].type.width;
       if (low == 0) return resized(whole.left, type, whole.op);
       if (low + type.width <= inner) return make(Op::extract, type, {whole.left}, low);
@@ -260,15 +260,14 @@ class Simplifier {
   }
 
   ValueId comparison(Op op, const Node& a, const Node& b) {
-    const bool is_equality = op == Op::eq || op == Op::ne;
     if (a.id == b.id) return fn_.constant(kI1, op == Op::eq || op == Op::ule || op == Op::sle);
     if (a.type.is_pointer) {
-      if (!is_equality || !share_a_root(a.id, b.id)) return {};
+      if (!is_equality(op) || !share_a_root(a.id, b.id)) return {};
       return make(op, offset_from_root(a.id), offset_from_root(b.id));
     }
     if (const ValueId narrower = narrowed_comparison(op, a, b)) return narrower;
     if (const ValueId direct = sign_of_difference(op, a, b)) return direct;
-    if (is_equality) return b.bits ? equality(op, a, *b.bits) : ValueId{};
+    if (is_equality(op)) return b.bits ? equality(op, a, *b.bits) : ValueId{};
     return a.bits || b.bits ? bound(op, a, b) : ValueId{};
   }
 
@@ -284,7 +283,7 @@ class Simplifier {
 
   ValueId narrowed_comparison(Op op, const Node& a, const Node& b) {
     const Node& wide = a.bits ? b : a;
-    if (!wide.is(Op::zext) && !wide.is(Op::sext)) return {};
+    if (!is_extension(wide.op)) return {};
     const Type type = fn_[wide.left].type;
     const ValueId left = unextended(a, wide.op, type), right = unextended(b, wide.op, type);
     if (!left || !right) return {};
@@ -313,8 +312,8 @@ class Simplifier {
   }
 
   ValueId bound(Op op, const Node& a, const Node& b) {
-    const bool is_signed = op == Op::slt || op == Op::sle;
-    const bool is_strict = op == Op::slt || op == Op::ult;
+    const bool is_signed = heeds_sign(op);
+    const bool is_strict = is_strict_order(op);
     const uint64_t least = is_signed ? uint64_t{1} << (a.type.width - 1) : 0;
     const uint64_t greatest = (least - 1) & low_mask(a.type.width);
     const uint64_t limit = a.bits ? *a.bits : *b.bits;

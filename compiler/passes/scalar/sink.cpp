@@ -8,8 +8,8 @@
 #include <ranges>
 
 #include "compiler/analysis/loops.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/analysis/uses.h"
-#include "compiler/passes/editing/fold.h"
 #include "compiler/passes/editor.h"
 #include "compiler/passes/scalar/passes.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/analysis/cost.h"
+#include "compiler/analysis/operations.h"
 #include "compiler/link/layout.h"
 #include "compiler/link/linker.h"
 #include "compiler/pipeline/order/catalogue.h"
@@ -17,8 +18,7 @@ static size_t count_instructions(const linker::Code& code) {
 }
 
 bool is_leaf(const ir::Function& fn) {
-  return std::ranges::none_of(fn.values,
-                              [](const ir::Inst& inst) { return inst.op >= ir::Op::call; });
+  return std::ranges::none_of(fn.values, is_opaque, &ir::Inst::op);
 }
 
 bool LeafSizes::is_within_cap(const ir::Function& leaf, const PassContext& context) {
