@@ -18,6 +18,9 @@
 
 namespace xcc {
 
+// What evaluation settles in milliseconds, such as a division by a constant, takes Z3 seconds.
+static constexpr unsigned kSolverOnlyBudgets = 50;
+
 static bool is_required(const Pass& pass) { return pass.level == Level::O0; }
 
 Runner::Runner(Options options, const OnObligation& on_obligation)
@@ -25,8 +28,7 @@ Runner::Runner(Options options, const OnObligation& on_obligation)
   if (show_remark_) options_.remarks = [this](const Remark& remark) { receive(remark); };
   if (options_.validation == Validation::off) return;
   verifier::Settings settings{.solver_only = options_.validation == Validation::z3};
-  // What evaluation settles in milliseconds, such as a division by a constant, takes Z3 seconds.
-  if (settings.solver_only) settings.budget *= 50;
+  if (settings.solver_only) settings.budget *= kSolverOnlyBudgets;
   if (options_.proof_threads > 0) background_.emplace(settings, options_.proof_threads);
   if (on_obligation) {
     settings.on_answer = [this, on_obligation](const auto& query, const auto& answer) {
@@ -95,15 +97,21 @@ bool Runner::admit(const Pass& pass, const std::string& function, bool is_librar
   return true;
 }
 
-template <class Text, class Change>
-void Runner::take_step(const Pass& pass, const std::string& function, Text text,
-                       Change change) const {
-  std::string before = options_.on_step ? text() : "";
-  change();
-  if (options_.on_step)
-    options_.on_step({pass.name, function, !is_required(pass), [&] { return before; }, text});
+void Runner::show(const Pass& pass, const std::string& function, const Text& before,
+                  const Text& after) const {
+  if (options_.on_step) options_.on_step({pass.name, function, !is_required(pass), before, after});
   if (options_.print_after.contains(std::string(pass.name)))
-    fmt::print(stderr, "; after {}\n{}\n", pass.name, text());
+    fmt::print(stderr, "; after {}\n{}\n", pass.name, after());
+}
+
+template <class Change>
+void Runner::show_change(const Pass& pass, const ir::Module& module, Change change) const {
+  const auto after = [&] {
+    ir::Module changed = module;
+    change(changed);
+    return print(changed);
+  };
+  show(pass, "", [&] { return print(module); }, after);
 }
 
 void Runner::announce(std::string_view stage) {
@@ -141,10 +149,11 @@ void Runner::run_on_symbols(const Pass& pass, ir::Module& module) {
   });
   if (changes.empty() || !admit(pass, "", false, [&] { return verifier_->check(module, changes); }))
     return;
-  const auto apply = [&] {
-    for (const auto& change : changes) witness::apply(change, module);
+  const auto apply = [&](ir::Module& to) {
+    for (const auto& change : changes) witness::apply(change, to);
   };
-  take_step(pass, "", [&] { return print(module); }, apply);
+  show_change(pass, module, apply);
+  apply(module);
 }
 
 Functions Runner::reshape(const Pass& pass, ir::Module& module) {
@@ -159,8 +168,8 @@ Functions Runner::reshape(const Pass& pass, ir::Module& module) {
   };
   if (!step || !admit(pass, "", false, check)) return {};
   Functions changed = witness::functions_of(step);
-  const auto apply = [&] { witness::apply(std::move(step), module); };
-  take_step(pass, "", [&] { return print(module); }, apply);
+  show_change(pass, module, [&](ir::Module& to) { witness::apply(witness::Reshaping(step), to); });
+  witness::apply(std::move(step), module);
   return changed;
 }
 
@@ -214,20 +223,46 @@ Functions Runner::run_on_functions(const Pass& pass, ir::Module& module, const F
       });
     };
     if (!rewrite) continue;
-    if (!admit(pass, module.symbols[symbol].name, fn.is_library, check, to_try_again != nullptr)) {
+    if (!admit(pass, function_, fn.is_library, check, to_try_again != nullptr)) {
       if (to_try_again != nullptr) to_try_again->insert(symbol);
       continue;
     }
     check_form(pass, module, rewrite->function);
-    const auto replace = [&] { fn = std::move(rewrite->function); };
-    take_step(pass, module.symbols[symbol].name, [&] { return print(module, fn); }, replace);
+    show(
+        pass, function_, [&] { return print(module, fn); },
+        [&] { return print(module, rewrite->function); });
+    fn = std::move(rewrite->function);
     ir::compact(fn);  // only now, so that what is shown keeps the numbers that the pass saw
     changed.insert(symbol);
   }
-  if (const auto fault =
-          verifier_ ? verifier::find_wrong_addition(module.symbols, old_symbols) : std::nullopt)
+  if (!verifier_) return changed;
+  if (const auto fault = verifier::find_wrong_addition(module.symbols, old_symbols))
     record({std::string(pass.name), "", Verdict::not_proved, *fault});
   return changed;
+}
+
+void Runner::run(const Pass& pass, mir::Program& program) {
+  announce(pass.name);
+  std::shared_ptr<const mir::Program> before;
+  for (auto& entry : program.functions) {
+    mir::Function& fn = entry.second;
+    if (fn.is_runtime || !is_on(pass, fn.is_library)) continue;
+    turn_to(program.symbols[fn.symbol].name);
+    auto rewrite = std::get<MachinePass>(pass.run)(fn, program, options_);
+    if (rewrite) rewrite->function.symbol = entry.first;
+    const auto check = [&] {
+      if (!before) before = snapshot(program);
+      return prove(nullptr, [before, after = snapshot(rewrite->function),
+                             witness = std::move(rewrite->witness)](verifier::Verifier& verifier) {
+        return verifier.check(*before, *after, witness);
+      });
+    };
+    if (!rewrite || !admit(pass, function_, fn.is_library, check)) continue;
+    show(
+        pass, function_, [&] { return print(program, fn); },
+        [&] { return print(program, rewrite->function); });
+    fn = std::move(rewrite->function);
+  }
 }
 
 mir::Program Runner::select(ir::Module& module, const Target& target,
@@ -278,28 +313,6 @@ void Runner::check_file(const mir::Program& program, std::string_view file, cons
   for (auto& [name, result] : verifier::check_image(program, file, image, target,
                                                     {target.nmi_handler, target.irq_handler}))
     record({std::string(name), "", result.verdict, std::move(result.reason)});
-}
-
-void Runner::run(const Pass& pass, mir::Program& program) {
-  announce(pass.name);
-  std::shared_ptr<const mir::Program> before;
-  for (auto& entry : program.functions) {
-    mir::Function& fn = entry.second;
-    if (fn.is_runtime || !is_on(pass, fn.is_library)) continue;
-    turn_to(program.symbols[fn.symbol].name);
-    auto rewrite = std::get<MachinePass>(pass.run)(fn, program, options_);
-    if (rewrite) rewrite->function.symbol = entry.first;
-    const auto check = [&] {
-      if (!before) before = snapshot(program);
-      return prove(nullptr, [before, after = snapshot(rewrite->function),
-                             witness = std::move(rewrite->witness)](verifier::Verifier& verifier) {
-        return verifier.check(*before, *after, witness);
-      });
-    };
-    if (!rewrite || !admit(pass, program.symbols[fn.symbol].name, fn.is_library, check)) continue;
-    const auto replace = [&] { fn = std::move(rewrite->function); };
-    take_step(pass, program.symbols[fn.symbol].name, [&] { return print(program, fn); }, replace);
-  }
 }
 
 }  // namespace xcc

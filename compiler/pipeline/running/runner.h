@@ -67,9 +67,12 @@ class Runner {
   template <class Check>
   bool admit(const Pass& pass, const std::string& function, bool is_library, Check check,
              bool has_second_try = false);
-  // Does `change`, and shows the code that `text` gives to those who asked for it.
-  template <class Text, class Change>
-  void take_step(const Pass& pass, const std::string& function, Text text, Change change) const;
+  // A step is shown just before it takes effect. Code is printed only if someone reads it.
+  using Text = std::function<std::string()>;
+  void show(const Pass& pass, const std::string& function, const Text& before,
+            const Text& after) const;
+  template <class Change>
+  void show_change(const Pass& pass, const ir::Module& module, Change change) const;
   void announce(std::string_view stage);
   void turn_to(const std::string& function);
   void receive(Remark remark);
