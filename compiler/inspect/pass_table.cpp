@@ -50,7 +50,8 @@ std::string PassTable::print() const {
                                  "steps", "instructions");
   for (const auto& [name, row] : rows) {
     const std::chrono::duration<double, std::milli> time = row.time;
-    text += fmt::format("{:<24} {:>9.2f} {:>5.1f}%", name, time.count(), 100 * (time / total.time));
+    const double share = total.time.count() == 0 ? 0 : time / total.time;
+    text += fmt::format("{:<24} {:>9.2f} {:>5.1f}%", name, time.count(), 100 * share);
     text += row.steps == 0 ? "\n" : fmt::format(" {:>6} {:>+13}\n", row.steps, row.instructions);
   }
   return text;

@@ -1,13 +1,10 @@
 #include "compiler/pipeline/build.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <set>
 
 #include "compiler/frontend/whole_program/callers.h"
 #include "compiler/link/linker.h"
-#include "compiler/passes/passes.h"
+#include "compiler/pipeline/report/premises.h"
 #include "compiler/pipeline/stages.h"
 #include "compiler/pipeline/trials/heap.h"
 #include "compiler/pipeline/trials/smallest.h"
@@ -15,64 +12,14 @@
 
 namespace xcc {
 
-static std::vector<std::string> find_trusted(const mir::Program& program, const Image& image) {
-  std::set<std::string> routines;
-  for (const Placement& placement : image.placements) {
-    if (!program.symbols.contains(placement.symbol)) continue;
-    // A segment is named FILE:SEGMENT.
-    if (program.symbols[placement.symbol].assembled)
-      routines.insert("asm:" + placement.name.substr(0, placement.name.rfind(':')));
-    const auto fn = program.functions.find(placement.symbol);
-    if (fn == program.functions.end()) continue;
-    if (fn->second.is_runtime &&
-        (placement.name == "__xcc_putchar" || placement.name == "__xcc_getchar"))
-      routines.insert("rom:CIO");
-    for (const mir::Inst& inst : fn->second.code) {
-      if (inst.kind == mir::Inst::Kind::inline_asm) routines.insert("asm:" + placement.name);
-    }
-  }
-  const auto is_petscii = [](const Symbol& symbol) {
-    return symbol.name == "__put_petscii" || symbol.name == "__get_petscii";
-  };
-  if (std::ranges::any_of(program.symbols, is_petscii)) routines.insert("rom:KERNAL");
-  std::vector<std::string> trusted{"front-end"};
-  trusted.insert(trusted.end(), routines.begin(), routines.end());
-  return trusted;
-}
-
-template <class Program>
-static bool has_handlers(const Program& program) {
-  return std::ranges::any_of(program.functions,
-                             [](const auto& entry) { return ir::is_handler(entry.second.kind); });
-}
-
-static std::vector<std::string> assumptions_with(const std::vector<std::string>& trusted,
-                                                 const mir::Program& program) {
-  std::vector<std::string> assumptions{
-      "the program has no undefined behaviour",
-      "no access by absolute address reaches memory whose place xcc chose",
-      "every access to a device is volatile",
-      fmt::format("the loader leaves at least {} bytes of hardware stack", kInheritedStack),
-      "handlers that xcc did not compile leave the registers and the program's memory alone",
-  };
-  if (has_handlers(program))
-    assumptions.emplace_back(
-        "each handler is entered as its kind says, only while main runs, and never while it runs");
-  if (trusted.size() > 1)
-    assumptions.emplace_back(
-        "assembly and ROM calls leave S and the decimal flag as they found them");
-  if (std::ranges::any_of(program.symbols, [](const Symbol& s) { return bool(s.assembled); }))
-    assumptions.push_back(fmt::format(
-        "assembly files keep to the shared calling convention, and use at most {} bytes of stack",
-        kAssemblyStack));
-  return assumptions;
-}
-
 // Recursion must trap while the handlers still have room, and only linking tells how much that is.
 static HandlerStacks stacks_to_leave(const ir::Module& module, const Target& target,
                                      const Options& options) {
   HandlerStacks left;
-  if (!has_handlers(module) || c::Callers(module).under_recursion().empty()) return left;
+  const auto is_handler = [](const auto& entry) { return ir::is_handler(entry.second.kind); };
+  if (std::ranges::none_of(module.functions, is_handler) ||
+      c::Callers(module).under_recursion().empty())
+    return left;
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     Runner trial(for_trial(options));
     const mir::Program program = compile(module, target, trial, left);
@@ -108,8 +55,7 @@ static std::optional<Build> try_build(ir::Module module, const Target& target,
     result.report.image_sha256 = sha256(result.file);
     result.report.stack_bytes = result.image.stack_bytes;
     result.report.recursive = find_recursion(result.program, result.image);
-    result.report.trusted = find_trusted(result.program, result.image);
-    result.report.assumptions = assumptions_with(result.report.trusted, result.program);
+    add_premises(result.report, result.program, result.image);
   }
   return result;
 }

@@ -91,7 +91,7 @@ Html headline(const Report& report) {
 
 std::string_view explain_trust(std::string_view part) {
   if (part == "front-end") return "The translation from C to IR, and the linking of IR.";
-  if (part.starts_with("asm:")) return "The assembly in this function.";
+  if (part.starts_with("asm:")) return "The assembly in this function or file.";
   return part.starts_with("rom:") ? "A routine in the machine's ROM." : "No proof covers it.";
 }
 
