@@ -186,8 +186,10 @@ class Chooser {
       rely_on(address.terms);
       return 0;
     }
-    // The fields of one element can share an index if it is that of the furthest.
-    const int shared = furthest_starts_.at({fn_[address.root].symbol, address.terms[0].value});
+    // The fields of one element can share an index if it is that of the furthest. A constant that
+    // came out of a byte's sum may put this access further still.
+    const int shared =
+        std::max(start, furthest_starts_[{fn_[address.root].symbol, address.terms[0].value}]);
     return last + shared - start <= 255 ? shared : start;
   }
 
