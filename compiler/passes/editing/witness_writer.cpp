@@ -38,20 +38,26 @@ ExprId WitnessWriter::expand(ValueId value, BlockId block) {
   return witness_.apply(inst.op, inst.type, std::move(operands), inst.imm, inst.symbol);
 }
 
+ExprId WitnessWriter::in_source(ValueId value) {
+  if (const auto bits = source_.known(value)) return witness_.constant(source_[value].type, *bits);
+  ExprId& variable = source_variables_[value];
+  return variable ? variable : variable = witness_.value(Side::source, value);
+}
+
+ExprId WitnessWriter::completed(ValueId partial, ExprId image, ExprId whole) {
+  const Type type = source_[partial].type;
+  const unsigned low = editor_.low_bits_.at(partial);
+  return witness_.apply(
+      Op::concat, type,
+      {witness_.apply(Op::extract, Type::integer(low), {image}),
+       witness_.apply(Op::extract, Type::integer(type.width - low), {whole}, low)});
+}
+
 void WitnessWriter::relate(witness::Cut& cut, ValueId source, ValueId image) {
   ExprId value = express(image, BlockId(cut.target));
   if (!value) return;
-  ExprId& place = source_variables_[source];
-  if (!place) place = witness_.value(Side::source, source);
-  if (const auto partial = editor_.low_bits_.find(source); partial != editor_.low_bits_.end()) {
-    const Type type = source_[source].type;
-    const unsigned low = partial->second;
-    value = witness_.apply(
-        Op::concat, type,
-        {witness_.apply(Op::extract, Type::integer(low), {value}),
-         witness_.apply(Op::extract, Type::integer(type.width - low), {place}, low)});
-  }
-  cut.equations.push_back({place, value});
+  const ExprId place = in_source(source);
+  cut.equations.push_back({place, is_partial(source) ? completed(source, value, place) : value});
 }
 
 void WitnessWriter::add_cut(BlockId block, const Editor::BlockGoals& goals) {
@@ -88,11 +94,23 @@ ExprId WitnessWriter::accessed_pointer(const Inst& access) {
   return witness_.apply(Op::ptr_add, kPtr, {pointer, index});
 }
 
+// The prover compares the low bits of two sums as sums, but not bits that are taken from higher up.
+void WitnessWriter::hint_at_partial_sum(ValueId id) {
+  const Inst& sum = source_[id];
+  if ((sum.op != Op::add && sum.op != Op::sub) || !is_partial(id)) return;
+  const ExprId whole =
+      witness_.apply(sum.op, sum.type, {in_source(sum.operands[0]), in_source(sum.operands[1])});
+  if (const ExprId image = express(id, {})) witness_.value_hints[id] = completed(id, image, whole);
+}
+
 void WitnessWriter::add_hints(ValueId id) {
   const Inst &before = source_[id], &after = target_[id];
-  const auto is_partial = [&](ValueId value) { return editor_.low_bits_.contains(value); };
+  const bool drops_low_bits = before.op == Op::lshr || before.op == Op::ashr ||
+                              (before.op == Op::extract && before.imm != 0);
+  if (drops_low_bits) hint_at_partial_sum(before.operands[0]);
+  const auto has_lost_bits = [&](ValueId operand) { return is_partial(operand); };
   if (editor_.resolve(id) != id ||
-      (is_pure(before.op) && std::ranges::any_of(before.operands, is_partial))) {
+      (is_pure(before.op) && std::ranges::any_of(before.operands, has_lost_bits))) {
     const bool is_whole = is_pure(before.op) && !is_partial(id);
     if (const ExprId image = is_whole ? express(id, {}) : ExprId{})
       witness_.value_hints[id] = image;

@@ -19,8 +19,14 @@ class WitnessWriter {
   // value is computed. None if it depends on something that the target does not have there.
   witness::ExprId express(ir::ValueId value, ir::BlockId block);
   witness::ExprId expand(ir::ValueId value, ir::BlockId block);
+  witness::ExprId in_source(ir::ValueId value);
+  // Whether only the low bits of a source value have an image.
+  bool is_partial(ir::ValueId value) const { return editor_.low_bits_.contains(value); }
+  // Those bits of the image, under the other bits of `whole`.
+  witness::ExprId completed(ir::ValueId partial, witness::ExprId image, witness::ExprId whole);
   void relate(witness::Cut& cut, ir::ValueId source, ir::ValueId image);
   void add_cut(ir::BlockId block, const Editor::BlockGoals& goals);
+  void hint_at_partial_sum(ir::ValueId id);
   void add_hints(ir::ValueId id);
   witness::ExprId accessed_pointer(const ir::Inst& access);
 
