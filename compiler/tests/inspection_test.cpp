@@ -91,6 +91,14 @@ TEST_F(Inspecting, RemarksGiveThePlaceAndTheReason) {
   EXPECT_EQ(messages.find("the loop"), std::string::npos);
 }
 
+TEST_F(Inspecting, TheLibraryGetsNoRemarksEvenWhereItIsInlined) {
+  write_file("t.c",
+             "#include <stdio.h>\nvolatile int in;\nint main(void) { printf(\"%5d\", in); }");
+  ASSERT_EQ(xcc({"t.c", "--remarks"}), 0);
+  EXPECT_CONTAINS(messages, "t.c:3: optimised: in 'main'");
+  EXPECT_EQ(messages.find("<xcc>"), std::string::npos) << messages;
+}
+
 TEST(Remarks, AStepThatFailsClaimsNothing) {
   const FunctionPass spoil = [](const ir::Function& fn, PassContext& context) {
     Remarks(fn, context).done({}, "claim");

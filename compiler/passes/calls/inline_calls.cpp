@@ -79,7 +79,8 @@ class Inliner {
  private:
   SymbolId fresh_copy(SymbolId local) {
     Symbol copy = context_.module.symbols[local];
-    copy.name = fmt::format("{}.copy{}", copy.name, context_.module.symbols.size());
+    const std::string original = copy.name.substr(0, copy.name.find(".copy"));
+    copy.name = fmt::format("{}.copy{}", original, context_.module.symbols.size());
     return fn_.locals.emplace_back(context_.add_local(std::move(copy)));
   }
 
