@@ -16,21 +16,22 @@ static constexpr Pass kSchedule[] = {
     // Inlining turns pointer arguments into addresses, and so frees more objects.
     kInlineLeaves, kRemoveUnreachable, kInlineSingleCalls, kRemoveUnreachable, kCleanCfg,
     kPropagateConstants, kSpecialiseCalls, kRemoveUnreachable, kPropagateConstants, kRemoveDeadCode,
-    kMakePrivate, kMakeConstant, kZeroPagePointers, kPromoteLocals, kPropagateConstants, kSimplify, kCarryCounters,
-    kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
+    kMakePrivate, kMakeConstant, kZeroPagePointers, kPromoteLocals, kPropagateConstants, kSimplify,
+    kCarryCounters, kNumberValues, kForwardLoads, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
 
     // What is not inlined learns what its callers pass.
     kSplitGuards, kLoopTailCalls, kSeparateNull, kNarrowShared, kCloneFunctions, kDirectCalls,
     kGlobaliseLocals, kMakePrivate, kMakeConstant,
 
-    // The shape of branches and loops.
+    // Loops get their tests at the end, and pointers become indices, so that arrays can be split.
     kThreadJumps, kPropagateConstants, kCleanCfg,
     kRotateLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
     kCountPointerLoops, kIndexElements, kCompareOffsets,
-    kSplitObjects, kDropLimits, kSplitObjects, kNarrowShared,
-    kZeroPagePointers, kPromoteGlobals, kForwardLoads, kPropagateConstants, kCleanCfg, kIndexPointers, kSimplify,
-    kUnrollLoops, kPropagateConstants, kCleanCfg,
-    kUnrollHotLoops, kPropagateConstants, kCleanCfg,
+    kSplitObjects, kDropLimits, kSplitObjects, kNarrowShared, kZeroPagePointers,
+    kPromoteGlobals, kForwardLoads, kPropagateConstants, kCleanCfg, kIndexPointers, kSimplify,
+
+    // Unrolling, while the indices of the copies can still become constants.
+    kUnrollLoops, kPropagateConstants, kCleanCfg, kUnrollHotLoops, kPropagateConstants, kCleanCfg,
     kMergeCounters, kSimplify, kRemoveDeadCode,
     kUnrollPartly, kIndexPointers, kPromoteLocals, kSimplify, kDecideBranches, kCleanCfg,
     kNumberValues, kForwardLoads, kPropagateConstants,
@@ -38,18 +39,22 @@ static constexpr Pass kSchedule[] = {
     // From words to bytes.
     kGuessRanges, kPropagateConstants, kDecideBranches, kCleanCfg,
     kNarrowCounters, kSimplify, kChooseAddresses, kRemoveDeadCode,
-    kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
-    kNumberValues, kForwardLoads, kRemoveDeadStores, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
+    kNarrowRanges, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify, kNumberValues,
+    kForwardLoads, kRemoveDeadStores, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
     kMergeBounds, kDecideBranches, kRemoveDeadCode, kCleanCfg, kNarrowShared,
 
-    // Cheaper operations, in cheaper places.
+    // Less work on each trip of a loop.
     kPageLoops, kRemoveDeadCode, kPageLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
     kRotateScans, kPropagateConstants, kCleanCfg,
     kHoistInvariants, kReduceCounters, kSimplify, kRemoveDeadCode, kMergeCounters, kRemoveDeadCode,
-    kFlattenBranches, kRemoveDeadCode, kCleanCfg,
-    kGuardRows, kRemoveDeadCode, kTabulate, kRemoveDeadCode, kPairDivisions, kReduceStrength,
+
+    // Tables and shifts in place of routines, and then bytes again.
+    kFlattenBranches, kRemoveDeadCode, kCleanCfg, kGuardRows, kRemoveDeadCode,
+    kTabulate, kRemoveDeadCode, kPairDivisions, kReduceStrength, kReducePowers,
     kNarrowRanges, kPropagateConstants, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
     kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants,
+
+    // The branches and the order that suit the 6502, which simplification would undo.
     kBranchSelects, kBranchSelects, kRemoveDeadCode, kCleanCfg,
     kSplitCompares, kNumberValues, kThreadJumps, kDecideBranches, kRemoveDeadCode, kCleanCfg,
     kFoldIntoArms, kOrderChains, kRemoveDeadCode, kUnrollRounds, kRemoveDeadCode, kCleanCfg, kSink,

@@ -133,6 +133,13 @@ TEST_F(Levels, NestsAreUnrolledAndACapThatIsGivenBoundsHotLoops) {
   EXPECT_EQ(count_in({"-Flu", "0"}, "$D7F0"), 1);
 }
 
+TEST_F(Levels, NoRoutineIndexesAnArrayOfWordsFromO2Up) {
+  write("int a[300]; int main(void) { for (int i = 0; i < 300; i++) a[i] = in; OUT = a[in]; }");
+  EXPECT_EQ(count_in({"-O2"}, "jsr ___xcc_mul") + count("jsr ___xcc_umul"), 0);
+  EXPECT_EQ(output, "a");
+  EXPECT_GT(count_in({"-O2", "-fno-reduce-powers"}, "mul_"), 0);
+}
+
 TEST_F(Levels, MarksInTheSourceHoldAtEveryLevel) {
   write(R"(
       static inline __attribute__((always_inline)) void rows(char n) {

@@ -169,13 +169,18 @@ class TableDivider {
 
 }  // namespace
 
+ValueId emit_by_power(Editor& editor, Op op, ValueId x, uint64_t power) {
+  if (op == Op::urem) return editor.emit_with(Op::and_, x, power - 1);
+  return shifted(editor, op == Op::mul ? Op::shl : Op::lshr, x, std::countr_zero(power));
+}
+
 unsigned size_of_product(uint64_t factor, Type type) {
   return digits_of(factor, type).size(type.bytes());
 }
 
 ValueId emit_product(Editor& editor, ValueId x, uint64_t factor) {
   const Type type = editor.fn()[x].type;
-  if (std::has_single_bit(factor)) return shifted(editor, Op::shl, x, std::countr_zero(factor));
+  if (std::has_single_bit(factor)) return emit_by_power(editor, Op::mul, x, factor);
   const Digits digits = digits_of(factor, type);
   ValueId total;
   unsigned position = 0;

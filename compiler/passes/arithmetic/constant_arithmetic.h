@@ -5,6 +5,9 @@
 
 namespace xcc {
 
+// A mul, udiv or urem by a power of two.
+ir::ValueId emit_by_power(Editor& editor, ir::Op op, ir::ValueId x, uint64_t power);
+
 // In estimated instructions.
 unsigned size_of_product(uint64_t factor, ir::Type type);
 ir::ValueId emit_product(Editor& editor, ir::ValueId x, uint64_t factor);

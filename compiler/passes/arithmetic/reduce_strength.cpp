@@ -92,13 +92,12 @@ class Reducer {
 
   // A signed division rounds towards zero, so a negative dividend is first moved up.
   ValueId by_power(Op op, ValueId x, uint64_t divisor) {
+    if (!heeds_sign(op) || divisor == 1)
+      return emit_by_power(editor_, unsigned_form(op), x, divisor);
     const unsigned exponent = std::countr_zero(divisor);
     const auto low_bits = [&](ValueId value) {
       return editor_.emit_with(Op::and_, value, divisor - 1);
     };
-    if (divisor == 1) return is_quotient(op) ? x : low_bits(x);
-    if (op == Op::udiv) return editor_.emit_with(Op::lshr, x, exponent);
-    if (op == Op::urem) return low_bits(x);
     const ValueId moved = editor_.emit_with(Op::add, x, divisor - 1);
     const ValueId is_negative = editor_.emit_with(Op::slt, x, 0);
     if (op == Op::sdiv) return editor_.emit_with(Op::ashr, choose(is_negative, moved, x), exponent);

@@ -56,7 +56,7 @@ inline constexpr Pass kReduceCounters{
     "steps scaled indices and addresses instead of computing them"};
 
 FunctionPassBody page_loops;
-inline constexpr Pass kPageLoops{"page-loops", Level::O3, page_loops,
+inline constexpr Pass kPageLoops{"page-loops", Level::O2, page_loops,
                                  "walks memory a page at a time, with a byte as the index", true};
 
 }  // namespace xcc
