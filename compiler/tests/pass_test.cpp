@@ -1,5 +1,4 @@
-// Runs every file of fixtures/passes. docs/internals/passes.md explains the comments that direct
-// it.
+// Runs every file of fixtures/passes, as its comments direct. See docs/internals/passes.md.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 

@@ -1,3 +1,4 @@
+// Runs single passes on text, or compares two versions of a file.
 #include <fmt/core.h>
 
 #include <filesystem>
@@ -13,31 +14,56 @@
 #include "semantics/support/files.h"
 
 namespace xcc {
+namespace {
 
-static void protect(const std::string& input, const std::string& output) {
-  if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored))
-    throw UsageError(fmt::format("writing '{}' would overwrite an input", output));
+struct Arguments {
+  std::string input, output;
+  // For running passes.
+  std::vector<std::string> passes, libraries;
+  std::string validation;
+  bool lists_passes = false;
+  Options options;
+  Inspection inspection;
+  // For --check.
+  std::vector<std::string> versions, macros;
+  std::string replay;
+  FrontendOptions frontend;
+  peep::Dialect dialect;
+};
+
+void add_pass_options(CLI::App& app, Arguments& given) {
+  app.add_option("FILE", given.input, "The code to read");
+  app.add_option("--pass", given.passes, "A pass to run; repeat it, or separate names by commas")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("-o", given.output,
+                 "Where to write the result, instead of standard output; with --check, the "
+                 "replay, instead of replay.json");
+  app.add_flag("--validate{on}", given.validation, "Prove each step; with =z3, cross-check with Z3")
+      ->check(CLI::IsMember({"on", "z3"}));
+  app.add_option("--inline-cap", given.options.leaf_inline_cap, "As xcc's -Fli");
+  app.add_option("--unroll-cap", given.options.unroll_cap, "As xcc's -Flu");
+  app.add_flag("--list-passes", given.lists_passes, "List the passes");
 }
 
-static ExitStatus check(const std::array<std::string, 2>& paths, const FrontendOptions& options,
-                        const std::string& replay, const std::string& output) {
-  for (const std::string& path : paths) protect(path, output);
-  auto versions = equivalence::read_versions(paths, options);
-  const equivalence::Comparison result =
-      replay.empty() ? equivalence::compare(std::move(versions))
-                     : equivalence::replay(std::move(versions), read_text_file(replay), replay);
-  fmt::print(stderr, "{}", result.messages);
-  if (!result.replay.empty()) {
-    write_file(output, result.replay);
-    fmt::print(stderr, "xcc-opt: note: to see this run again, add --replay {}\n", output);
-  }
-  return exit_status_of(result.verdict);
-}
-
-static void add_research_options(CLI::App& app, CLI::Option* checks,
-                                 std::vector<std::string>& libraries, Inspection& wanted) {
+void add_check_options(CLI::App& app, Arguments& given) {
+  app.add_option("--check", given.versions,
+                 "Prove that AFTER behaves as BEFORE: two .c, two .ir or two .s files")
+      ->expected(2)
+      ->option_text("BEFORE AFTER")
+      ->excludes("FILE", "--pass", "--validate");
   for (CLI::Option* option :
-       {app.add_option("--load-pass", libraries,
+       {app.add_option("--replay", given.replay, "Only run the inputs that a refutation saved"),
+        app.add_option("-I", given.frontend.include_paths, "As xcc's -I"),
+        app.add_option("-D", given.macros, "As xcc's -D")})
+    option->allow_extra_args(false)->needs("--check");
+  for (CLI::Option* option : peep::add_flags(app, given.dialect)) option->needs("--check");
+}
+
+void add_research_options(CLI::App& app, Arguments& given) {
+  Inspection& wanted = given.inspection;
+  for (CLI::Option* option :
+       {app.add_option("--load-pass", given.libraries,
                        "A library of passes; without --pass, they are all run"),
         app.add_flag("--print-changes", wanted.prints_changes, "Print a diff after each step"),
         app.add_flag("--time-passes", wanted.times_passes, "Print each pass's time and effect"),
@@ -47,10 +73,40 @@ static void add_research_options(CLI::App& app, CLI::Option* checks,
                        "Validate, and write the obligations to this folder as SMT-LIB"),
         app.add_option("--only-pass", wanted.passes, "Inspect only this pass"),
         app.add_option("--only-function", wanted.functions, "Inspect only this function")})
-    option->allow_extra_args(false)->excludes(checks);
+    option->allow_extra_args(false)->excludes("--check");
 }
 
-static void load(const std::vector<std::string>& libraries, Options& options) {
+void protect(const std::string& input, const std::string& output) {
+  if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored))
+    throw UsageError(fmt::format("writing '{}' would overwrite an input", output));
+}
+
+ExitStatus check_assembly(Arguments given) {
+  if (!given.replay.empty() || !given.macros.empty())
+    throw UsageError("--replay and -D are not for assembly");
+  given.dialect.include_folders = given.frontend.include_paths;
+  return peep::check(given.versions[0], given.versions[1], given.dialect);
+}
+
+ExitStatus check(Arguments given) {
+  const std::string output = given.output.empty() ? "replay.json" : given.output;
+  for (const std::string& path : given.versions) protect(path, output);
+  for (const std::string& macro : given.macros) given.frontend.macros.push_back({macro});
+  auto versions =
+      equivalence::read_versions({given.versions[0], given.versions[1]}, given.frontend);
+  const equivalence::Comparison result =
+      given.replay.empty()
+          ? equivalence::compare(std::move(versions))
+          : equivalence::replay(std::move(versions), read_text_file(given.replay), given.replay);
+  fmt::print(stderr, "{}", result.messages);
+  if (!result.replay.empty()) {
+    write_file(output, result.replay);
+    fmt::print(stderr, "xcc-opt: note: to see this run again, add --replay {}\n", output);
+  }
+  return exit_status_of(result.verdict);
+}
+
+void load(const std::vector<std::string>& libraries, Options& options) {
   for (const std::string& library : libraries) {
     if (!LoadRequest(library).neighbour.empty())
       throw UsageError("here the order of the --pass flags gives a loaded pass its place");
@@ -58,15 +114,20 @@ static void load(const std::vector<std::string>& libraries, Options& options) {
   arrange_passes(options, libraries);
 }
 
-static ExitStatus run_passes(const std::string& input, std::span<const std::string> passes,
-                             const Options& options, const Inspection& inspection,
-                             const std::string& output) {
-  protect(input, inspection.graph_file);
-  const std::string text = read_text_file(input);
+ExitStatus run_passes(Arguments given) {
+  if (given.input.empty()) throw UsageError("no input file");
+  protect(given.input, given.inspection.graph_file);
+  Options& options = given.options;
+  if (!given.validation.empty() || !given.inspection.smt_folder.empty())
+    options.validation = given.validation == "z3" ? Validation::z3 : Validation::on;
+  if (given.passes.empty()) {
+    for (const Pass* pass : options.loaded_passes) given.passes.emplace_back(pass->name);
+  }
+  const std::string text = read_text_file(given.input);
   TextResult result;
-  Inspector inspector(inspection, options);
+  Inspector inspector(given.inspection, options);
   inspector.watch([&](const Options& watched, const OnObligation& on_obligation) {
-    result = run_passes_on_text(text, input, passes, watched, on_obligation);
+    result = run_passes_on_text(text, given.input, given.passes, watched, on_obligation);
   });
   if (options.validation != Validation::off)
     fmt::print(stderr, "{}", describe(result.report, "xcc-opt"));
@@ -75,11 +136,12 @@ static ExitStatus run_passes(const std::string& input, std::span<const std::stri
   if (status == kSuccess && !result.report.rolled_back.empty()) status = kNotProved;
   std::vector<OutputFile> files;
   inspector.add_files([&] { return result.text; }, files);
-  if (status == kSuccess) files.push_back({output, result.text});
+  if (status == kSuccess) files.push_back({given.output.empty() ? "-" : given.output, result.text});
   write_files(files);
   return status;
 }
 
+}  // namespace
 }  // namespace xcc
 
 int main(int argc, char** argv) {
@@ -89,62 +151,16 @@ int main(int argc, char** argv) {
         "Runs passes on the text of IR (.ir) or of machine code (.mir), or compares two versions "
         "of a file.",
         "xcc-opt");
-    std::vector<std::string> passes;
-    std::vector<std::string> versions, macros, libraries;
-    std::string input, output, validation, replay;
-    FrontendOptions frontend;
-    bool lists = false;
-    Options options;
-    peep::Dialect dialect;
-    Inspection inspection;
-    app.add_option("FILE", input, "The code to read");
-    app.add_option("--pass", passes, "A pass to run; repeat it, or separate names by commas")
-        ->delimiter(',')
-        ->allow_extra_args(false);
-    app.add_option("-o", output,
-                   "Where to write the result, instead of standard output; with --check, the "
-                   "replay, instead of replay.json");
-    app.add_flag("--validate{on}", validation, "Prove each step; with =z3, cross-check with Z3")
-        ->check(CLI::IsMember({"on", "z3"}));
-    app.add_option("--inline-cap", options.leaf_inline_cap, "As xcc's -Fli");
-    app.add_option("--unroll-cap", options.unroll_cap, "As xcc's -Flu");
-    app.add_flag("--list-passes", lists, "List the passes");
-    CLI::Option* const checks =
-        app.add_option("--check", versions,
-                       "Prove that AFTER behaves as BEFORE: two .c, two .ir or two .s files")
-            ->expected(2)
-            ->option_text("BEFORE AFTER")
-            ->excludes("FILE", "--pass", "--validate");
-    app.add_option("--replay", replay, "Only run the inputs that a refutation saved")
-        ->needs(checks);
-    app.add_option("-I", frontend.include_paths, "As xcc's -I")
-        ->allow_extra_args(false)
-        ->needs(checks);
-    app.add_option("-D", macros, "As xcc's -D")->allow_extra_args(false)->needs(checks);
-    for (CLI::Option* option : peep::add_flags(app, dialect)) option->needs(checks);
-    add_research_options(app, checks, libraries, inspection);
+    Arguments given;
+    add_pass_options(app, given);
+    add_check_options(app, given);
+    add_research_options(app, given);
     if (!parse_command_line(app, argc, argv)) return kSuccess;
-    for (const std::string& macro : macros) frontend.macros.push_back({macro});
-    if (!versions.empty() && extension_of(versions[0]) == ".s") {
-      if (!replay.empty() || !macros.empty())
-        throw UsageError("--replay and -D are not for assembly");
-      dialect.include_folders = frontend.include_paths;
-      return peep::check(versions[0], versions[1], dialect);
-    }
-    if (!versions.empty())
-      return check({versions[0], versions[1]}, frontend, replay,
-                   output.empty() ? "replay.json" : output);
-    load(libraries, options);
-    if (lists) {
-      write_file("-", list_passes(options));
-      return kSuccess;
-    }
-    if (input.empty()) throw UsageError("no input file");
-    if (!validation.empty() || !inspection.smt_folder.empty())
-      options.validation = validation == "z3" ? Validation::z3 : Validation::on;
-    if (passes.empty()) {
-      for (const Pass* pass : options.loaded_passes) passes.emplace_back(pass->name);
-    }
-    return run_passes(input, passes, options, inspection, output.empty() ? "-" : output);
+    if (!given.versions.empty())
+      return extension_of(given.versions[0]) == ".s" ? check_assembly(given) : check(given);
+    load(given.libraries, given.options);
+    if (!given.lists_passes) return run_passes(given);
+    write_file("-", list_passes(given.options));
+    return kSuccess;
   });
 }
