@@ -71,6 +71,7 @@ Verifier::Verifier(Settings settings) : state_(std::make_unique<State>(std::move
 Verifier::~Verifier() = default;
 
 const Statistics& Verifier::statistics() const { return state_->prover.statistics(); }
+const Extents& Verifier::kept_apart() const { return state_->prover.kept_apart(); }
 
 void Verifier::study(const ir::Module& module) { state_->summaries = Summaries(module); }
 

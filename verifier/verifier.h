@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -35,6 +36,9 @@ struct Settings {
   bool seeks_counterexample = true;  // if not, what would be refuted is only not proved
   unsigned most_paths = 100'000;     // between two cuts
   std::function<void(const Query&, const Answer&)> on_answer;  // it only watches
+  // Assume that an access at a known number reaches no object. That is fair to ask of a source, but
+  // not in a chain of steps: after `p == 0x2000`, an earlier one may have put the number for `p`.
+  bool numbers_miss_objects = false;
 };
 
 // How many goals each tier closed.
@@ -47,6 +51,9 @@ struct Statistics {
       this->*tier += more.*tier;
   }
 };
+
+// Objects, each with its size.
+using Extents = std::map<SymbolId, uint32_t>;
 
 // Holds a solver and what it has proved. Use one for each thread.
 class Verifier {
@@ -78,6 +85,8 @@ class Verifier {
   static Result check_declarations(const ir::Module& module, const mir::Program& program);
 
   const Statistics& statistics() const;
+  // The objects that proofs so far took to lie apart. `check_image` shows that they all can.
+  const Extents& kept_apart() const;
 
  private:
   struct State;

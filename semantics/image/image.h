@@ -49,8 +49,8 @@ struct Image {
   std::vector<Placement> placements;
   std::vector<uint16_t> volatile_instructions;  // the address of each, in rising order
   uint32_t instruction_count = 0;
-  std::optional<uint32_t>
-      stack_bytes;  // the hardware stack's worst case, unless there is recursion
+  // The hardware stack's worst case, unless there is recursion.
+  std::optional<uint32_t> stack_bytes;
   // The witness of layout and encoding: where each entry of each function's `code` begins.
   std::map<SymbolId, std::vector<uint16_t>> code_addresses;
   std::vector<LineEntry> lines;  // one for each instruction, in rising order

@@ -70,6 +70,29 @@ std::vector<SymbolId> escaping_objects(const Function& fn, const Cfg& cfg,
   return escaping;
 }
 
+std::vector<SymbolId> revealed_objects(const Function& fn, const Cfg& cfg,
+                                       const IdVector<ValueId, SymbolId>& objects) {
+  std::vector<SymbolId> revealed = escaping_objects(fn, cfg, objects);
+  const auto use = [&](ValueId value) {
+    if (fn[value].op == Op::address_low || fn[value].op == Op::address_high)
+      revealed.push_back(fn[value].symbol);
+  };
+  for (const BlockId block : cfg.order()) {
+    for (const ValueId id : fn[block].insts) {
+      const std::vector<ValueId>& in = fn[id].operands;
+      std::ranges::for_each(in, use);
+      const bool compares = is_comparison(fn[id].op) && objects[in[0]] != objects[in[1]] &&
+                            fn.known(in[0]) != 0U && fn.known(in[1]) != 0U;
+      if (!compares && fn[id].op != Op::to_int) continue;
+      for (const ValueId pointer : in) {
+        if (objects[pointer]) revealed.push_back(objects[pointer]);
+      }
+    }
+    for_each_operand(fn[block].terminator, use);
+  }
+  return revealed;
+}
+
 static bool is_value_type(Type type) {
   if (type.is_pointer) return type == kPtr;
   return type == kI1 || (type.width != 0 && type.width % 8 == 0 && type.width <= 64);

@@ -18,6 +18,11 @@ IdVector<ValueId, SymbolId> pointer_objects(const Function& fn, const Cfg& cfg);
 std::vector<SymbolId> escaping_objects(const Function& fn, const Cfg& cfg,
                                        const IdVector<ValueId, SymbolId>& objects);
 
+// Those, and the objects whose addresses the function can learn: as numbers, or by comparing them
+// with a pointer that is not null and not theirs. No other may be reached by a wild pointer.
+std::vector<SymbolId> revealed_objects(const Function& fn, const Cfg& cfg,
+                                       const IdVector<ValueId, SymbolId>& objects);
+
 // Whether a pure operation takes operands of these types.
 bool is_well_typed(const Inst& inst, std::span<const Type> operands);
 

@@ -30,6 +30,7 @@ constexpr auto kSymbolFlags = std::to_array<SymbolFlag>({
     {"zero_page", &Symbol::in_zero_page, true},
     {"prefers_zero_page", &Symbol::prefers_zero_page, true},
     {"declared_const", &Symbol::is_declared_const, true},
+    {"contended", &Symbol::is_contended, true},
 });
 
 }  // namespace

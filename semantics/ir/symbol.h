@@ -100,6 +100,8 @@ struct Symbol {
   std::string description;                // a variable's source name and type, for debuggers
   LinkRequests requests;
   bool is_declared_const = false;  // by the source; passes find other constants
+  // An interrupt handler shares it with another thread, and one of them writes it.
+  bool is_contended = false;
 
   // The source says where it lies, so it is linked and kept whole even if nothing names it.
   bool is_placed() const { return fixed_address || !section.empty(); }

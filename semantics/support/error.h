@@ -1,3 +1,4 @@
+// How a tool fails: the kinds of error, and their exit statuses.
 #pragma once
 
 #include <functional>

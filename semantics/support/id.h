@@ -1,3 +1,4 @@
+// Typed indices, and the tables that they index.
 #pragma once
 
 #include <compare>

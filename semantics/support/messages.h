@@ -1,3 +1,4 @@
+// Shows diagnostics on a terminal.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Small operations on text.
 #pragma once
 
 #include <string>

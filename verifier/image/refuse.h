@@ -1,3 +1,4 @@
+// Gives up a proof, with a reason that has names and numbers in it.
 #pragma once
 
 #include <fmt/core.h>

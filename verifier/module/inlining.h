@@ -1,3 +1,4 @@
+// What it means to put a callee in the place of its call.
 #pragma once
 
 #include "semantics/witness/witness.h"

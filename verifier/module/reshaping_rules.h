@@ -21,8 +21,4 @@ void check_narrowing(const ir::Module& module, const witness::Narrowing& step, c
 // Throws unless the module's text shows every use of the symbol.
 void require_private(const ir::Module& module, SymbolId id);
 
-inline void require(bool holds, const char* reason) {
-  if (!holds) throw Failure{reason};
-}
-
 }  // namespace xcc::verifier

@@ -1,3 +1,4 @@
+// When the table of symbols may change.
 #pragma once
 
 #include "semantics/witness/witness.h"

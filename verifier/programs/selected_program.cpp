@@ -11,10 +11,6 @@ namespace xcc::verifier {
 
 using P = Primitive;
 
-static void require(bool holds, const char* otherwise) {
-  if (!holds) throw Failure{otherwise};
-}
-
 // Keeps the code to the memory that is its to use, beyond what the IR itself may reach.
 class SelectedProgram::Guard final : public Watcher {
  public:

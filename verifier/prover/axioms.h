@@ -1,3 +1,4 @@
+// What a solver is told of the terms that it may not look into.
 #pragma once
 
 #include <span>

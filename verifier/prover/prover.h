@@ -57,12 +57,14 @@ class Prover {
   Suspect take_suspect() { return std::exchange(suspect_, {}); }
   const Settings& settings() const { return settings_; }
   const Statistics& statistics() const { return statistics_; }
+  const Extents& kept_apart() const { return kept_apart_; }
 
  private:
   class Goal;
 
   Settings settings_;
   Statistics statistics_;
+  Extents kept_apart_;
   Solver solver_;
   std::unordered_map<std::string, Answer> answers_;  // by the shape of the query
   Suspect suspect_;

@@ -1,3 +1,4 @@
+// Shrinks a query before it is decided.
 #pragma once
 
 #include "verifier/prover/query.h"

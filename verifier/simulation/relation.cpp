@@ -15,10 +15,6 @@ using witness::Expr;
 using witness::ExprId;
 using witness::Side;
 
-static void require(bool holds, const char* fault) {
-  if (!holds) throw Failure{std::string("the witness is malformed: ") + fault};
-}
-
 Relation::Relation(const Sides& sides, const witness::Witness& witness)
     : sides_(sides), world_(sides.world), witness_(witness) {
   for (const ExprId id : witness.exprs.ids()) types_.push_back(find_type(id));
@@ -54,24 +50,27 @@ ir::Type Relation::find_type(ExprId id) const {
 
 void Relation::check_cut(const Cut& cut) const {
   const auto type_of = [&](ExprId id, bool must_be_stable = false) {
-    require(types_.contains(id) && types_[id] != ir::kVoid, "an expression makes no sense");
+    require(types_.contains(id) && types_[id] != ir::kVoid,
+            "an expression of the witness makes no sense");
     check_scope(cut, id, must_be_stable);
     return types_[id];
   };
   for (const auto& [place, value] : cut.equations) {
-    require(type_of(place) == type_of(value), "the sides of an equation differ in type");
-    require(witness_.exprs[place].kind != Expr::Kind::operation, "an equation sets an operation");
+    require(type_of(place) == type_of(value), "the sides of a witness's equation differ in type");
+    require(witness_.exprs[place].kind != Expr::Kind::operation,
+            "a witness's equation sets an operation");
   }
   for (const ExprId memory : cut.differing) {
     type_of(memory);
-    require(witness_.exprs[memory].kind == Expr::Kind::memory, "only memory can differ");
+    require(witness_.exprs[memory].kind == Expr::Kind::memory,
+            "in a witness, only memory can differ");
     // The pointer is read before the memories are made to differ, so it must not depend on them.
     check_scope(cut, witness_.exprs[memory].operands[0], true);
   }
   for (const ExprId condition : cut.conditions)
-    require(type_of(condition) == ir::kI1, "a condition is not an i1");
+    require(type_of(condition) == ir::kI1, "in the witness, a condition is not an i1");
   for (const ExprId invariant : cut.invariants)
-    require(type_of(invariant, true) == ir::kI1, "an invariant is not an i1");
+    require(type_of(invariant, true) == ir::kI1, "in the witness, an invariant is not an i1");
 }
 
 void Relation::check_scope(const Cut& cut, ExprId root, bool must_be_stable) const {
@@ -81,7 +80,7 @@ void Relation::check_scope(const Cut& cut, ExprId root, bool must_be_stable) con
     if (expr.kind != Expr::Kind::operation && must_be_stable) {
       require(
           expr.kind == Expr::Kind::variable && expr.side == Side::target && sides_.target.is_ssa(),
-          "it reads what can change");
+          "the witness reads what can change");
     }
     if (expr.kind == Expr::Kind::variable &&
         !program_of(expr.side).is_available(expr.variable,
@@ -127,7 +126,7 @@ Term Relation::evaluate(ExprId id, const Pair& pair, FlatMap<ExprId, Term>& done
   require(expr.side == Side::source ||
               (is_object(place.view) &&
                world_.terms.known(world_.is_inside(place, types_[id].bytes())) == 1U),
-          "memory of the target is not plainly inside an object");
+          "the witness names memory of the target that is not plainly inside an object");
   return thread.memory.load(world_, types_[id], operands[0]);
 }
 

@@ -1,3 +1,4 @@
+// Turns a proof that failed into a refutation, where it can.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The engine that compares two functions. proofs-notes/simulation.md has the argument.
 #pragma once
 
 #include "verifier/prover/prover.h"

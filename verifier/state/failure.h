@@ -1,3 +1,4 @@
+// How a proof gives up.
 #pragma once
 
 #include <optional>
@@ -15,5 +16,9 @@ struct Failure {
   std::string reason;
   std::optional<CutGoal> goal;
 };
+
+inline void require(bool holds, const char* otherwise) {
+  if (!holds) throw Failure{otherwise};
+}
 
 }  // namespace xcc::verifier

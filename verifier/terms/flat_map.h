@@ -1,3 +1,4 @@
+// The table that terms, threads and paths are kept in.
 #pragma once
 
 #include <cstdint>

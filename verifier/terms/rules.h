@@ -1,3 +1,4 @@
+// The rewrites that bring each term to a normal form.
 #pragma once
 
 #include <optional>
