@@ -50,7 +50,7 @@ static constexpr Pass kSchedule[] = {
 
     // Tables and shifts in place of routines, and then bytes again.
     kFlattenBranches, kRemoveDeadCode, kCleanCfg, kGuardRows, kRemoveDeadCode,
-    kTabulate, kRemoveDeadCode, kPairDivisions, kReduceStrength, kReducePowers,
+    kTabulate, kRemoveDeadCode, kPairDivisions, kReduceStrength, kUseShifts,
     kNarrowRanges, kPropagateConstants, kSimplify, kRemoveDeadCode, kNarrowDemanded, kSimplify,
     kNumberValues, kRemoveDeadCode, kMergeArms, kHoistInvariants,
 

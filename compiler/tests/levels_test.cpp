@@ -133,11 +133,14 @@ TEST_F(Levels, NestsAreUnrolledAndACapThatIsGivenBoundsHotLoops) {
   EXPECT_EQ(count_in({"-Flu", "0"}, "$D7F0"), 1);
 }
 
-TEST_F(Levels, NoRoutineIndexesAnArrayOfWordsFromO2Up) {
-  write("int a[300]; int main(void) { for (int i = 0; i < 300; i++) a[i] = in; OUT = a[in]; }");
+TEST_F(Levels, NoRoutineIndexesAnArrayFromO2Up) {
+  write(
+      "int a[300]; char b[300][3];\n"
+      "int main(void) { for (int i = 0; i < 300; i++) a[i] = b[i][1] = in; OUT = a[in] & b[in][1]; "
+      "}");
   EXPECT_EQ(count_in({"-O2"}, "jsr ___xcc_mul") + count("jsr ___xcc_umul"), 0);
   EXPECT_EQ(output, "a");
-  EXPECT_GT(count_in({"-O2", "-fno-reduce-powers"}, "mul_"), 0);
+  EXPECT_GT(count_in({"-O2", "-fno-use-shifts"}, "mul_"), 0);
 }
 
 TEST_F(Levels, MarksInTheSourceHoldAtEveryLevel) {

@@ -169,18 +169,18 @@ class TableDivider {
 
 }  // namespace
 
-ValueId emit_by_power(Editor& editor, Op op, ValueId x, uint64_t power) {
-  if (op == Op::urem) return editor.emit_with(Op::and_, x, power - 1);
-  return shifted(editor, op == Op::mul ? Op::shl : Op::lshr, x, std::countr_zero(power));
-}
-
 unsigned size_of_product(uint64_t factor, Type type) {
   return digits_of(factor, type).size(type.bytes());
 }
 
+bool is_short_product(uint64_t factor, Type type) {
+  constexpr unsigned kLongest = 32;
+  return std::has_single_bit(factor) || size_of_product(factor, type) <= kLongest;
+}
+
 ValueId emit_product(Editor& editor, ValueId x, uint64_t factor) {
   const Type type = editor.fn()[x].type;
-  if (std::has_single_bit(factor)) return emit_by_power(editor, Op::mul, x, factor);
+  if (std::has_single_bit(factor)) return shifted(editor, Op::shl, x, std::countr_zero(factor));
   const Digits digits = digits_of(factor, type);
   ValueId total;
   unsigned position = 0;
@@ -201,6 +201,11 @@ ValueId emit_product(Editor& editor, ValueId x, uint64_t factor) {
     take(Op::sub, digits.minus);
   }
   return shifted(editor, Op::shl, total, position);
+}
+
+ValueId emit_division_by_power(Editor& editor, Op op, ValueId x, uint64_t power) {
+  return op == Op::urem ? editor.emit_with(Op::and_, x, power - 1)
+                        : shifted(editor, Op::lshr, x, std::countr_zero(power));
 }
 
 // The product is summed from its lowest bit, moving right as it goes, so it never has more than

@@ -5,12 +5,14 @@
 
 namespace xcc {
 
-// A mul, udiv or urem by a power of two.
-ir::ValueId emit_by_power(Editor& editor, ir::Op op, ir::ValueId x, uint64_t power);
-
 // In estimated instructions.
 unsigned size_of_product(uint64_t factor, ir::Type type);
+// Whether it takes hardly more than a call of the routine would.
+bool is_short_product(uint64_t factor, ir::Type type);
 ir::ValueId emit_product(Editor& editor, ir::ValueId x, uint64_t factor);
+
+// A udiv or a urem.
+ir::ValueId emit_division_by_power(Editor& editor, ir::Op op, ir::ValueId x, uint64_t power);
 
 struct Division {
   ir::ValueId quotient, remainder;

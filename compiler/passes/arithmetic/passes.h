@@ -9,9 +9,10 @@ FunctionPassBody reduce_strength;
 inline constexpr Pass kReduceStrength{"reduce-strength", Level::O3, reduce_strength,
                                       "multiplies and divides by constants with shifts and adds"};
 
-FunctionPassBody reduce_powers;
-inline constexpr Pass kReducePowers{"reduce-powers", Level::O2, reduce_powers,
-                                    "multiplies and divides by powers of two with shifts"};
+FunctionPassBody use_shifts;
+inline constexpr Pass kUseShifts{
+    "use-shifts", Level::O2, use_shifts,
+    "turns short products, and divisions by powers of two, into shifts"};
 
 FunctionPassBody pair_divisions;
 inline constexpr Pass kPairDivisions{"pair-divisions", Level::O3, pair_divisions,

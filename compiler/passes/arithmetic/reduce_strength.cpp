@@ -26,8 +26,7 @@ using namespace ir;
 namespace {
 
 // In estimated instructions.
-constexpr unsigned kSmallProduct = 32, kLargeProduct = 160, kByteDivision = 32,
-                   kTableDivision = 140;
+constexpr unsigned kLargeProduct = 160, kByteDivision = 32, kTableDivision = 140;
 
 class Reducer {
  public:
@@ -86,14 +85,13 @@ class Reducer {
 
   bool pays_to_multiply(uint64_t factor) {
     const unsigned size = size_of_product(factor, type_);
-    return std::has_single_bit(factor) || size <= kSmallProduct ||
-           (size <= kLargeProduct && is_hot_with_room(size));
+    return is_short_product(factor, type_) || (size <= kLargeProduct && is_hot_with_room(size));
   }
 
   // A signed division rounds towards zero, so a negative dividend is first moved up.
   ValueId by_power(Op op, ValueId x, uint64_t divisor) {
     if (!heeds_sign(op) || divisor == 1)
-      return emit_by_power(editor_, unsigned_form(op), x, divisor);
+      return emit_division_by_power(editor_, unsigned_form(op), x, divisor);
     const unsigned exponent = std::countr_zero(divisor);
     const auto low_bits = [&](ValueId value) {
       return editor_.emit_with(Op::and_, value, divisor - 1);
