@@ -8,10 +8,26 @@
 
 namespace xcc::verifier {
 
+// A tag in memory is a choice among the writes that may have hit it. If both sides choose by the
+// same conditions, it is enough that each of the target's writes was wild or the same.
+static bool refines_write_by_write(World& world, Term source, Term target) {
+  const auto is_plain = [&](Term a, Term b) { return a == b || b == world.meaning.wild(); };
+  while (!is_plain(source, target)) {
+    const Node a = world.terms[source], b = world.terms[target];
+    if (a.kind != Node::Kind::select || b.kind != Node::Kind::select || a.args[0] != b.args[0] ||
+        !is_plain(a.args[1], b.args[1]))
+      return false;
+    source = a.args[2];
+    target = b.args[2];
+  }
+  return true;
+}
+
 static bool tag_refines(World& world, const Judge& judge, Term source, Term target) {
   Terms& terms = world.terms;
   if (source == target) return true;
   if (world.may_be_private(source)) return false;
+  if (refines_write_by_write(world, source, target)) return true;
   const Term is_wild = terms.equal(target, world.meaning.wild());
   return judge(terms.either(is_wild, terms.equal(source, target)), terms.truth(true));
 }
