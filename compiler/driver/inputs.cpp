@@ -72,9 +72,9 @@ Machine machine_of(const Target& target) {
     case Format::prg:
       return {"c64", "__C64__", "__put_petscii", "__get_petscii"};
     case Format::nes:
-      return {"nes", "__NES__", "__put_to_port", "__get_nothing"};
+      return {"nes", "__NES__", "__board_putchar", "__get_from_board"};
     default:
-      return {"rom", "__ROM__", "__put_to_port", "__get_nothing"};
+      return {"rom", "__ROM__", "__board_putchar", "__get_from_board"};
   }
 }
 

@@ -102,9 +102,11 @@
 /* Variadic arguments lie one after another in a buffer of the caller's. */
 #define __builtin_va_list __typeof__(char*)
 #define __builtin_va_start(list, last) ((void)((list) = __builtin_va_area))
-#define __xcc_passed_size(type) \
-  _Generic(*(__typeof__(type)*)0, _Bool: 2, signed char: 2, unsigned char: 2, default: sizeof(type))
-#define __builtin_va_arg(list, type) \
+#define __xcc_passed_size(type) _Generic(*(__typeof__(type)*)0, \
+  _Bool: 2, char: 2, signed char: 2, unsigned char: 2, default: sizeof(type))
+#define __xcc_next(list, type) \
   (*(__typeof__(type)*)(((list) += __xcc_passed_size(type)) - __xcc_passed_size(type)))
+#define __builtin_va_arg(list, type) \
+  _Generic(*(__typeof__(type)*)0, float: (float)__xcc_next(list, double), default: __xcc_next(list, type))
 #define __builtin_va_copy(to, from) ((void)((to) = (from)))
 #define __builtin_va_end(list) ((void)(list))

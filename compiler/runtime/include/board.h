@@ -33,4 +33,9 @@
 #define VIA_INTERRUPT_FLAGS __PORT(VIA_BASE + 13)
 #define VIA_INTERRUPT_ENABLE __PORT(VIA_BASE + 14)
 
+/* A program can define these, and all of stdio then goes through them. The second gives -1 at the
+ * end of the input. */
+void __board_putchar(unsigned char character);
+int __board_getchar(void);
+
 #endif

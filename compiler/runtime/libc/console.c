@@ -3,7 +3,8 @@
 
 enum { READ = 1 << 8, END_OF_FILE = 136 << 8 };
 
-void __put_to_port(unsigned char character) {
+/* A program can replace these two, to drive a serial port. */
+void __board_putchar(unsigned char character) {
 #ifdef __CONSOLE_PORT__
   *(volatile unsigned char *)__CONSOLE_PORT__ = character;
 #else
@@ -11,7 +12,12 @@ void __put_to_port(unsigned char character) {
 #endif
 }
 
-unsigned __get_nothing(void) { return END_OF_FILE; }
+int __board_getchar(void) { return -1; }
+
+unsigned __get_from_board(void) {
+  const int character = __board_getchar();
+  return character < 0 ? END_OF_FILE : READ | (unsigned char)character;
+}
 
 /* The C64's KERNAL takes and gives a character in A, as the shared calling convention does. */
 #define CHRIN ((unsigned char (*)(void))0xFFCF)
