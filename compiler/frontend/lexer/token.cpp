@@ -50,7 +50,9 @@ void TokenReader::expected(std::string_view what) {
   const unsigned char byte = found.text[0];
   if (byte == '"' || byte == '\'') diagnostics_.fail(here(), "missing closing {}", found.text[0]);
   if (byte > ' ' && byte <= '~') diagnostics_.fail(here(), "stray '{}' in the program", found.text);
-  diagnostics_.fail(here(), "stray byte 0x{:02X} in the program", byte);
+  diagnostics_.error(here(), "stray byte 0x{:02X} in the program", byte)
+      .note("outside strings and comments, a source must be plain ASCII");
+  throw Abandoned{};
 }
 
 }  // namespace xcc::c

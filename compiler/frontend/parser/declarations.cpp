@@ -212,6 +212,9 @@ void Parser::function_definition(const Specifiers& specifiers, Declarator declar
   if (function.is_defined) {
     clash(where, fmt::format("redefinition of '{}'", function.name), function.location);
   }
+  const Type& result = *function.type->target;
+  if (function.name == "main" && !result.is_integer() && !result.is_void())
+    diagnostics_.error(where, "'main' must return 'int' or 'void', not '{}'", result.name());
   function.is_defined = true;
   function.location = where;
   function.parameters = declarator.parameters->entities;

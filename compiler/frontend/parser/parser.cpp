@@ -85,7 +85,7 @@ void Parser::unknown_name(const Token& name, const std::string& problem) {
 // Skips the rest of the statement or declaration that began at `start`.
 void Parser::recover(size_t start) {
   const size_t fault = std::exchange(position_, start);
-  size_t braces = 0, for_semicolons = 0;
+  size_t braces = 0, brackets = 0, for_semicolons = 0;
   bool is_in_body = false;
   while (!at_end() && !(braces == 0 && peek().is("}") && position_ >= fault)) {
     const bool may_open_body = position_ == start || previous().is(")") || previous().is("else") ||
@@ -93,6 +93,8 @@ void Parser::recover(size_t start) {
                                previous().is("unroll");
     const Token& token = next();
     if (token.is("for") && braces == 0) for_semicolons = 2;
+    if (token.is("(")) ++brackets;
+    if (token.is(")") && brackets > 0 && --brackets == 0) for_semicolons = 0;
     if (token.is("{") && braces++ == 0) is_in_body = may_open_body;
     if (token.is("}") && braces > 0) --braces;
     if (braces > 0) continue;

@@ -106,16 +106,22 @@ const Stmt* Parser::label() {
 //           | [constant-expression] ".." [constant-expression]
 std::pair<uint64_t, uint64_t> Parser::case_range(const Type* type) {
   const auto bound = [&](bool is_open, Exact extreme) {
-    return typer_.convert(is_open ? typer_.literal(extreme, here()) : integer_constant(), type)
-        ->value;
+    return typer_.assigned(is_open ? typer_.literal(extreme, here()) : integer_constant(), type,
+                           "a case");
   };
   const Interval all = values_of(*type);
-  const uint64_t low = bound(at_range(), all.low);
-  if (!peek().is("..") && !peek().is("...")) return {low, low};
+  const Expr* first = bound(at_range(), all.low);
+  const uint64_t low = first->value;
+  if (!peek().is("..") && !peek().is("...")) {
+    const Expr& tested = *targets_.switch_->statement->value;
+    if (tested.is(Expr::Kind::convert) && tested[0].type->is_integer())
+      check_equality(tested[0], *first, first->location, diagnostics_);
+    return {low, low};
+  }
   const bool may_be_open = at_range();
   if (!may_be_open) diagnostics_.extension(here(), "a range");
   next();
-  return {low, bound(may_be_open && peek().is(":"), all.high)};
+  return {low, bound(may_be_open && peek().is(":"), all.high)->value};
 }
 
 // case-label: "default" | "case" case-range

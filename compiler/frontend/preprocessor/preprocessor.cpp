@@ -48,7 +48,8 @@ struct Directive {
   }
 };
 
-// The directives that the options stand for.
+// The directives that the options stand for. A value can end in a backslash, so a comment follows
+// it.
 std::string command_line_text(const FrontendOptions& options) {
   std::string text;
   if (options.standard_version != 0) {
@@ -58,7 +59,7 @@ std::string command_line_text(const FrontendOptions& options) {
     const size_t equals = macro.text.find('=');
     const std::string name = macro.text.substr(0, equals);
     const std::string value = equals == std::string::npos ? "1" : macro.text.substr(equals + 1);
-    text += macro.is_definition ? fmt::format("#define {} {} \n", name, value)
+    text += macro.is_definition ? fmt::format("#define {} {} /**/\n", name, value)
                                 : fmt::format("#undef {}\n", name);
   }
   for (const std::string& path : options.first_headers)

@@ -17,21 +17,24 @@ static size_t line_break_length(std::string_view text) {
   return text.starts_with('\n') || text.starts_with('\r') ? 1 : 0;
 }
 
+// As in gcc, spaces can come between the backslash and the end of its line.
+static size_t splice_length(std::string_view text) {
+  if (text[0] != '\\') return 0;
+  const size_t end = std::min(text.find_first_not_of(" \t", 1), text.size());
+  const size_t line_break = line_break_length(text.substr(end));
+  return line_break == 0 ? 0 : end + line_break;
+}
+
 SourceFile::SourceFile(std::string path, std::string_view contents, Location included_at)
     : path_(std::move(path)), included_at_(included_at), numberings_{{0, 1, path_}} {
   if (contents.starts_with("\xEF\xBB\xBF")) contents.remove_prefix(3);
+  if (contents.ends_with('\x1A')) contents.remove_suffix(1);  // DOS's end of file
   text_.reserve(contents.size());
   while (!contents.empty()) {
-    const size_t backslash = contents[0] == '\\' ? 1 : 0;
-    const size_t line_break = line_break_length(contents.substr(backslash));
-    if (line_break == 0) {
-      text_ += contents[0];
-      contents.remove_prefix(1);
-      continue;
-    }
-    if (backslash == 0) text_ += '\n';
-    line_starts_.push_back(text_.size());
-    contents.remove_prefix(backslash + line_break);
+    const size_t splice = splice_length(contents), line_break = line_break_length(contents);
+    if (splice == 0) text_ += line_break == 0 ? contents[0] : '\n';
+    if (splice + line_break != 0) line_starts_.push_back(text_.size());
+    contents.remove_prefix(std::max<size_t>(splice + line_break, 1));
   }
 }
 

@@ -128,8 +128,12 @@ void Typer::check_pointer_conversion(const Expr& from, const Type& to, std::stri
   }
 }
 
-// Whether the constant fits in so many bits, as a signed or as an unsigned number.
-static bool fits(const Expr& constant, unsigned width) {
+// Whether the constant has no more bits than the type, as a signed or as an unsigned number. Tables
+// of signed bytes are often written in hex, but `int n = 40000` is a mistake.
+static bool fits(const Expr& constant, const Type& type) {
+  const unsigned width = type.width();
+  if (type.is_signed() && width > 8 && constant.type->width() > width)
+    return values_of(type).holds(number_of(constant));
   const uint64_t bits = constant.signed_value();
   return bits <= low_mask(width) ||
          as_signed(bits, width) == as_signed(bits, constant.type->width());
@@ -148,7 +152,7 @@ const Expr* Typer::assigned(const Expr* expr, const Type* type, std::string_view
   if (type->is_pointer() || from.is_pointer()) check_pointer_conversion(*expr, *type, use);
   const Expr* result = convert(expr, type);
   if (expr->is_integer_constant() && type->is_integer() && !type->is_bool() &&
-      !fits(*expr, type->width())) {
+      !fits(*expr, *type)) {
     diagnostics_.warning(Warning::overflow, expr->location,
                          "conversion to '{}' changes the value to {}", type->name(),
                          result->signed_value());
