@@ -256,5 +256,17 @@ TEST_F(Debugging, TheTraceEndsALineWithItsSource) {
   EXPECT_CONTAINS(trace, "  ; t.c:15: return 1;\n");
 }
 
+TEST_F(Debugging, AStructIsDescribedOnceAndSeenThroughEveryPointer) {
+  build("-O0", R"(struct ring { int weight; struct ring *next; } last = {7, &last};
+      const struct ring *first = &last;
+      int weigh(struct ring *link) { return link->weight; }
+      int main(void) { return weigh(first->next); })");
+  EXPECT_EQ(debug("b weigh;r", "p link->next->weight;p first->weight"),
+            "link->next->weight = 7\nfirst->weight = 7\n");
+  ASSERT_EQ(xcc({"-g", "-c", "t.c"}), kSuccess);
+  const std::string object = read_file("t.o");
+  EXPECT_EQ(object.find("weight"), object.rfind("weight"));
+}
+
 }  // namespace
 }  // namespace xcc

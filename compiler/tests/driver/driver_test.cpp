@@ -33,6 +33,60 @@ TEST_F(Driver, TakesSeveralFilesHeadersAndMacros) {
   EXPECT_EQ(run("both.xex").status, 9);
 }
 
+TEST_F(Driver, AGuardedHeaderIsSkippedOnlyWhereItWouldGiveNothing) {
+  write_file("whole.h", "// A comment.\n#ifndef A\n#define A\na\n#endif\n");
+  write_file("after.h", "#ifndef B\n#define B\n#endif\nb\n");
+  write_file("before.h", "c\n#ifndef C\n#define C\n#endif\n");
+  write_file("else.h", "#ifndef D\n#define D\n#else\nd\n#endif\n");
+  const std::string all =
+      "#include \"whole.h\"\n#include \"after.h\"\n#include \"before.h\"\n#include \"else.h\"\n";
+  write_file("t.c", all + all + "#undef A\n#include \"whole.h\"\n");
+  ASSERT_EQ(xcc({"-E", "-P", "t.c", "-o", "text"}), kSuccess) << messages;
+  EXPECT_EQ(read_file("text"), "a\nb\nc\nb\nc\nd\na\n");
+
+  // Read each time, it would pass the limit on tokens.
+  write_file("big.h", "#ifndef BIG\n#define BIG\n" + std::string(10'000, ';') + "\n#endif\n");
+  std::string includes;
+  for (int i = 0; i < 500; ++i) includes += "#include \"big.h\"\n";
+  write_file("t.c", includes);
+  EXPECT_EQ(xcc({"-fsyntax-only", "t.c"}), kSuccess) << messages;
+}
+
+TEST_F(Driver, ChecksSyntaxAfterTheFirstHeaders) {
+  write_file("size.h", "#define SIZE 3\n");
+  write_file("t.c", "char a[SIZE];");
+  EXPECT_EQ(xcc({"-fsyntax-only", "t.c"}), kBadInput);
+  EXPECT_EQ(xcc({"-fsyntax-only", "-include", "size.h", "t.c", "-lm"}), kSuccess) << messages;
+  EXPECT_FALSE(fs::exists("a.xex") || fs::exists("t.o"));
+}
+
+TEST_F(Driver, WarnsOfDeclarationsThatDisagreeWithTheirDefinitions) {
+  write_file("other.c", "long count; char text[9]; long sum(int a, int b) { return a + b; }\n");
+  const auto link = [&](const std::string& declaration, const std::string& use) {
+    write_file("main.c", declaration + "\nint main(void) { return " + use + "; }\n");
+    EXPECT_EQ(xcc({"-q", "-O0", "main.c", "other.c"}), kSuccess);
+    return messages;
+  };
+  EXPECT_EQ(link("extern int count;", "count"),
+            "main.c:2: warning: 'count' is declared with 2 bytes here, but it has 4 "
+            "[-Wtype-mismatch]\nother.c:1: note: it is defined here\n");
+  EXPECT_CONTAINS(link("extern char* text;", "!text"), "'text' is declared with 2 bytes");
+  EXPECT_CONTAINS(link("long sum(int);", "sum(1)"), "disagree on its arguments");
+  EXPECT_CONTAINS(link("int sum(int, int);", "sum(1, 2)"), "disagree on its result");
+  EXPECT_EQ(xcc({"-Werror", "main.c", "other.c"}), kBadInput);
+  EXPECT_EQ(link("extern char text[]; long sum();", "sum(text, *text)"), "");
+}
+
+TEST_F(Driver, ABoardCanHaveItsOwnConsole) {
+  write_file("main.c", R"(#include <board.h>
+      #include <stdio.h>
+      void __board_putchar(unsigned char c) { __PORT(0xD7F0) = c == '2' ? 'x' : c; }
+      int __board_getchar(void) { static const char* next = "41"; return *next ? *next++ : -1; }
+      int main(void) { int n; scanf("%d", &n); printf("%d", n + 1); return getchar() == EOF; })");
+  ASSERT_EQ(xcc({"--target=rom", "-O1", "main.c"}), kSuccess) << messages;
+  EXPECT_EQ(run("a.bin").output, "4x");
+}
+
 TEST_F(Driver, ItsTextOutputsBuildTheSameImage) {
   write_file("main.c",
              "#define NEGATED -n\n#include <stdlib.h>\nint main(void) { int n = 3; return "
@@ -86,17 +140,20 @@ TEST_F(Driver, WrongUsageIsRefused) {
 }
 
 TEST(CommandLine, FlagsReachTheOptions) {
-  const Arguments arguments{"-O",
-                            "-Fli",
-                            "7",
-                            "-Flu0",
-                            "--validate=z3",
-                            "--validate",
-                            "-fno-peephole",
-                            "--opt-limit=3",
-                            "-std=c99",
-                            "-Wodd",
-                            "x.c"};
+  const Arguments arguments{
+      "-O",
+      "-Fli",
+      "7",
+      "-Flu0",
+      "--validate=z3",
+      "--validate",
+      "-fno-peephole",
+      "--opt-limit=3",
+      "-std=c99",
+      "-Wodd",
+      "-Wno-odd",
+      "x.c",
+  };
   const Command command = parse_command_line(arguments);
   EXPECT_EQ(command.options.level, Level::O1);
   EXPECT_EQ(command.options.leaf_inline_cap, 7);

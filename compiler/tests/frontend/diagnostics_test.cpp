@@ -85,6 +85,7 @@ TEST(Diagnostics, EachMistakeIsReportedOnce) {
 TEST(Diagnostics, LineEndsAndSplicesKeepThePlace) {
   EXPECT_CONTAINS(messages_of("\xEF\xBB\xBFin\\\r\nt a;\r\n\r\nint b = c;\r\n"),
                   "t.c:4:9: error: 'c'");
+  EXPECT_EQ(messages_of("#define A 1 \\ \t\r\n+ 2\nint a = A;\n\x1A"), "");
   EXPECT_CONTAINS(messages_of("#line 70 \"other.c\"\n\nint b = c;"), "other.c:71:9: error");
 }
 
@@ -120,11 +121,15 @@ TEST(Diagnostics, FaultyProgramsAreRefused) {
       {"int a[40000];", "array is too large"},
       {"int a[2] = {[2] = 1};", "this index is outside"},
       {"int x, y = x;", "must be constant"},
+      {"const volatile int x = 1; int y = x;", "must be constant"},
+      {"void f(int n) { const int x = n; static int y = x; }", "must be constant"},
+      {"void f(int n) { static struct s { int a; } v = (struct s){n}; }", "must be constant"},
       {"_Static_assert(0, \"why\");", "static assertion failed: \"why\""},
       {"int x = _Generic(1L, int: 1);", "no association"},
       {"void f(const int x) { ++x; }", "it is const"},
       {"void f(int x) { x + 1 = 2; }", "not an lvalue"},
       {"struct s { int a; }* p; int f(void) { return p.a; }", "did you mean '->'?"},
+      {"float main(void) { return 1; }", "'main' must return 'int' or 'void'"},
       {"void f(void) { return 1; }", "cannot return a value"},
       {"void f(void) { continue; }", "not inside a loop"},
       {"void f(void) { goto out; }", "label 'out' is not defined"},
@@ -185,6 +190,11 @@ TEST(Diagnostics, EachWarningHasANameThatSilencesOrPromotesIt) {
       {"void f(int x) { if (x); }", "empty-body"},
       {"void f(long x) { __builtin_printf(\"%d\", x); }", "format"},
       {"void f(int x) { __builtin_printf(\"%*s\", x); }", "format"},
+      {"void f(long x) { __builtin_scanf(\"%d\", &x); }", "format"},
+      {"void f(double x) { __builtin_scanf(\"%f\", &x); }", "format"},
+      {"void f(int x) { __builtin_scanf(\"%d\", x); }", "format"},
+      {"void f(void) { for (char i = 0; i < 256; ++i) {} }", "type-limits"},
+      {"void f(unsigned n) { while (n >= 0) --n; }", "type-limits"},
       {"int f(int x) { return x & 1 == x; }", "parentheses"},
       {"char* f(void) { char a[2]; return a; }", "return-local-addr"},
       {"int f(char* s) { return s == \"a\"; }", "string-compare"},
@@ -206,6 +216,9 @@ TEST(Diagnostics, EachWarningHasANameThatSilencesOrPromotesIt) {
       {"int x = 'ab';", "multichar"},
       {"long x = 1000 * 1000;", "overflow"},
       {"char c = 256;", "overflow"},
+      {"int n = 40000;", "overflow"},
+      {"void f(int n) { switch (n) { case 70000:; } }", "overflow"},
+      {"void f(char c) { switch (c) { case -1:; } }", "type-limits"},
       {"void f(int x) { if (x = 1) return; }", "parentheses"},
       {"unsigned x; int* p = &x;", "pointer-sign"},
       {"int f(int x) { if (x) return 1; }", "return-type"},
@@ -224,6 +237,14 @@ TEST(Diagnostics, EachWarningHasANameThatSilencesOrPromotesIt) {
     EXPECT_THROW(compile_c_text(source, "t.c", {.warning_flags = {"error=" + name}}), InputError)
         << source;
   }
+}
+
+TEST(Diagnostics, AFlagForOneWarningWinsOverAGroup) {
+  const std::string source = "void f(void) { int x; }";
+  EXPECT_EQ(messages_of(source, {"no-unused-variable", "all"}), "");
+  EXPECT_EQ(messages_of(source, {"all", "no-unused"}), "");
+  EXPECT_CONTAINS(messages_of(source, {"unused-variable", "no-unused"}), "warning: ");
+  EXPECT_CONTAINS(messages_of(source, {"no-error=unused-variable", "all", "error"}), "warning: ");
 }
 
 TEST(Diagnostics, MixedUpPointersAreErrorsUnlessAllowed) {
@@ -281,6 +302,9 @@ TEST(Diagnostics, SoundCodeDrawsNone) {
            "int x = sizeof(int) > 2 ? 1 << 20 : 1 << 15; char c = -1; int m = 0xFFFF;",
            "#include <stdlib.h>\nint f(int x) { if (x) return 1; abort(); }",
            "int a[2], *end = &a[2]; void f(long x) { __builtin_printf(\"%%%-*ld%f\", 1, x, 1.f); }",
+           "void f(char c, double d, char* s) { __builtin_scanf(\"%*d%hhu%lf%[]%d]\", &c, &d, s); "
+           "}",
+           "void f(char c) { while (c < 255) ++c; for (signed char i = 9; i >= 0; --i) {} }",
            "int f(int n, int a[static n]) { for (;;) if (n) return a[0]; }",
            "#define A  1 /* the same */\n#define A 1\n/* \xFF\x01 */ // don't\n",
        }) {

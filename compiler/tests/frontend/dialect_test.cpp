@@ -101,6 +101,12 @@ TEST_F(Dialect, RefusesFaultyLoopsAndDeclarations) {
       });
 }
 
+TEST_F(Dialect, AFaultyLoopDoesNotHideWhatFollows) {
+  write_file("t.xc", in_main("for (v in s) ++p; u8 n = 1; ++n; ++n;"));
+  EXPECT_EQ(xcc({"t.xc"}), 1);
+  EXPECT_EQ(messages.find("error: "), messages.rfind("error: ")) << messages;
+}
+
 TEST_F(Dialect, WarnsOfAWrapThatIsWidenedAndOfWrongClobbers) {
   expect_messages(
       "t.xc", 0,
