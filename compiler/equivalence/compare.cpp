@@ -35,8 +35,8 @@ std::optional<Refutation> confirm(const Rivals& rivals, Inputs inputs, size_t& w
   return Refutation{std::move(*text), std::move(inputs)};
 }
 
-std::optional<Refutation> refute_at_random(const Rivals& rivals, unsigned tries, size_t most_work) {
-  size_t work = 0;
+std::optional<Refutation> refute_at_random(const Rivals& rivals, unsigned tries, size_t most_work,
+                                           size_t& work) {
   for (unsigned seed = 0; seed < tries && work < most_work; ++seed) {
     if (auto refutation = confirm(rivals, Inputs(rivals, seed), work)) return refutation;
   }
@@ -46,12 +46,12 @@ std::optional<Refutation> refute_at_random(const Rivals& rivals, unsigned tries,
 std::optional<Refutation> refute_thoroughly(const Rivals& rivals) {
   constexpr unsigned kTries = 2000;
   constexpr size_t kMostWork = 10'000'000;
+  size_t work = 0;
   for (const unsigned trips : {1, 3, 18}) {
-    size_t work = 0;
     const auto inputs = search_for_inputs(rivals, trips);
     if (auto refutation = inputs ? confirm(rivals, *inputs, work) : std::nullopt) return refutation;
   }
-  return refute_at_random(rivals, kTries, kMostWork);
+  return refute_at_random(rivals, kTries, kMostWork, work);
 }
 
 class Comparer {
@@ -103,14 +103,14 @@ class Comparer {
     return callees;
   }
 
-  bool prove(SymbolId id, const Rivals& rivals) {
+  bool prove(SymbolId id, const Rivals& rivals, verifier::Result (*find)(const Rivals&)) {
     premises_[id] = shared_callees(rivals);
     for (const SymbolId callee : premises_[id]) {
       if (standing_.contains(callee)) continue;
       reasons_[id] = fmt::format("it uses '{}', which is not proved", symbol(callee).name);
       return false;
     }
-    const verifier::Result result = find_proof(rivals);
+    const verifier::Result result = find(rivals);
     reasons_[id] = result.reason;
     return result.verdict == Verdict::proved;
   }
@@ -119,16 +119,30 @@ class Comparer {
   // itself.
   bool prove(SymbolId id) {
     constexpr unsigned kTries = 32;
-    constexpr size_t kMostWork = 1'000'000;
+    constexpr size_t kMostWork = 1'000'000, kMostWorkOnCallers = 3 * kMostWork;
+    if (culprits_.contains(id) && work_on_callers_ > kMostWorkOnCallers) return false;
+    const Rivals calling = make_rivals(units_, id, standing_);
+    // Most functions of a file have not changed.
+    if (prove(id, calling, find_plain_proof)) return true;
     const Rivals inlined = make_rivals(units_, id, {});
-    if (auto refutation = refute_at_random(inlined, kTries, kMostWork)) {
+    size_t work = 0;
+    auto refutation = refute_at_random(inlined, kTries, kMostWork, work);
+    if (culprits_.contains(id)) work_on_callers_ += work;
+    if (refutation) {
       refutations_.emplace(id, std::move(*refutation));
+      blame(id);
       return false;
     }
-    const Rivals calling = make_rivals(units_, id, standing_);
+    if (culprits_.contains(id)) return false;
     const bool is_same = calling.module.symbols.size() == inlined.module.symbols.size() &&
                          shared_callees(calling) == shared_callees(inlined);
-    return (!is_same && prove(id, calling)) || prove(id, inlined);
+    return (!is_same && prove(id, calling, find_proof)) || prove(id, inlined, find_proof);
+  }
+
+  // The verdict is settled now, so the function's callers are not worth a long search.
+  void blame(SymbolId id) {
+    if (!symbol(id).is_external || culprits_.contains(id)) return;
+    for (const SymbolId caller : all_callers(units_, kBefore, id)) culprits_.emplace(caller, id);
   }
 
   void explain(SymbolId id) {
@@ -138,11 +152,16 @@ class Comparer {
       return note(Verdict::not_proved,
                   fmt::format("'{}', which can be called through a pointer\n", name));
     }
+    if (culprits_.contains(id) && !refutations_.contains(id)) {
+      return note(Verdict::not_proved, fmt::format("'{}': it uses '{}', which differs\n", name,
+                                                   symbol(culprits_.at(id)).name));
+    }
     const auto refutation = refutations_.contains(id)
                                 ? refutations_.at(id)
                                 : refute_thoroughly(make_rivals(units_, id, {}));
     if (!refutation)
       return note(Verdict::not_proved, fmt::format("'{}': {}\n", name, reasons_.at(id)));
+    blame(id);
     note(Verdict::refuted, fmt::format("'{}' differs\n{}", name, refutation->text));
     if (result_.replay.empty()) result_.replay = write_replay({name, refutation->inputs});
   }
@@ -159,6 +178,8 @@ class Comparer {
   std::map<SymbolId, std::set<SymbolId>> premises_;
   std::map<SymbolId, std::string> reasons_;
   std::map<SymbolId, Refutation> refutations_;
+  std::map<SymbolId, SymbolId> culprits_;  // a refuted external function that each leads to
+  size_t work_on_callers_ = 0;
   Comparison result_;
 };
 

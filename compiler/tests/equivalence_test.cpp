@@ -75,6 +75,27 @@ TEST(Equivalence, AReplayShowsTheSameRunUntilTheFaultIsMended) {
     EXPECT_THROW(replay(versions_of(right, wrong), broken, "r.json"), InputError) << broken;
 }
 
+TEST(Equivalence, ALongFunctionIsFollowedToItsEnd) {
+  std::string before = "volatile char in; char a[200]; char f(char y) {", after = before;
+  for (int i = 0; i < 200; ++i) {
+    const std::string element = "a[" + std::to_string(i) + "];";
+    before += "if (in + in > y) y += " + element;
+    after += "if (in + in <= y) {} else y += " + element;
+  }
+  EXPECT_EQ(compare(versions_of(before + "return y; }", after + "return y; }")).verdict,
+            Verdict::proved);
+  EXPECT_EQ(compare(versions_of(before + "return y; }", after + "return ~y; }")).verdict,
+            Verdict::refuted);
+}
+
+TEST(Equivalence, ACallerOfWhatDiffersIsNotSearchedForLong) {
+  const std::string caller = "int g(long x) { return x * 7 == 864199 ? f(1) : 0; }";
+  const Comparison result = compare(
+      versions_of("int f(int x) { return x; }" + caller, "int f(int x) { return -x; }" + caller));
+  EXPECT_EQ(result.verdict, Verdict::refuted);
+  EXPECT_CONTAINS(result.messages, "not proved: 'g': it uses 'f', which differs");
+}
+
 TEST(Equivalence, OtherInitialDataIsADifference) {
   const Comparison result =
       compare(versions_of("int g = 1; void f(void) {}", "int g = 2; void f(void) {}"));

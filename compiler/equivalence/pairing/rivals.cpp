@@ -12,44 +12,34 @@ namespace xcc::equivalence {
 namespace {
 
 using namespace ir;
-using Bodies = std::map<SymbolId, Function>;
 
-bool is_recursive(const Bodies& bodies, SymbolId function) {
-  std::set<SymbolId> seen;
-  for (std::vector<SymbolId> open{function}; !open.empty();) {
-    const Function& fn = bodies.at(open.back());
-    open.pop_back();
-    for (const Inst& inst : fn.values) {
-      if (inst.op == Op::call && bodies.contains(inst.symbol) && seen.insert(inst.symbol).second)
-        open.push_back(inst.symbol);
-    }
-  }
-  return seen.contains(function);
-}
-
-Function expanded(Module& module, const Bodies& bodies, Function fn,
+Function expanded(Module& module, const Units& units, size_t side, SymbolId function,
                   const std::set<SymbolId>& kept) {
-  constexpr size_t kMostValues = 20'000;
-  for (compact(fn);; compact(fn)) {
+  constexpr size_t kMostValues = 20'000, kDeepest = 12;
+  Function fn = units.bodies[side].at(function);
+  compact(fn);
+  for (size_t depth = 0; depth < kDeepest; ++depth) {
     std::vector<witness::Inlining> inlinings;
     size_t size = fn.values.size();
     for (const ValueId id : fn.values.ids()) {
-      const auto body = bodies.find(fn[id].symbol);
-      if (fn[id].op != Op::call || body == bodies.end() || kept.contains(body->first)) continue;
-      const Function& callee = body->second;
-      if (size + callee.values.size() > kMostValues || is_recursive(bodies, callee.symbol) ||
-          !intricate_locals(module.symbols, callee).empty())
+      const SymbolId symbol = fn[id].symbol;
+      if (fn[id].op != Op::call || !units.expandable[side].contains(symbol) ||
+          kept.contains(symbol))
         continue;
+      const Function& callee = units.bodies[side].at(symbol);
+      if (size + callee.values.size() > kMostValues) continue;
       size += callee.values.size();
-      module.functions.insert(*body);
+      module.functions.try_emplace(symbol, callee);
       inlinings.push_back({id});
       for (const SymbolId local : callee.locals)
         inlinings.back().locals.push_back(module.symbols.add(module.symbols[local]));
     }
-    if (inlinings.empty()) return fn;
+    if (inlinings.empty()) break;
     fn = verifier::expand_calls(module, std::move(fn), inlinings);
     module.functions.clear();
+    compact(fn);
   }
+  return fn;
 }
 
 void share(Rivals& rivals, SymbolId old_local, SymbolId new_local) {
@@ -93,10 +83,8 @@ void share_locals(Rivals& rivals) {
 
 Rivals make_rivals(const Units& units, SymbolId function, const std::set<SymbolId>& kept) {
   Rivals rivals{&units, units.common};
-  for (const size_t side : kSides) {
-    const Bodies& bodies = units.bodies[side];
-    rivals.versions[side] = expanded(rivals.module, bodies, bodies.at(function), kept);
-  }
+  for (const size_t side : kSides)
+    rivals.versions[side] = expanded(rivals.module, units, side, function, kept);
   share_locals(rivals);
   return rivals;
 }

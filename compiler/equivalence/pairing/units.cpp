@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "compiler/equivalence/pairing/routines.h"
+#include "compiler/equivalence/pairing/slots.h"
 #include "compiler/passes/passes.h"
 #include "semantics/support/error.h"
 #include "verifier/verifier.h"
@@ -211,10 +212,39 @@ class Joiner {
   Units units_;
 };
 
+void study_calls(Units& units, size_t side) {
+  for (const auto& [id, fn] : units.bodies[side]) units.callers[side].try_emplace(id);
+  for (const auto& [id, fn] : units.bodies[side]) {
+    for (const ir::Inst& inst : fn.values) {
+      if (inst.op == ir::Op::call && units.bodies[side].contains(inst.symbol))
+        units.callers[side][inst.symbol].insert(id);
+    }
+  }
+  for (const auto& [id, fn] : units.bodies[side]) {
+    if (!all_callers(units, side, id).contains(id) &&
+        intricate_locals(units.common.symbols, fn).empty())
+      units.expandable[side].insert(id);
+  }
+}
+
 }  // namespace
 
+std::set<SymbolId> all_callers(const Units& units, size_t side, SymbolId function) {
+  std::set<SymbolId> found;
+  for (std::vector<SymbolId> open{function}; !open.empty();) {
+    const std::set<SymbolId>& callers = units.callers[side].at(open.back());
+    open.pop_back();
+    for (const SymbolId caller : callers) {
+      if (found.insert(caller).second) open.push_back(caller);
+    }
+  }
+  return found;
+}
+
 Units join(Both<ir::Module> modules, const Both<std::string>& paths) {
-  return Joiner(std::move(modules), paths).join();
+  Units units = Joiner(std::move(modules), paths).join();
+  for (const size_t side : kSides) study_calls(units, side);
+  return units;
 }
 
 }  // namespace xcc::equivalence

@@ -11,14 +11,38 @@ namespace {
 
 using namespace ir;
 
+// A set of numbers that counts its members below any number quickly: Fenwick's tree.
+class RankedSet {
+ public:
+  explicit RankedSet(size_t bound) : sums_(bound + 1) {}
+
+  void insert(size_t number) {
+    for (size_t i = number + 1; i < sums_.size(); i += i & -i) ++sums_[i];
+  }
+  size_t count_below(size_t number) const {
+    size_t count = 0;
+    for (size_t i = number; i > 0; i &= i - 1) count += sums_[i];
+    return count;
+  }
+
+ private:
+  std::vector<uint32_t> sums_;
+};
+
 struct Shape {
-  explicit Shape(const Function& fn) : cfg(fn), loops(fn, cfg), cut_of(fn.blocks.size()) {}
+  Shape(const Function& fn, const Samples& samples)
+      : cfg(fn), loops(fn, cfg), is_cut(fn.blocks.size()), visits_to_cuts(samples.visit_count) {
+    for (const BlockId block : cfg.order())
+      by_rhythm[samples.blocks[block].rhythm].push_back(block);
+  }
 
   bool is_join(BlockId block) const { return cfg.predecessors(block).size() > 1; }
 
   Cfg cfg;
   Loops loops;
-  IdVector<BlockId, size_t> cut_of;  // from 1
+  IdVector<BlockId, bool> is_cut;
+  RankedSet visits_to_cuts;
+  std::map<uint64_t, std::vector<BlockId>> by_rhythm;
 };
 
 class Matcher {
@@ -27,7 +51,8 @@ class Matcher {
       : rivals_(rivals),
         layout_(layout),
         samples_(samples),
-        shapes_{Shape(rivals.versions[kBefore]), Shape(rivals.versions[kAfter])} {}
+        shapes_{Shape(rivals.versions[kBefore], samples[kBefore]),
+                Shape(rivals.versions[kAfter], samples[kAfter])} {}
 
   void cut_loops(Cutting::Place place) {
     const Shape& shape = shapes_[kAfter];
@@ -69,12 +94,13 @@ class Matcher {
   void consider(size_t side, BlockId block, std::optional<Choice>& best) {
     constexpr size_t kMostPartners = 12;
     const Shape &own = shapes_[side], &other = shapes_[1 - side];
-    if (own.cut_of[block] != 0) return;
+    const auto alike = other.by_rhythm.find(samples_[side].blocks[block].rhythm);
+    if (own.is_cut[block] || alike == other.by_rhythm.end()) return;
     size_t partners = 0;
-    for (const BlockId partner : other.cfg.order()) {
+    for (const BlockId partner : alike->second) {
       Both<BlockId> blocks{block, block};
       blocks[1 - side] = partner;
-      if (partner == kEntry || other.cut_of[partner] != 0 || !are_in_step(blocks)) continue;
+      if (partner == kEntry || other.is_cut[partner] || !are_in_step(blocks)) continue;
       const bool is_in_loop = static_cast<bool>(own.loops.loop_of(block));
       Guesses guesses(rivals_, layout_, samples_, blocks, is_in_loop);
       const bool is_other_kind = own.is_join(block) != other.is_join(partner) ||
@@ -85,23 +111,23 @@ class Matcher {
     }
   }
 
-  // Whether both sides would pass all the cuts in the same order.
+  // Whether both sides would pass all the cuts in the same order. They do so far.
   bool are_in_step(Both<BlockId> blocks) const {
-    if (samples_[kBefore].blocks[blocks[kBefore]].rhythm !=
-        samples_[kAfter].blocks[blocks[kAfter]].rhythm)
-      return false;
-    Both<std::vector<size_t>> passed;
-    for (const size_t side : kSides) {
-      for (const BlockId block : samples_[side].visits) {
-        if (block == blocks[side] || shapes_[side].cut_of[block] != 0)
-          passed[side].push_back(shapes_[side].cut_of[block]);
-      }
-    }
-    return passed[kBefore] == passed[kAfter];
+    const auto cuts_passed = [&](size_t side) {
+      return [&, side](size_t visit) { return shapes_[side].visits_to_cuts.count_below(visit); };
+    };
+    return std::ranges::equal(samples_[kBefore].blocks[blocks[kBefore]].visits,
+                              samples_[kAfter].blocks[blocks[kAfter]].visits, {},
+                              cuts_passed(kBefore), cuts_passed(kAfter));
   }
 
   void adopt(Guesses guesses) {
-    for (const size_t side : kSides) shapes_[side].cut_of[guesses.blocks()[side]] = cuts.size() + 1;
+    for (const size_t side : kSides) {
+      const BlockId block = guesses.blocks()[side];
+      shapes_[side].is_cut[block] = true;
+      for (const size_t visit : samples_[side].blocks[block].visits)
+        shapes_[side].visits_to_cuts.insert(visit);
+    }
     cuts.push_back(std::move(guesses));
   }
 

@@ -86,9 +86,13 @@ class Prover {
   explicit Prover(const Rivals& rivals)
       : rivals_(rivals), layout_(rivals), module_(rivals.module) {}
 
-  Result prove() {
+  bool prove_plainly() {
     const auto& [before, after] = rivals_.versions;
-    if (before.blocks.size() == after.blocks.size() && try_mirror(before, after)) return {};
+    return before.blocks.size() == after.blocks.size() && try_mirror(before, after);
+  }
+
+  Result prove() {
+    if (prove_plainly()) return {};
     const Both<Samples> samples = take_samples(rivals_, layout_);
     for (const double most_paths : {kFewPaths, kManyPaths}) {
       for (const bool at_joins : {false, true}) {
@@ -156,6 +160,10 @@ class Prover {
 };
 
 }  // namespace
+
+Result find_plain_proof(const Rivals& rivals) {
+  return {Prover(rivals).prove_plainly() ? Verdict::proved : Verdict::not_proved};
+}
 
 Result find_proof(const Rivals& rivals) { return Prover(rivals).prove(); }
 

@@ -6,6 +6,9 @@
 
 namespace xcc::equivalence {
 
+// Tries only the witness for versions of one shape, which is quick.
+verifier::Result find_plain_proof(const Rivals& rivals);
+
 // Guesses witnesses until the checker accepts one. The result is never "refuted".
 verifier::Result find_proof(const Rivals& rivals);
 

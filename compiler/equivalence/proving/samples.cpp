@@ -52,13 +52,20 @@ class Readers {
   std::set<Slot> slots_;
 };
 
+// Arrays are equal wherever blocks are paired, so their elements only serve to explain a local that
+// caches one. Each costs a sample at every block, and where there are many they are left out.
 std::set<Slot> shared_slots(const Rivals& rivals) {
+  constexpr size_t kMostSlots = 32;
   std::set<Slot> slots;
   for (const Function& fn : rivals.versions) {
     for (const Inst& inst : fn.values) {
       const auto slot = slot_of(rivals.module.symbols, fn, inst);
       if (slot && rivals.is_shared(slot->object)) slots.insert(*slot);
     }
+  }
+  if (slots.size() > kMostSlots) {
+    std::erase_if(
+        slots, [&](const Slot& slot) { return rivals.symbol(slot.object).size > kLargestScalar; });
   }
   return slots;
 }
@@ -125,7 +132,7 @@ void record(const Rivals& rivals, const Layout& layout, Inputs& inputs, size_t s
   const auto watch = [&](const Glimpse& glimpse) {
     BlockSamples& block = samples.blocks[glimpse.block];
     block.rhythm = block.rhythm * 0x100000001B3 + glimpse.progress + seed + 1;
-    samples.visits.push_back(glimpse.block);
+    block.visits.push_back(samples.visit_count++);
     Count& count = counts[glimpse.block];
     if (count.visits++ != count.next_kept) return;
     count.next_kept += 1 + count.next_kept / 3;

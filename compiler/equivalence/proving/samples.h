@@ -27,11 +27,12 @@ struct BlockSamples {
   // Equal for blocks of the two versions that are entered in step with each other.
   uint64_t rhythm = 0;
   std::vector<Variable> variables;
+  std::vector<size_t> visits;  // their numbers among those of all blocks, in all the runs
 };
 
 struct Samples {
   IdVector<ir::BlockId, BlockSamples> blocks;
-  std::vector<ir::BlockId> visits;  // of all the runs, in order
+  size_t visit_count = 0;
 };
 
 Both<Samples> take_samples(const Rivals& rivals, const Layout& layout);

@@ -11,7 +11,13 @@ using namespace ir;
 using Role = Layout::Role;
 using Values = IdVector<ValueId, Bits>;
 
-constexpr size_t kMostSteps = 600'000, kMostEvents = 300, kDeepestCall = 100;
+constexpr size_t kMostSteps = 600'000, kDeepestCall = 100;
+
+// A run that may be endless is cut short, but one through long code must get to its end.
+size_t most_events(const Rivals& rivals) {
+  constexpr size_t kLeast = 300, kMost = 20'000;
+  return std::clamp(rivals.versions[kBefore].values.size(), kLeast, kMost);
+}
 
 struct Stopped {
   Trace::End end;
@@ -66,7 +72,7 @@ class Machine {
   }
 
   void add_event(Event::Kind kind, uint64_t subject, std::vector<Bits> values) {
-    if (trace_.events.size() == kMostEvents) throw Stopped{Trace::End::many_events};
+    if (trace_.events.size() == most_events(rivals_)) throw Stopped{Trace::End::many_events};
     trace_.events.push_back({kind, subject, std::move(values), line_});
     if (kind < Event::Kind::call) return;
     for (const auto& [address, change] : memory_) {
