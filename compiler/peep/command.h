@@ -1,4 +1,4 @@
-// What the tools do with their arguments.
+// What xcc-peep, and xcc-opt --check on assembly, do with their arguments.
 #pragma once
 
 #include "compiler/peep/optimise.h"

@@ -318,7 +318,7 @@ class Comparer {
     const std::array lifted{lifter.lift(old, members[0], places[0]),
                             lifter.lift(now, members[1], places[1])};
     const verifier::Result result =
-        search_for_proof(lifter.program, lifted[0].function, lifted[1].function, namesakes(lifted));
+        search_.run(lifter.program, lifted[0].function, lifted[1].function, namesakes(lifted));
     for (const size_t place : lifted[0].exits) {
       const auto other = sides_[1].named.find(sides_[0][place].name);
       if (other != sides_[1].named.end()) add_pair(place, other->second);
@@ -330,8 +330,7 @@ class Comparer {
     report(places, result, is_certain);
   }
 
-  std::vector<std::pair<mir::LabelId, mir::LabelId>> namesakes(
-      const std::array<Lifted, 2>& lifted) const {
+  LabelPairs namesakes(const std::array<Lifted, 2>& lifted) const {
     std::array<std::map<std::string, mir::LabelId>, 2> labels;
     for (const size_t k : {0, 1}) {
       for (const mir::LabelId label : lifted[k].labels.ids()) {
@@ -339,7 +338,7 @@ class Comparer {
           labels[k][sides_[k][lifted[k].labels[label]].name] = label;
       }
     }
-    std::vector<std::pair<mir::LabelId, mir::LabelId>> pairs;
+    LabelPairs pairs;
     for (const auto& [name, label] : labels[0]) {
       if (labels[1].contains(name)) pairs.emplace_back(label, labels[1][name]);
     }
@@ -367,6 +366,7 @@ class Comparer {
   std::set<size_t> passed_, covered_;  // of the first file: fixed lines, and others
   std::set<Places> paired_;
   std::deque<Places> open_;
+  ProofSearch search_;
   equivalence::Comparison result_;
 };
 

@@ -12,7 +12,6 @@ namespace {
 
 using namespace mir;
 using witness::Side;
-using LabelPairs = std::vector<std::pair<LabelId, LabelId>>;
 
 // The models' labels count on from `first_label`, so that no cut names them.
 Function with_models(Function fn, const Program& program, uint32_t first_label) {
@@ -86,9 +85,9 @@ verifier::Result prove(verifier::Verifier& checker, Program& program, const Func
   return checker.check(program, with_models(after, program, first_label), witness);
 }
 
-verifier::Result search_for_proof(Program& program, const Function& before, const Function& after,
+verifier::Result ProofSearch::run(Program& program, const Function& before, const Function& after,
                                   const LabelPairs& namesakes) {
-  constexpr unsigned kMostPaths = 5000, kMostWithdrawn = 200;
+  constexpr unsigned kMostWithdrawn = 200;
   const std::vector<LabelId> old_loops = loop_heads(before), new_loops = loop_heads(after);
   LabelPairs named_loops, loops_in_order;
   std::ranges::copy_if(namesakes, std::back_inserter(named_loops), [&](const auto& pair) {
@@ -97,19 +96,17 @@ verifier::Result search_for_proof(Program& program, const Function& before, cons
   for (size_t i = 0; i < std::min(old_loops.size(), new_loops.size()); ++i)
     loops_in_order.emplace_back(old_loops[i], new_loops[i]);
 
-  verifier::Verifier quick({.seeks_counterexample = false, .most_paths = kMostPaths});
   for (const LabelPairs& pairs : {namesakes, named_loops, loops_in_order}) {
     witness::Witness witness = guess(program, before, after, pairs);
     for (unsigned withdrawn = 0; withdrawn < kMostWithdrawn; ++withdrawn) {
-      const verifier::Result result = prove(quick, program, before, after, witness);
+      const verifier::Result result = prove(quick_, program, before, after, witness);
       if (result.verdict == verifier::Verdict::proved) return result;
       if (!result.goal) break;
       std::vector<witness::Equation>& equations = witness.cuts[result.goal->cut].equations;
       equations.erase(equations.begin() + static_cast<ptrdiff_t>(result.goal->index));
     }
   }
-  verifier::Verifier thorough({.most_paths = kMostPaths});
-  return prove(thorough, program, before, after, guess(program, before, after, namesakes));
+  return prove(thorough_, program, before, after, guess(program, before, after, namesakes));
 }
 
 }  // namespace xcc::peep

@@ -1,3 +1,4 @@
+// xcc-peep: optimises, trims and splits assembly from any compiler.
 #include "compiler/peep/command.h"
 #include "compiler/peep/flags.h"
 

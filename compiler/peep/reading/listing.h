@@ -115,6 +115,7 @@ struct Listing {
 // Never fails: what it cannot read is opaque.
 Listing read_listing(const ca65::File& file, const Dialect& dialect);
 
+// As text that reads back as the same tokens.
 std::string spell(ca65::Tokens tokens);
 
 }  // namespace xcc::peep

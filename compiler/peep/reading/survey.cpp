@@ -14,15 +14,23 @@ class MannersStudy {
  public:
   explicit MannersStudy(const Listing& listing) : listing_(listing) {}
 
+  Manners of_callee(const Statement& call, unsigned nesting = 0) {
+    if (call.target != kNowhere) return of(call.target, nesting);
+    if (!call.value) return listing_.hidden_text_pulls ? Manners::bad : Manners::unknown;
+    const size_t label = call.value->base ? listing_.bases[call.value->base].second : kNowhere;
+    if (label == kNowhere) return Manners::good;
+    return std::max(of(label, nesting), Manners::unknown);
+  }
+
+ private:
+  static constexpr size_t kMostNesting = 64, kMostStatements = 1000;
+
   Manners of(size_t routine, unsigned nesting = 0) {
     if (nesting == kMostNesting) return Manners::unknown;
     const auto [known, is_new] = known_.try_emplace(routine, Manners::unknown);
     if (is_new) known->second = follow(routine, nesting);
     return known->second;
   }
-
- private:
-  static constexpr size_t kMostNesting = 64, kMostStatements = 1000;
 
   Manners follow(size_t routine, unsigned nesting) {
     Manners worst = Manners::good;
@@ -63,16 +71,6 @@ class MannersStudy {
     return leaves && statement.jumps() ? of_callee(statement, nesting + 1) : Manners::good;
   }
 
- public:
-  Manners of_callee(const Statement& call, unsigned nesting = 0) {
-    if (call.target != kNowhere) return of(call.target, nesting);
-    if (!call.value) return listing_.hidden_text_pulls ? Manners::bad : Manners::unknown;
-    const size_t label = call.value->base ? listing_.bases[call.value->base].second : kNowhere;
-    if (label == kNowhere) return Manners::good;
-    return std::max(of(label, nesting), Manners::unknown);
-  }
-
- private:
   const Listing& listing_;
   std::map<size_t, Manners> known_;
 };

@@ -5,6 +5,7 @@
 
 namespace xcc::peep {
 
+// Whether it is one of these, which spaces separate.
 bool is_among(std::string_view word, std::string_view words);
 
 // Fills in the kind, label, operation and mode of each line, and finds the hidden ones.
