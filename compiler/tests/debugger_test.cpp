@@ -155,6 +155,16 @@ TEST_F(Debugging, CommandsWithoutOptimisation) {
            {"b square;ignore 1 2;r", "p value;dis;c;s",
             "value = 5\n727 home 4\n[The program exited with status 9]\nThe program is not being "
             "run.\n"},
+           {"b 24;r;d;n", "u", "26\t  total += fact(seed + 1);\n"},
+           {"b 23;r;d", "u;u", "24\t    total += table[i];\n26\t  total += fact(seed + 1);\n"},
+           {"b 24;r", "display/x i;c;undisplay 1;clear 24;clear 24;c",
+            "1: i = 0x0\n\nBreakpoint 1, main () at t.c:24\n24\t    total += table[i];\n"
+            "1: i = 0x1\nDeleted breakpoint 1.\nThere is no breakpoint there.\n727 home 4\n"
+            "[The program exited with status 9]\n"},
+           {"b 10;r", "bt full 1", "#0  square (value=3) at t.c:10\n        result = 9\n"},
+           {"start", "p sizeof table / sizeof(int);p 0 && 1/0;p seed ? 010 : 1/0;p '\\n' + ' '",
+            "sizeof table / sizeof(int) = 5\n0 && 1/0 = 0\nseed ? 010 : 1/0 = 8\n'\\n' + ' ' = "
+            "42\n"},
            {"start", "p none;p 1/0;p table[;b u.c:1;b 99;di;origin",
             "No symbol \"none\" in current context.\nDivision by zero.\nA syntax error in "
             "expression, near `'.\n"
@@ -181,6 +191,22 @@ TEST_F(Debugging, InnerNamesHideOuterOnesAndPointersLeadStraightToTheCallee) {
   EXPECT_EQ(debug("b add;r;c", "p sum;bt"),
             "sum = 2\n#0  add (k=1) at t.c:1\n#1  main () at t.c:6\n");
   EXPECT_EQ(debug("b add;r;c;up", "p x"), "x = 1\n");
+}
+
+TEST_F(Debugging, AFailingProgramStopsWhileItsCallsCanBeShown) {
+  build("-O0", R"(#include <stdlib.h>
+    unsigned char marks[3000];
+    int deep(int n) { return deep(n + 1) + 1; }
+    int main(void) {
+      if (marks[2500]++ == 1) abort();
+      return deep(0);
+    })");
+  EXPECT_CONTAINS(debug("", "r"), "The program has run out of stack.");
+  EXPECT_CONTAINS(debug("r", "bt"), " main () at t.c:6\n");
+  EXPECT_EQ(debug("r", "p marks;c"),
+            "marks = {0 <repeats 2500 times>, 1, 0 <repeats 499 times>}\n"
+            "[The program exited with status 139]\n");
+  EXPECT_CONTAINS(debug("start;set var marks[2500] = 1;c", "bt"), " main () at t.c:5\n");
 }
 
 TEST_F(Debugging, EveryCallStopsOnceAtEveryLevel) {

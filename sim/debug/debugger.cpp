@@ -7,48 +7,25 @@
 #include <cstring>
 
 #include "semantics/support/text.h"
-#include "sim/debug/expression.h"
-#include "sim/debug/session.h"
-#include "sim/debug/trace.h"
+#include "sim/debug/viewer.h"
 
 namespace xcc::sim {
 namespace {
 
-using debug::kNone;
-using Text = std::string_view;
+using Stride = Session::Stride;
 
-constexpr uint32_t kListedLines = 10;
-
-Text trimmed(Text text) {
-  constexpr Text kSpaces = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSpaces)));
-  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
-}
-
-// Takes what comes before the separator, and leaves what comes after it.
-Text take_until(Text& rest, Text separator) {
-  const Text taken = rest.substr(0, rest.find(separator));
-  rest = trimmed(rest.substr(std::min(rest.size(), taken.size() + separator.size())));
-  return trimmed(taken);
-}
-
-uint64_t count_in(Text text, uint64_t usual) {
-  const std::optional<uint64_t> count = text.empty() ? usual : parse_number(text);
-  if (!count) throw InputError(fmt::format("Invalid number \"{}\".", text));
-  return *count;
-}
-
-class Debugger {
+// It adds the commands that run the program, stop it and change it.
+class Debugger : public Viewer {
  public:
-  Debugger(const Image& image, const Settings& settings, const SourceMap& map,
-           const Console& console)
-      : session_(image, settings, map, console.wants_stop), map_(map), output_(settings.output) {}
+  using Viewer::Viewer;
 
   void obey(Text line) {
+    has_run_ = false;
     const Text name(line.begin(), std::ranges::find_if_not(
                                       line, [](unsigned char c) { return std::isalpha(c); }));
     const std::string verb = lower_case(std::string(name));
     (this->*find_command(verb.empty() ? line : verb).action)(trimmed(line.substr(name.size())));
+    if (has_run_ && !outcome()) show_displays();
   }
 
   const std::optional<Outcome>& outcome() const { return session_.follower().computer().outcome(); }
@@ -74,29 +51,11 @@ class Debugger {
                                  found.empty() ? "Undefined" : "Ambiguous", name));
   }
 
-  void say(Text line) const { fmt::print(output_, "{}\n", line); }
-  Scope scope() const { return session_.frames()[frame_]; }
-  Values& values() { return session_.values(); }
-  Value value_of(Text expression) { return evaluate(expression, values(), scope()); }
-  uint16_t address_in(Text expression) { return values().number_of(value_of(expression)); }
-
-  // Before the program has come to a line, that is where `main` is.
-  debug::Line present_line() const {
-    const debug::Line* line = map_.line_at(scope().pc);
-    return line != nullptr ? *line : find_source("main", kNone, map_);
-  }
-
-  debug::Line source_in(Text text) const {
-    const bool has_main =
-        std::ranges::count(map_.info().functions, "main", &debug::Function::name) != 0;
-    return find_source(text, has_main ? present_line().file : kNone, map_);
-  }
-
   // Running.
 
-  void leave_frame() {
-    frame_ = 0;
-    listed_.reset();
+  void prepare_to_run() {
+    leave_frame();
+    has_run_ = true;
   }
 
   // The program cannot share standard input with the commands.
@@ -119,7 +78,7 @@ class Debugger {
   }
 
   void resume(Text count) {
-    leave_frame();
+    prepare_to_run();
     for (uint64_t left = count_in(count, 1); left > 0; --left) {
       session_.resume();
       if (outcome()) return;
@@ -131,29 +90,37 @@ class Debugger {
     resume("");
   }
 
-  template <bool ByLine, bool EntersCalls>
-  void step(Text count) {
-    leave_frame();
+  void step(Text count, bool is_by_line, const std::function<bool()>& take_step) {
+    prepare_to_run();
+    const auto call = [&] { return std::pair(session_.depth(), map_.function_at(scope().pc)); };
     for (uint64_t left = count_in(count, 1); left > 0; --left) {
-      const auto call = [&] {
-        return std::pair(session_.frames().size(), map_.function_at(scope().pc));
-      };
       const auto before = call();
       const uint16_t from = scope().pc;
-      if (!(ByLine ? session_.step_line(EntersCalls) : session_.step_instruction(EntersCalls)))
-        return;
+      if (!take_step()) return;
       const uint16_t pc = scope().pc;
       if (call() != before) say(session_.describe_frame(scope()));
-      if (ByLine || (map_.line_at(pc) != nullptr && !map_.have_same_line(from, pc)))
+      if (is_by_line || (map_.line_at(pc) != nullptr && !map_.have_same_line(from, pc)))
         say(session_.describe_line(pc));
-      if (!ByLine) say(session_.describe_instruction(pc));
+      if (!is_by_line) say(session_.describe_instruction(pc));
     }
   }
+
+  template <Stride How>
+  void step_line(Text count) {
+    step(count, true, [&] { return session_.step_line(How); });
+  }
+
+  template <bool EntersCalls>
+  void step_instruction(Text count) {
+    step(count, false, [&] { return session_.step_instruction(EntersCalls); });
+  }
+
+  void until(Text where) { where.empty() ? step_line<Stride::past_loops>("") : advance(where); }
 
   void finish(Text /*nothing*/) {
     const size_t frame = frame_;
     const uint16_t pc = scope().pc;
-    leave_frame();
+    prepare_to_run();
     if (!session_.finish(frame)) return;
     say(session_.describe_frame(scope()));
     say(session_.describe_line(scope().pc));
@@ -161,29 +128,11 @@ class Debugger {
     if (code != nullptr && code->function == map_.function_at(pc)) show_result(*code);
   }
 
-  void show_result(const debug::Object& code) {
-    const uint32_t type = map_.info().functions[code.function].result;
-    if (type == kNone || code.result.empty() ||
-        map_.info().types[type].kind > debug::Type::Kind::pointer)
-      return;
-    const Machine& machine = values().machine();
-    const auto& r = machine.cpu.registers;
-    uint64_t bits = 0;
-    for (size_t byte = code.result.size(); byte-- > 0;) {
-      const int32_t place = code.result[byte];
-      bits = bits << 8 |
-             (place == debug::Object::kInA   ? r.a
-              : place == debug::Object::kInX ? r.x
-              : place == debug::Object::kInY ? r.y
-                                             : machine.memory[static_cast<uint16_t>(place)]);
-    }
-    say(fmt::format("Value returned is {}",
-                    values().text_of({type, false, static_cast<int64_t>(bits)})));
-  }
-
   void quit(Text /*nothing*/) { has_quit = true; }
 
   // Breakpoints.
+
+  Breakpoints& breakpoints() const { return session_.breakpoints(); }
 
   Location location_in(Text text) {
     if (text.empty()) return Location(scope().pc);
@@ -193,10 +142,10 @@ class Debugger {
 
   void add_breakpoint(Text text, bool is_temporary) {
     const Text subject = take_until(text, text.starts_with("if ") ? "if " : " if ");
-    const Breakpoint& added = session_.add({.subject = std::string(subject),
-                                            .condition = std::string(text),
-                                            .location = location_in(subject),
-                                            .is_temporary = is_temporary});
+    const Breakpoint& added = breakpoints().add({.subject = std::string(subject),
+                                                 .condition = std::string(text),
+                                                 .location = location_in(subject),
+                                                 .is_temporary = is_temporary});
     say(fmt::format("{} {} at {}.", is_temporary ? "Temporary breakpoint" : "Breakpoint",
                     added.number, added.location->describe(map_)));
   }
@@ -208,42 +157,56 @@ class Debugger {
     const Text subject = take_until(text, " if ");
     Value value = value_of(subject);
     if (!value.is_object) value = values().byte_at(values().number_of(value));
-    Watch watch{OnRead, OnWrite, value, values().addresses_of(value)};
-    if (watch.addresses.empty())
+    Watch watch{OnRead, OnWrite, value};
+    if (values().addresses_of(value).empty())
       throw InputError(
           fmt::format("Cannot watch {}, which is {}.", subject, values().text_of(value)));
-    std::ranges::sort(watch.addresses);
-    if (value.is_local) watch.depth = session_.frames().size() - 1 - frame_;
-    const Breakpoint& added = session_.add({.subject = std::string(subject),
-                                            .condition = std::string(text),
-                                            .watch = std::move(watch)});
+    if (value.is_local) watch.depth = session_.depth() - frame_;
+    const Breakpoint& added = breakpoints().add({.subject = std::string(subject),
+                                                 .condition = std::string(text),
+                                                 .watch = std::move(watch)});
     say(fmt::format("Watchpoint {}: {}", added.number, subject));
   }
 
   Breakpoint& take_breakpoint(Text& text) {
     const Text word = take_until(text, " ");
-    const auto found =
-        std::ranges::find(session_.breakpoints, count_in(word, 0), &Breakpoint::number);
-    if (found == session_.breakpoints.end())
-      throw InputError(fmt::format("No breakpoint number {}.", word));
+    Breakpoint* found = breakpoints().find(std::min<uint64_t>(count_in(word, 0), UINT32_MAX));
+    if (found == nullptr) throw InputError(fmt::format("No breakpoint number {}.", word));
     return *found;
   }
 
+  // With no numbers, all of them.
+  std::vector<unsigned> breakpoints_in(Text numbers) {
+    std::set<unsigned> named;
+    if (numbers.empty()) {
+      for (const auto& [number, each] : breakpoints().all()) named.insert(number);
+    }
+    while (!numbers.empty()) named.insert(take_breakpoint(numbers).number);
+    return {named.begin(), named.end()};
+  }
+
   void remove(Text numbers) {
-    if (numbers.empty()) session_.breakpoints.clear();
-    while (!numbers.empty()) {
-      const unsigned number = take_breakpoint(numbers).number;
-      std::erase_if(session_.breakpoints,
-                    [&](const Breakpoint& each) { return each.number == number; });
+    for (const unsigned number : breakpoints_in(numbers)) breakpoints().remove(number);
+  }
+
+  void clear(Text where) {
+    const uint16_t address = location_in(where).address();
+    std::vector<unsigned> numbers = breakpoints_in("");
+    std::erase_if(numbers, [&](unsigned number) {
+      const std::optional<Location>& location = breakpoints().find(number)->location;
+      return !location || location->address() != address;
+    });
+    if (numbers.empty()) throw InputError("There is no breakpoint there.");
+    for (const unsigned number : numbers) {
+      breakpoints().remove(number);
+      say(fmt::format("Deleted breakpoint {}.", number));
     }
   }
 
   template <bool IsEnabled>
   void enable(Text numbers) {
-    if (numbers.empty()) {
-      for (Breakpoint& breakpoint : session_.breakpoints) breakpoint.is_enabled = IsEnabled;
-    }
-    while (!numbers.empty()) take_breakpoint(numbers).is_enabled = IsEnabled;
+    for (const unsigned number : breakpoints_in(numbers))
+      breakpoints().find(number)->is_enabled = IsEnabled;
   }
 
   void set_condition(Text text) {
@@ -257,9 +220,9 @@ class Debugger {
   }
 
   void show_breakpoints() const {
-    if (session_.breakpoints.empty()) say("No breakpoints or watchpoints.");
-    for (const Breakpoint& each : session_.breakpoints) {
-      say(fmt::format("{:<3} {} {}{}{}{}, hits: {}", each.number,
+    if (breakpoints().all().empty()) say("No breakpoints or watchpoints.");
+    for (const auto& [number, each] : breakpoints().all()) {
+      say(fmt::format("{:<3} {} {}{}{}{}, hits: {}", number,
                       each.watch ? "watchpoint" : "breakpoint", each.subject,
                       each.location ? " at " + each.location->describe(map_) : "",
                       each.condition.empty() ? "" : ", if " + each.condition,
@@ -267,53 +230,7 @@ class Debugger {
     }
   }
 
-  // The stack.
-
-  void show_frame(size_t frame) {
-    say(fmt::format("#{:<2} {}", frame, session_.describe_frame(session_.frames()[frame])));
-  }
-
-  // The startup code is left out, unless there is nothing else.
-  size_t frame_count() const {
-    const std::vector<Scope> frames = session_.frames();
-    const debug::Object* outermost = map_.code_at(frames.back().pc);
-    const bool hides =
-        frames.size() > 1 && outermost != nullptr && outermost->name == "__xcc_start";
-    return frames.size() - (hides ? 1 : 0);
-  }
-
-  void backtrace(Text count) {
-    const std::vector<Call>& calls = session_.follower().calls();
-    for (size_t frame = 0; frame < std::min(frame_count(), count_in(count, SIZE_MAX)); ++frame) {
-      if (frame > 0 && calls[calls.size() - frame].kind == Call::Kind::interrupt)
-        say("    <interrupt>");
-      show_frame(frame);
-    }
-  }
-
-  void select(size_t frame) {
-    if (frame >= frame_count()) throw InputError("There is no such frame.");
-    frame_ = frame;
-    listed_.reset();
-    show_frame(frame);
-    say(session_.describe_line(scope().pc));
-  }
-  void select_frame(Text number) { select(count_in(number, frame_)); }
-  void up(Text count) { select(frame_ + count_in(count, 1)); }
-  void down(Text count) { select(frame_ - count_in(count, 1)); }
-
-  // Data.
-
-  void print(Text text) {
-    const Text format = text.starts_with('/') ? take_until(text, " ").substr(1) : "";
-    if (format.size() > 1 || format.find_first_not_of("xdutc") != Text::npos)
-      throw InputError(fmt::format("Undefined output format \"{}\".", format));
-    const Value value = value_of(text);
-    const std::string shown = values().text_of(value, format.empty() ? 0 : format[0]);
-    const debug::Type& type = values().type_of(value);
-    const bool shows_type = type.kind == debug::Type::Kind::pointer && format.empty();
-    say(fmt::format("{} = {}{}", text, shows_type ? "(" + type.name + ") " : "", shown));
-  }
+  // The rest.
 
   void set(Text text) {
     if (text.starts_with("var ") || text.starts_with("variable ")) take_until(text, " ");
@@ -321,131 +238,14 @@ class Debugger {
     value_of(text);
   }
 
-  void show_type_name(Text text) { say("type = " + values().type_of(value_of(text)).name); }
-
-  void show_type(Text text) {
-    const Value value = value_of(text);
-    show_type_name(text);
-    for (const debug::Member& member : values().type_of(value).members) {
-      say(fmt::format("    {} {}{};", values().type_of({member.type}).name, member.name,
-                      member.width != 0 ? fmt::format(" : {}", member.width) : ""));
-    }
-  }
-
-  void show_variables(bool parameters) {
-    size_t count = 0;
-    for (const debug::Variable* variable : values().locals_in(scope())) {
-      if (variable->is_parameter != parameters) continue;
-      say(fmt::format("{} = {}", variable->name,
-                      values().text_of(values().value_of(*variable, scope()))));
-      ++count;
-    }
-    if (count == 0) say(parameters ? "No arguments." : "No locals.");
-  }
-
-  void show_registers() {
-    const Machine& machine = values().machine();
-    const auto& r = machine.cpu.registers;
-    for (const auto& [name, byte] : {std::pair("a", r.a), {"x", r.x}, {"y", r.y}, {"sp", r.s}})
-      say(fmt::format("{0:<7}0x{1:02x}    {1}", name, byte));
-    say(fmt::format("p      0x{:02x}    {}", r.status(false), flags_of(machine)));
-    say(trimmed(fmt::format("pc     0x{:04x}  {}", machine.cpu.pc, map_.name_of(machine.cpu.pc))));
-    say(fmt::format("cycles {}", machine.cycles));
-  }
-
   void info(Text text) {
     const Text subject = take_until(text, " ");
     const auto is = [&](Text name) { return !subject.empty() && name.starts_with(subject); };
     if (is("registers")) return show_registers();
     if (is("breakpoints") || is("watchpoints")) return show_breakpoints();
-    if (is("locals") || is("args")) return show_variables(is("args"));
+    if (is("locals") || is("args")) return show_variables(scope(), is("args"));
     if (is("stack")) return backtrace(text);
     throw InputError("\"info\" takes registers, breakpoints, locals, args or stack.");
-  }
-
-  // x/NFU ADDRESS
-  void examine(Text text) {
-    constexpr uint64_t kUsualBytes = 16;
-    const Text options = text.starts_with('/') ? take_until(text, " ").substr(1) : "";
-    const Text digits = options.substr(0, options.find_first_not_of("0123456789"));
-    char format = 'x';
-    unsigned size = 1;
-    for (const char letter : options.substr(digits.size())) {
-      if (const size_t unit = Text("bhwg").find(letter); unit != Text::npos) {
-        size = 1U << unit;
-      } else if (Text("xdutcsi").find(letter) != Text::npos) {
-        format = letter;
-      } else {
-        throw InputError(fmt::format("Undefined output format \"{}\".", letter));
-      }
-    }
-    const uint16_t address = address_in(text);
-    const uint64_t count =
-        std::min<uint64_t>(count_in(digits, options.empty() ? kUsualBytes : 1), 0x10000 / size);
-    if (format == 'i') return show_instructions(address, UINT32_MAX, count);
-    if (format == 's')
-      return say(fmt::format("0x{:04x}:\t{}", address, values().string_at(address)));
-    show_memory(address, count, size, format);
-  }
-
-  void show_memory(uint16_t address, uint64_t count, unsigned size, char format) {
-    constexpr unsigned kPerRow = 8;
-    const uint32_t type = values().type_named(fmt::format("uint{}_t", 8 * size)).value_or(0);
-    while (count > 0) {
-      std::string row = fmt::format("0x{:04x}:", address);
-      for (unsigned column = 0; column < kPerRow && count > 0; ++column, --count, address += size) {
-        const Value item{type, true, address};
-        row += format == 'x'
-                   ? fmt::format(" 0x{:0{}x}", static_cast<uint64_t>(values().number_of(item)),
-                                 2 * size)
-                   : " " + values().text_of(item, format);
-      }
-      say(row);
-    }
-  }
-
-  // Code.
-
-  void show_instructions(uint32_t address, uint32_t end, uint64_t count) {
-    for (std::optional<uint16_t> previous; address < std::min(end, 0x10000U) && count > 0;
-         --count) {
-      const debug::Line* line = map_.line_at(address);
-      if (line != nullptr && !(previous && map_.have_same_line(*previous, address)))
-        say(fmt::format("{}\t{}", map_.place_of(*line),
-                        trimmed(map_.text_of(line->file, line->line))));
-      say(session_.describe_instruction(address));
-      previous = address;
-      address += cpu::size_of(cpu::opcodes()[values().machine().memory[address]].mode);
-    }
-  }
-
-  void disassemble(Text text) {
-    const Text first = take_until(text, ",");
-    const uint32_t address = first.empty() ? scope().pc : address_in(first);
-    if (!text.empty())
-      return show_instructions(address, address_in(text) + (text.starts_with('+') ? address : 0),
-                               UINT64_MAX);
-    const debug::Object* code = map_.code_at(address);
-    if (code == nullptr) return show_instructions(address, UINT32_MAX, kListedLines);
-    show_instructions(code->address, code->address + code->size, UINT64_MAX);
-  }
-
-  void list(Text text) {
-    const Text where = take_until(text, ",");
-    if (!where.empty() || !listed_) {
-      const debug::Line centre = where.empty() ? present_line() : source_in(where);
-      if (centre.file == kNone) throw InputError("That function has no source.");
-      listed_ = centre;
-      if (text.empty()) listed_->line -= std::min(centre.line, kListedLines / 2);
-      listed_->line = std::max(listed_->line, 1U);
-    }
-    const debug::File& file = map_.info().files[listed_->file];
-    if (listed_->line > file.lines.size())
-      throw InputError(fmt::format("{} has {} lines.", file.path, file.lines.size()));
-    const uint64_t last =
-        std::min(count_in(text, listed_->line + kListedLines - 1), file.lines.size());
-    for (uint32_t& line = listed_->line; line <= last; ++line)
-      say(fmt::format("{}\t{}", line, file.lines[line - 1]));
   }
 
   void help(Text name) {
@@ -457,12 +257,8 @@ class Debugger {
     }
   }
 
-  Session session_;
-  const SourceMap& map_;
-  std::FILE* output_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> input_{nullptr, std::fclose};
-  size_t frame_ = 0;
-  std::optional<debug::Line> listed_;  // where `list` goes on
+  bool has_run_ = false;  // in this command
 };
 
 const std::vector<Debugger::Command>& Debugger::commands() {
@@ -473,10 +269,11 @@ const std::vector<Debugger::Command>& Debugger::commands() {
       {"start", "", &D::start, "[< FILE]", "Run from the start to main"},
       {"continue", "c", &D::resume, "[N]", "Go on"},
       {"advance", "", &D::advance, "PLACE", "Go on to a place"},
-      {"step", "s", &D::step<true, true>, "[N]", "Go to the next line, into calls"},
-      {"next", "n", &D::step<true, false>, "[N]", "Go to the next line, over calls"},
-      {"stepi", "si", &D::step<false, true>, "[N]", "Run one instruction"},
-      {"nexti", "ni", &D::step<false, false>, "[N]", "Run one instruction, or a whole call"},
+      {"step", "s", &D::step_line<Stride::into_calls>, "[N]", "Go to the next line, into calls"},
+      {"next", "n", &D::step_line<Stride::over_calls>, "[N]", "Go to the next line, over calls"},
+      {"until", "u", &D::until, "[PLACE]", "Go to a later line, past the end of a loop"},
+      {"stepi", "si", &D::step_instruction<true>, "[N]", "Run one instruction"},
+      {"nexti", "ni", &D::step_instruction<false>, "[N]", "Run one instruction, or a whole call"},
       {"finish", "fin", &D::finish, "", "Go on until the selected function returns"},
       {"break", "b", &D::set_breakpoint, "PLACE [if EXPR]", "Stop at FILE:LINE, LINE, FUNCTION or *ADDRESS"},
       {"tbreak", "tb", &D::set_temporary_breakpoint, "PLACE [if EXPR]", "Stop there once"},
@@ -484,16 +281,19 @@ const std::vector<Debugger::Command>& Debugger::commands() {
       {"rwatch", "", &D::watch<true, false>, "EXPR [if EXPR]", "Stop when it is read"},
       {"awatch", "", &D::watch<true, true>, "EXPR [if EXPR]", "Stop when it is read or written"},
       {"delete", "d", &D::remove, "[N...]", "Delete breakpoints and watchpoints"},
+      {"clear", "", &D::clear, "[PLACE]", "Delete the breakpoints at a place"},
       {"disable", "dis", &D::enable<false>, "[N...]", "Turn them off"},
       {"enable", "en", &D::enable<true>, "[N...]", "Turn them on"},
       {"condition", "", &D::set_condition, "N [EXPR]", "Set or drop a condition"},
       {"ignore", "", &D::ignore, "N COUNT", "Pass a breakpoint COUNT times"},
-      {"backtrace", "bt", &D::backtrace, "[N]", "Show the calls that are under way"},
+      {"backtrace", "bt", &D::backtrace, "[full] [N]", "Show the calls that are under way, and with full their locals"},
       {"where", "", &D::backtrace},
       {"frame", "f", &D::select_frame, "[N]", "Select one of them"},
       {"up", "", &D::up, "[N]", "Select the caller"},
       {"down", "", &D::down, "[N]", "Select the callee"},
       {"print", "p", &D::print, "[/xdutc] EXPR", "Show a C expression; $a, $x, $y, $sp, $p and $pc are registers"},
+      {"display", "", &D::display, "[/xdutc] [EXPR]", "Show it now, and at each stop"},
+      {"undisplay", "", &D::undisplay, "[N...]", "Stop doing so"},
       {"set", "", &D::set, "var EXPR = EXPR", "Change a variable, memory or a register"},
       {"whatis", "", &D::show_type_name, "EXPR", "Show its type"},
       {"ptype", "", &D::show_type, "EXPR", "Show its type, with the members"},
@@ -513,7 +313,8 @@ const std::vector<Debugger::Command>& Debugger::commands() {
 
 std::optional<Outcome> run_debugger(const Image& image, const Settings& settings,
                                     const SourceMap& map, const Console& console) {
-  Debugger debugger(image, settings, map, console);
+  Session session(image, settings, map, console.wants_stop);
+  Debugger debugger(session, map, settings.output);
   if (map.info().is_optimised)
     fmt::print(console.errors,
                "note: at this level locals are not shown and globals can lag; -O0 has both\n");

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 #include "semantics/support/error.h"
-#include "sim/machine/stimuli.h"
+#include "sim/debug/words.h"
 
 namespace xcc::sim {
 namespace {
@@ -49,19 +50,29 @@ constexpr Operator kOperators[] = {
 };
 // clang-format on
 
+// As in C, a leading 0 makes it octal.
+uint64_t number_in(std::string_view text) {
+  if (text.size() < 2 || text[0] != '0' || std::isdigit(text[1]) == 0) return count_in(text, 0);
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, 8);
+  if (error != std::errc{} || end != text.end())
+    throw InputError(fmt::format("Invalid number \"{}\".", text));
+  return number;
+}
+
 class Evaluator {
  public:
   Evaluator(std::string_view text, Values& values, Scope scope)
       : rest_(text), values_(values), scope_(scope) {}
 
-  // whole: register '=' binary | binary ['=' binary]
+  // whole: (register | conditional) ['=' conditional]
   Value whole() {
     skip_spaces();
     const std::string_view start = rest_;
-    const Value left = binary(0);
+    const Value left = conditional();
     std::string_view target = start.substr(0, start.size() - rest_.size());
     if (!accept("=")) return at_end(left);
-    const int64_t number = values_.number_of(at_end(binary(0)));
+    const int64_t number = values_.number_of(at_end(conditional()));
     target = target.substr(0, target.find_last_not_of(" \t") + 1);
     if (target == "$pc") return values_.integer(values_.machine().cpu.pc = number);
     if (uint8_t* byte = register_named(target)) return values_.integer(*byte = number);
@@ -105,6 +116,28 @@ class Evaluator {
     return found;
   }
 
+  // Reads an operand whose value is not used unless `is_needed`, so it may divide by zero.
+  template <class Read>
+  Value operand(bool is_needed, Read read) {
+    if (++depth_ > kDeepest) throw InputError("The expression is nested too deeply.");
+    const bool was_needed = std::exchange(is_needed_, is_needed_ && is_needed);
+    const Value value = read();
+    is_needed_ = was_needed;
+    --depth_;
+    return value;
+  }
+
+  // conditional: binary ['?' conditional ':' conditional]
+  Value conditional() {
+    const Value test = binary(0);
+    if (!accept("?")) return test;
+    const bool holds = values_.number_of(test) != 0;
+    const Value yes = operand(holds, [&] { return conditional(); });
+    expect(":");
+    const Value no = operand(!holds, [&] { return conditional(); });
+    return holds ? yes : no;
+  }
+
   Value binary(int least_precedence) {
     Value left = unary();
     while (true) {
@@ -112,7 +145,10 @@ class Evaluator {
           kOperators, [&](const Operator& candidate) { return rest_.starts_with(candidate.text); });
       if (op == std::end(kOperators) || op->precedence < least_precedence) return left;
       accept(op->text);
-      left = combine(*op, left, binary(op->precedence + 1));
+      const bool is_settled = (op->text == "&&" || op->text == "||") &&
+                              (values_.number_of(left) != 0) == (op->text == "||");
+      const Value right = operand(!is_settled, [&] { return binary(op->precedence + 1); });
+      left = combine(*op, left, right);
     }
   }
 
@@ -122,7 +158,7 @@ class Evaluator {
   }
 
   Value combine(const Operator& op, Value left, const Value& right) {
-    const int64_t second = values_.number_of(right);
+    const int64_t second = is_needed_ ? values_.number_of(right) : 1;
     if (op.text == "@") {
       if (!left.is_object || left.width != 0 || second < 1 || second > UINT16_MAX)
         throw InputError("'@' needs an object in memory, and a count from 1 to 65535.");
@@ -149,12 +185,16 @@ class Evaluator {
     return base;
   }
 
-  // unary: ('-' | '+' | '!' | '~' | '*' | '&' | cast) unary | postfix
+  // unary: ('-' | '+' | '!' | '~' | '*' | '&' | 'sizeof' | cast) unary | 'sizeof' cast | postfix
   Value unary() {
-    if (++depth_ > kDeepest) throw InputError("The expression is nested too deeply.");
-    const Value value = prefixed();
-    --depth_;
-    return value;
+    return operand(true, [&] { return prefixed(); });
+  }
+
+  bool accept_word(std::string_view wanted) {
+    const std::string_view start = rest_;
+    if (word() == wanted) return true;
+    rest_ = start;
+    return false;
   }
 
   Value prefixed() {
@@ -166,6 +206,10 @@ class Evaluator {
     if (accept("&")) {
       const Value object = unary();
       return values_.converted(values_.address_of(object), values_.pointer_to(object.type));
+    }
+    if (accept_word("sizeof")) {
+      const std::optional<uint32_t> type = cast();
+      return values_.integer(values_.type_of(type ? Value{*type} : unary()).size);
     }
     if (const auto type = cast()) return values_.converted(values_.number_of(unary()), *type);
     return postfix(primary());
@@ -185,11 +229,11 @@ class Evaluator {
     return std::nullopt;
   }
 
-  // postfix: primary ('[' binary ']' | ('.' | '->') word)*
+  // postfix: primary ('[' conditional ']' | ('.' | '->') word)*
   Value postfix(Value value) {
     while (true) {
       if (accept("[")) {
-        value = element(value, static_cast<int16_t>(values_.number_of(binary(0))));
+        value = element(value, static_cast<int16_t>(values_.number_of(conditional())));
         expect("]");
       } else if (accept(".") || accept("->")) {
         const std::string_view name = word();
@@ -207,17 +251,29 @@ class Evaluator {
     return name == "$a" ? &r.a : name == "$x" ? &r.x : name == "$y" ? &r.y : nullptr;
   }
 
-  // primary: '(' binary ')' | character | register | number | name
+  // After its first quote.
+  Value character() {
+    constexpr std::string_view kEscapes = "0abtnvfr", kMeanings{"\0\a\b\t\n\v\f\r", 8};
+    const bool is_escaped = rest_.starts_with('\\');
+    if (is_escaped) rest_.remove_prefix(1);
+    if (rest_.empty()) refuse();
+    const size_t escape = is_escaped ? kEscapes.find(rest_[0]) : std::string_view::npos;
+    const uint8_t code = escape != std::string_view::npos ? kMeanings[escape] : rest_[0];
+    rest_.remove_prefix(1);
+    expect("'");
+    return values_.integer(code);
+  }
+
+  // primary: '(' conditional ')' | character | register | number | name
   Value primary() {
     if (accept("(")) {
-      const Value inner = binary(0);
+      const Value inner = conditional();
       expect(")");
       return inner;
     }
-    if (rest_.size() >= 3 && rest_[0] == '\'' && rest_[2] == '\'') {
-      const uint8_t code = rest_[1];
-      accept(rest_.substr(0, 3));
-      return values_.integer(code);
+    if (rest_.starts_with('\'')) {
+      rest_.remove_prefix(1);
+      return character();
     }
     const std::string_view text = word();
     if (text.empty()) refuse();
@@ -226,15 +282,14 @@ class Evaluator {
     if (text == "$p") return values_.integer(values_.machine().cpu.registers.status(false));
     if (const uint8_t* byte = register_named(text)) return values_.integer(*byte);
     if (text[0] != '$' && std::isdigit(text[0]) == 0) return values_.named(text, scope_);
-    if (const auto number = parse_number(text))
-      return values_.integer(static_cast<int64_t>(*number));
-    throw InputError(fmt::format("Invalid number \"{}\".", text));
+    return values_.integer(static_cast<int64_t>(number_in(text)));
   }
 
   std::string_view rest_;
   Values& values_;
   Scope scope_;
   unsigned depth_ = 0;
+  bool is_needed_ = true;
 };
 
 }  // namespace

@@ -2,36 +2,51 @@
 
 namespace xcc::sim {
 
+using cpu::Op;
+
 void Follower::step() {
   struct Listener : Observer {
-    const std::function<void(Access)>& on_access;
     bool has_run = false;
     void before_instruction(const Machine& /*machine*/) { has_run = true; }
-    void after_cycle(Access access) const {
-      if (on_access) on_access(access);
-    }
-  } listener{{}, on_access};
+  } listener;
 
   const Machine& machine = computer_.machine();
-  const cpu::Op op = cpu::opcodes()[machine.memory[pc()]].op;
   const bool is_interrupted = machine.cpu.interrupt_due;
+  const Op op = is_interrupted ? Op::brk : cpu::opcodes()[machine.memory[pc()]].op;
   Call call{.site = pc(), .stack = machine.cpu.registers.s, .started = machine.cycles};
   computer_.step(listener);
   if (listener.has_run && !is_interrupted) previous_ = call.site;
-  while (!calls_.empty() && machine.cpu.registers.s >= calls_.back().stack) end_call();
-  if (!listener.has_run) return;
+  end_calls();
+  if (!is_interrupted) call.started = machine.cycles;
+  if (listener.has_run) begin_call(op, call);
+}
 
+bool Follower::hurry(uint64_t* cycles_by_address) {
+  constexpr unsigned kReturnAddressSize = 2;
+  const std::optional<Executed> last = computer_.run_to_jump(cycles_by_address);
+  if (!last) return false;
+  const Machine& machine = computer_.machine();
+  previous_ = last->address;
+  end_calls();
+  const uint8_t stack = machine.cpu.registers.s + kReturnAddressSize;
+  begin_call(last->op, {.site = last->address, .stack = stack, .started = machine.cycles});
+  return true;
+}
+
+// If the instruction that has just run makes one.
+void Follower::begin_call(Op op, Call call) {
+  if (op != Op::jsr && op != Op::brk && op != Op::jmp) return;
   call.entry = pc();
   call.frame_pointer = frame_pointer();
   call.previous = previous_;
-  if (is_interrupted || op == cpu::Op::brk) call.kind = Call::Kind::interrupt;
-  if (!is_interrupted) call.started = machine.cycles;
-  if (call.kind == Call::Kind::interrupt || op == cpu::Op::jsr) {
-    calls_.push_back(call);
-    previous_.reset();
-  } else if (op == cpu::Op::jmp) {
-    follow_jump(call);
-  }
+  if (op == Op::jmp) return follow_jump(call);
+  if (op == Op::brk) call.kind = Call::Kind::interrupt;
+  calls_.push_back(call);
+  previous_.reset();
+}
+
+void Follower::end_calls() {
+  while (!calls_.empty() && computer_.machine().cpu.registers.s >= calls_.back().stack) end_call();
 }
 
 void Follower::end_call() {

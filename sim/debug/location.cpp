@@ -45,6 +45,12 @@ debug::Line find_source(std::string_view text, uint32_t present_file, const Sour
   return *found;
 }
 
+static bool is_inlined_copy(const debug::Line& line, uint32_t function, const SourceMap& map) {
+  if (line.function != function) return false;
+  const debug::Object* code = map.code_at(line.address);
+  return code != nullptr && code->function != function;
+}
+
 Location::Location(debug::Line source, const SourceMap& map) {
   if (source.function != kNone) {
     find_function(source.function, map);
@@ -76,8 +82,7 @@ void Location::find_function(uint32_t function, const SourceMap& map) {
   kind_ = Kind::function;
   function_ = function;
   for (const debug::Line& line : info.lines) {
-    const debug::Object* code = map.code_at(line.address);
-    if (line.function != function || code == nullptr || code->function == function) continue;
+    if (!is_inlined_copy(line, function, map)) continue;
     if (last_line_ == 0) address_ = line.address;
     last_line_ = std::max(last_line_, line.line);
   }
@@ -88,6 +93,21 @@ void Location::find_function(uint32_t function, const SourceMap& map) {
                     info.functions[function].name));
   }
   if (own != info.objects.end()) address_ = own->body;
+}
+
+std::vector<uint16_t> Location::addresses(const SourceMap& map) const {
+  if (kind_ == Kind::address) return {address_};
+  std::vector<uint16_t> found;
+  for (const debug::Line& line : map.info().lines) {
+    const bool belongs = kind_ == Kind::line ? map.have_same_line(line.address, address_)
+                                             : is_inlined_copy(line, function_, map);
+    for (uint32_t byte = 0; belongs && byte < line.size; ++byte)
+      found.push_back(line.address + byte);
+  }
+  for (const debug::Object& code : map.info().objects) {
+    if (kind_ == Kind::function && code.function == function_) found.push_back(code.body);
+  }
+  return found;
 }
 
 bool Location::is_reached(const Follower& follower, const SourceMap& map) {

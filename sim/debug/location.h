@@ -15,8 +15,11 @@ class Location {
   // A line with no code stands for the next that has some. Throws InputError if there is none.
   Location(debug::Line source, const SourceMap& map);
 
-  // To be asked once before each instruction.
+  // To be asked once before each instruction that is at one of the addresses, and before every
+  // instruction for as long as the program is in an inlined copy of the function.
   bool is_reached(const Follower& follower, const SourceMap& map);
+  std::vector<uint16_t> addresses(const SourceMap& map) const;
+  bool is_in_copy() const { return is_in_copy_; }
 
   uint16_t address() const { return address_; }  // the first of them
   std::string describe(const SourceMap& map) const;

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
+
+#include "sim/debug/words.h"
 
 namespace xcc::sim {
 namespace {
@@ -30,17 +33,15 @@ class Counter {
   void run() {
     const Machine& machine = follower_.computer().machine();
     const auto count_call = [&](const Call& call) {
-      CallCost& cost = calls_[{call.site, call.entry}];
+      CallCost& cost = calls_[call.site << 16U | call.entry];
       ++cost.count;
       cost.cycles += machine.cycles - call.started;
     };
     follower_.on_return = count_call;
+    for (size_t address = 0; address < cycles_.size(); ++address)
+      follower_.computer().observe(address, kObserved);
     while (!follower_.computer().outcome()) {
-      const uint64_t before = machine.cycles;
-      const bool enters_handler = machine.cpu.interrupt_due;
-      const uint16_t address = payer();
-      follower_.step();
-      cycles_[enters_handler ? payer() : address] += machine.cycles - before;
+      if (!follower_.hurry(cycles_.data())) step();
     }
     std::ranges::for_each(follower_.calls(), count_call);
     follower_.on_return = nullptr;
@@ -57,8 +58,9 @@ class Counter {
   std::map<std::pair<Position, Position>, CallCost> call_costs() const {
     std::map<std::pair<Position, Position>, CallCost> costs;
     for (const auto& [ends, cost] : calls_) {
-      if (is_outlined(ends.second)) continue;
-      CallCost& total = costs[{position_of(ends.first), entry_of(ends.second)}];
+      const uint16_t site = ends >> 16, entry = ends;
+      if (is_outlined(entry)) continue;
+      CallCost& total = costs[{position_of(site), entry_of(entry)}];
       total.count += cost.count;
       total.cycles += cost.cycles;
     }
@@ -66,6 +68,17 @@ class Counter {
   }
 
  private:
+  // An instruction gets a step the first time, to see whose it is, and outlined code every time.
+  void step() {
+    Computer& computer = follower_.computer();
+    const uint64_t before = computer.machine().cycles;
+    const bool enters_handler = computer.machine().cpu.interrupt_due;
+    const uint16_t pc = follower_.pc(), address = payer();
+    follower_.step();
+    cycles_[enters_handler ? payer() : address] += computer.machine().cycles - before;
+    if (cycles_[pc] != 0 && !is_outlined(pc)) computer.observe(pc, kObserved, false);
+  }
+
   bool is_outlined(uint16_t address) const {
     const debug::Object* code = map_.code_at(address);
     return code != nullptr && code->is_outlined;
@@ -107,10 +120,10 @@ class Counter {
   Follower follower_;
   const SourceMap& map_;
   uint16_t start_;
-  std::vector<uint64_t> cycles_ = std::vector<uint64_t>(0x10000);
-  std::vector<uint16_t> entries_ =
-      std::vector<uint16_t>(0x10000);                        // of the first call to get there
-  std::map<std::pair<uint16_t, uint16_t>, CallCost> calls_;  // by site and entry
+  std::vector<uint64_t> cycles_ = std::vector<uint64_t>(kMemorySize);
+  // By address, the entry of the first call to get there.
+  std::vector<uint16_t> entries_ = std::vector<uint16_t>(kMemorySize);
+  std::unordered_map<uint32_t, CallCost> calls_;  // by site and entry; they are only summed
 };
 
 std::string on_one_line(std::string text) {
@@ -186,8 +199,7 @@ std::string table_of(const std::map<Position, uint64_t>& costs, const SourceMap&
       continue;
     }
     functions[fmt::format("{} ({})", position.function, position.home)] += cycles;
-    std::string_view text = map.text_of(position.file, position.line);
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
+    const Text text = trimmed(map.text_of(position.file, position.line));
     const std::string place = map.place_of({.file = position.file, .line = position.line});
     lines[fmt::format("{}  {:.{}}", place, text, kLongestText)] += cycles;
   }

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
-#include "sim/debug/expression.h"
 #include "sim/debug/trace.h"
 
 namespace xcc::sim {
+
+static constexpr size_t kNeverFast = SIZE_MAX;
 
 Session::Session(const Image& image, const Settings& settings, const SourceMap& map,
                  std::function<bool()> wants_stop)
@@ -15,7 +16,8 @@ Session::Session(const Image& image, const Settings& settings, const SourceMap& 
       settings_(settings),
       map_(map),
       wants_stop_(std::move(wants_stop)),
-      values_(map) {
+      values_(map),
+      breakpoints_(map, values_, settings.output) {
   restart(settings.input);
 }
 
@@ -25,106 +27,7 @@ void Session::restart(std::FILE* input) {
   follower_.emplace(*computer_, map_);
   values_.attach(computer_->machine());
   is_fresh_ = true;
-  std::erase_if(breakpoints,
-                [](const Breakpoint& old) { return old.watch && old.watch->depth > 0; });
-  for (Breakpoint& breakpoint : breakpoints) {
-    breakpoint.hits = 0;
-    if (breakpoint.watch) remember(*breakpoint.watch);
-  }
-}
-
-Breakpoint& Session::add(Breakpoint breakpoint) {
-  breakpoint.number = ++breakpoint_count_;
-  if (breakpoint.watch) remember(*breakpoint.watch);
-  return breakpoints.emplace_back(std::move(breakpoint));
-}
-
-void Session::remember(Watch& watch) const {
-  watch.bytes.clear();
-  for (const uint16_t address : watch.addresses)
-    watch.bytes.push_back(values_.machine().memory[address]);
-  watch.text = values_.text_of(watch.value);
-  watch.toucher.reset();
-  watch.steps_since = 0;
-}
-
-void Session::note_access(Access access) {
-  if (access.is_dummy) return;
-  for (Breakpoint& breakpoint : breakpoints) {
-    std::optional<Watch>& watch = breakpoint.watch;
-    if (watch && !watch->toucher && (access.is_write ? watch->on_write : watch->on_read) &&
-        std::ranges::binary_search(watch->addresses, access.address))
-      watch->toucher = instruction_;
-  }
-}
-
-bool Session::counts_as_hit(Breakpoint& breakpoint) {
-  if (!breakpoint.is_enabled) return false;
-  try {
-    const Scope scope{follower_->pc(), follower_->frame_pointer()};
-    if (!breakpoint.condition.empty() &&
-        values_.number_of(evaluate(breakpoint.condition, values_, scope)) == 0)
-      return false;
-  } catch (const InputError& error) {
-    fmt::print(settings_.output, "Error in the condition of breakpoint {}: {}\n", breakpoint.number,
-               error.what());
-  }
-  ++breakpoint.hits;
-  if (breakpoint.hits_to_ignore == 0) return true;
-  --breakpoint.hits_to_ignore;
-  return false;
-}
-
-bool Session::check_watch(Breakpoint& breakpoint) {
-  // A value of several bytes is written by several instructions, so the rest of the line runs
-  // first.
-  constexpr unsigned kLongestWait = 32;
-  Watch& watch = *breakpoint.watch;
-  if (depth() < watch.depth) {
-    fmt::print(settings_.output, "\nWatchpoint {} is deleted, since its function has returned.\n",
-               breakpoint.number);
-    return breakpoint.is_temporary = true;
-  }
-  if (!watch.toucher) return false;
-  const uint16_t toucher = *watch.toucher;
-  const bool is_on_line =
-      map_.have_same_line(toucher, follower_->pc()) && follower_->pc() > instruction_;
-  if (watch.addresses.size() > 1 && is_on_line && !computer_->outcome() &&
-      ++watch.steps_since < kLongestWait)
-    return false;
-
-  const Watch old = watch;
-  remember(watch);
-  const bool has_changed = old.value.width != 0 ? old.text != watch.text : old.bytes != watch.bytes;
-  if ((!has_changed && !watch.on_read) || !counts_as_hit(breakpoint)) return false;
-  const debug::Line* line = map_.line_at(toucher);
-  fmt::print(settings_.output, "\nWatchpoint {}: {}, {} at {}\n", breakpoint.number,
-             breakpoint.subject, has_changed ? "changed" : "accessed",
-             line != nullptr ? map_.place_of(*line) : fmt::format("0x{:04x}", toucher));
-  if (has_changed) fmt::print(settings_.output, "Old value = {}\n", old.text);
-  fmt::print(settings_.output, "{} = {}\n", has_changed ? "New value" : "Value", watch.text);
-  return true;
-}
-
-// Gives the words that go before the frame, if the program is to stop.
-std::optional<std::string> Session::check_breakpoints() {
-  const bool is_about_to_run = !computer_->outcome() && !computer_->machine().cpu.interrupt_due;
-  std::optional<std::string> cause;
-  for (auto next = breakpoints.begin(); next != breakpoints.end();) {
-    Breakpoint& breakpoint = *next;
-    const bool stops = breakpoint.watch
-                           ? check_watch(breakpoint)
-                           : is_about_to_run && breakpoint.location->is_reached(*follower_, map_) &&
-                                 counts_as_hit(breakpoint);
-    if (stops && !cause) cause = "";
-    if (stops && breakpoint.location && cause->empty()) {
-      cause =
-          fmt::format("\n{} {}, ", breakpoint.is_temporary ? "Temporary breakpoint" : "Breakpoint",
-                      breakpoint.number);
-    }
-    next = stops && breakpoint.is_temporary ? breakpoints.erase(next) : std::next(next);
-  }
-  return cause;
+  breakpoints_.attach(*follower_);
 }
 
 void Session::report_stop(std::string_view cause) {
@@ -132,18 +35,15 @@ void Session::report_stop(std::string_view cause) {
              describe_line(follower_->pc()));
 }
 
-bool Session::run_until(const std::function<bool()>& has_arrived) {
-  constexpr unsigned kStepsBetweenPolls = 1U << 16;
+bool Session::run_until(size_t fast_depth, const std::function<bool()>& has_arrived) {
+  constexpr uint64_t kCyclesBetweenPolls = 1 << 20;
   if (computer_->outcome()) throw InputError("The program is not being run.");
   is_fresh_ = false;
-  follower_->on_access = nullptr;
-  if (std::ranges::any_of(breakpoints,
-                          [](const Breakpoint& each) { return each.watch.has_value(); }))
-    follower_->on_access = [this](Access access) { note_access(access); };
-  for (uint64_t steps = 1;; ++steps) {
-    instruction_ = follower_->pc();
-    follower_->step();
-    std::optional<std::string> cause = check_breakpoints();
+  const uint64_t& cycles = computer_->machine().cycles;
+  for (uint64_t polled = cycles;;) {
+    if (depth() < fast_depth || breakpoints_.need_every_step() || !follower_->hurry())
+      follower_->step();
+    std::optional<std::string> cause = breakpoints_.check();
     if (const std::optional<Outcome>& outcome = computer_->outcome()) {
       if (outcome->end == Outcome::End::exited) {
         fmt::print(settings_.output, "[The program exited with status {}]\n", outcome->status);
@@ -152,7 +52,10 @@ bool Session::run_until(const std::function<bool()>& has_arrived) {
       cause = fmt::format("\nThe program stopped: {}.\n", outcome->reason);
     }
     if (!cause && has_arrived()) return true;
-    if (!cause && steps % kStepsBetweenPolls == 0 && wants_stop_()) cause = "\nInterrupted.\n";
+    if (!cause && cycles - polled >= kCyclesBetweenPolls) {
+      polled = cycles;
+      if (wants_stop_()) cause = "\nInterrupted.\n";
+    }
     if (cause) {
       report_stop(*cause);
       return false;
@@ -161,16 +64,17 @@ bool Session::run_until(const std::function<bool()>& has_arrived) {
 }
 
 bool Session::resume() {
-  if (const auto cause = std::exchange(is_fresh_, false) ? check_breakpoints() : std::nullopt) {
+  if (const auto cause = std::exchange(is_fresh_, false) ? breakpoints_.check() : std::nullopt) {
     report_stop(*cause);
     return false;
   }
-  return run_until([] { return false; });
+  return run_until(0, [] { return false; });
 }
 
 bool Session::step_instruction(bool enters_calls) {
   const size_t start = depth();
-  return run_until([&] { return enters_calls || depth() <= start; });
+  return run_until(enters_calls ? kNeverFast : start + 1,
+                   [&] { return enters_calls || depth() <= start; });
 }
 
 // The start of a line, after the function's prologue.
@@ -186,14 +90,20 @@ bool Session::is_stopping_place(bool in_library) const {
 
 // As in gdb, calls of the library and interrupt handlers are passed over, and so is the rest of a
 // line that a call returns to.
-bool Session::step_line(bool enters_calls) {
+bool Session::step_line(Stride stride) {
   if (map_.info().lines.empty()) throw InputError("There are no lines to step by: use stepi.");
   uint16_t start = follower_->pc();
   size_t start_depth = depth();
   const debug::Line* line = map_.line_at(start);
   const bool in_library = line != nullptr && map_.info().files[line->file].is_library;
   const bool is_in_startup = line == nullptr && start_depth == 0;
-  return run_until([&] {
+  const bool enters_calls = stride == Stride::into_calls;
+  const auto is_behind = [&, first = start, first_depth = start_depth] {
+    const debug::Line* here = map_.line_at(follower_->pc());
+    return line != nullptr && depth() == first_depth && here->function == line->function &&
+           (here->line <= line->line || follower_->pc() < first);
+  };
+  return run_until(enters_calls || is_in_startup ? kNeverFast : start_depth + 1, [&] {
     if (depth() < start_depth) {
       start = follower_->previous().value_or(follower_->pc());
       start_depth = depth();
@@ -206,6 +116,7 @@ bool Session::step_line(bool enters_calls) {
     }
     if (!enters_calls && map_.is_inlined_below(map_.function_at(start), follower_->pc()))
       return false;
+    if (stride == Stride::past_loops && is_behind()) return false;
     return !map_.have_same_line(start, follower_->pc());
   });
 }
@@ -218,7 +129,7 @@ bool Session::finish(size_t frame) {
   const bool is_inlined = code != nullptr && code->function != function;
   if (start_depth == 0 && !is_inlined)
     throw InputError("\"finish\" not meaningful in the outermost frame.");
-  return run_until([&] {
+  return run_until(is_inlined ? start_depth + 1 : 0, [&] {
     const uint16_t pc = follower_->pc();
     return depth() < start_depth ||
            (is_inlined && depth() == start_depth && map_.function_at(pc) != function &&

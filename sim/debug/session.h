@@ -1,33 +1,11 @@
 // A program under the debugger: it runs until something stops it, and says what did.
 #pragma once
 
-#include <list>
 #include <memory>
 
-#include "sim/debug/location.h"
-#include "sim/debug/values.h"
+#include "sim/debug/breakpoints.h"
 
 namespace xcc::sim {
-
-struct Watch {
-  bool on_read = false, on_write = true;  // with only the second, the value must change
-  Value value;
-  std::vector<uint16_t> addresses;  // in rising order
-  size_t depth = 0;                 // it ends when fewer calls than this are under way
-  std::vector<uint8_t> bytes;       // as they were last shown,
-  std::string text;                 // and how
-  std::optional<uint16_t> toucher;  // the instruction that has touched it since,
-  unsigned steps_since = 0;         // and how long ago
-};
-
-struct Breakpoint {
-  unsigned number = 0;
-  std::string subject, condition;  // in the user's words
-  std::optional<Location> location;
-  std::optional<Watch> watch;
-  bool is_enabled = true, is_temporary = false;
-  uint64_t hits = 0, hits_to_ignore = 0;
-};
 
 class Session {
  public:
@@ -36,12 +14,12 @@ class Session {
           std::function<bool()> wants_stop);
 
   void restart(std::FILE* input);
-  Breakpoint& add(Breakpoint breakpoint);
 
   // Each gives false if something else stopped the program first, which it has then reported.
   bool resume();
   bool step_instruction(bool enters_calls);
-  bool step_line(bool enters_calls);
+  enum class Stride : uint8_t { into_calls, over_calls, past_loops };
+  bool step_line(Stride stride);
   bool finish(size_t frame);
 
   // The innermost call first.
@@ -54,17 +32,12 @@ class Session {
 
   const Follower& follower() const { return *follower_; }
   Values& values() { return values_; }
-
-  std::list<Breakpoint> breakpoints;
+  Breakpoints& breakpoints() { return breakpoints_; }
+  size_t depth() const { return follower_->calls().size(); }
 
  private:
-  size_t depth() const { return follower_->calls().size(); }
-  bool run_until(const std::function<bool()>& has_arrived);
-  void note_access(Access access);
-  void remember(Watch& watch) const;
-  bool counts_as_hit(Breakpoint& breakpoint);
-  bool check_watch(Breakpoint& breakpoint);
-  std::optional<std::string> check_breakpoints();
+  // While `fast_depth` calls or more are under way, it asks only after each jump or return.
+  bool run_until(size_t fast_depth, const std::function<bool()>& has_arrived);
   void report_stop(std::string_view cause);
   bool is_stopping_place(bool in_library) const;
 
@@ -75,8 +48,7 @@ class Session {
   std::unique_ptr<Computer> computer_;
   std::optional<Follower> follower_;
   Values values_;
-  unsigned breakpoint_count_ = 0;
-  uint16_t instruction_ = 0;  // the one that is running
+  Breakpoints breakpoints_;
   bool is_fresh_ = true;
 };
 

@@ -1,6 +1,8 @@
 #include "sim/debug/trace.h"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
+
+#include "sim/debug/words.h"
 
 namespace xcc::sim {
 
@@ -27,7 +29,7 @@ std::string flags_of(const Machine& machine) {
 std::string trace_line(const Machine& machine) {
   const auto& r = machine.cpu.registers;
   const uint16_t pc = machine.cpu.pc;
-  return fmt::format("{:04X}  {:<12} a={:02X} x={:02X} y={:02X} s={:02X} {} {}", pc,
+  return fmt::format(FMT_COMPILE("{:04X}  {:<12} a={:02X} x={:02X} y={:02X} s={:02X} {} {}"), pc,
                      machine.cpu.interrupt_due ? "interrupt" : disassemble(machine, pc), r.a, r.x,
                      r.y, r.s, flags_of(machine), machine.cycles);
 }
@@ -35,9 +37,8 @@ std::string trace_line(const Machine& machine) {
 static std::string source_note(const SourceMap& map, uint16_t previous, uint16_t pc) {
   if (const debug::Line* line = map.line_at(pc)) {
     if (map.have_same_line(previous, pc)) return "";
-    std::string_view text = map.text_of(line->file, line->line);
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-    return fmt::format("  ; {}: {}", map.place_of(*line), text);
+    return fmt::format("  ; {}: {}", map.place_of(*line),
+                       trimmed(map.text_of(line->file, line->line)));
   }
   const debug::Object* code = map.code_at(pc);
   return code == nullptr || code == map.code_at(previous) ? "" : "  ; " + map.name_of(pc);

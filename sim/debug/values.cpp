@@ -18,6 +18,15 @@ static constexpr int kMostElements = 200;
 
 Values::Values(const SourceMap& map)
     : map_(map), types_(map.info().types.begin(), map.info().types.end()) {
+  for (uint32_t number = 0; number < types_.size(); ++number) {
+    type_numbers_.emplace(types_[number], number);
+    type_names_.emplace(types_[number].name, number);
+  }
+  for (const debug::Variable& variable : map.info().variables)
+    variables_[{variable.function, variable.name}].push_back(&variable);
+  for (auto& [key, namesakes] : variables_) {
+    if (key.first != kNone) std::ranges::stable_sort(namesakes, {}, &debug::Variable::line);
+  }
   add({Kind::unsigned_, "char", 1});
   add({Kind::signed_, "signed char", 1});
   byte_type_ = add({Kind::unsigned_, "unsigned char", 1});
@@ -35,15 +44,14 @@ Values::Values(const SourceMap& map)
 }
 
 uint32_t Values::add(debug::Type type) {
-  const auto found = std::ranges::find(types_, type);
-  if (found != types_.end()) return found - types_.begin();
-  types_.push_back(std::move(type));
-  return types_.size() - 1;
+  const auto [entry, is_new] = type_numbers_.emplace(type, types_.size());
+  if (is_new) type_names_.emplace(types_.emplace_back(std::move(type)).name, entry->second);
+  return entry->second;
 }
 
 std::optional<uint32_t> Values::type_named(std::string_view name) const {
-  const auto found = std::ranges::find(types_, name, &debug::Type::name);
-  return found == types_.end() ? std::nullopt : std::optional<uint32_t>(found - types_.begin());
+  const auto found = type_names_.find(name);
+  return found == type_names_.end() ? std::nullopt : std::optional(found->second);
 }
 
 uint32_t Values::pointer_to(uint32_t type) {
@@ -62,25 +70,29 @@ uint32_t Values::array_of(uint32_t type, uint32_t length) {
 
 // The ends of blocks are not known. Of two with one name, the later hides the earlier for as long
 // as it is in use, or once both are out of use.
+const debug::Variable* Values::local_named(std::string_view name, const debug::Line& here) const {
+  const auto namesakes = variables_.find({here.function, name});
+  if (namesakes == variables_.end()) return nullptr;
+  const debug::Variable* visible = nullptr;
+  for (const debug::Variable* variable : namesakes->second) {
+    if (variable->line > here.line && !variable->is_parameter) continue;
+    if (visible == nullptr || here.line <= variable->last_use || here.line > visible->last_use)
+      visible = variable;
+  }
+  return visible;
+}
+
 std::vector<const debug::Variable*> Values::locals_in(Scope scope) const {
   const debug::Line* here = map_.line_at(scope.pc);
   if (here == nullptr) return {};
   std::vector<const debug::Variable*> locals;
-  for (const debug::Variable& variable : map_.info().variables) {
-    if (variable.function == here->function) locals.push_back(&variable);
+  for (auto next = variables_.lower_bound({here->function, ""});
+       next != variables_.end() && next->first.first == here->function; ++next) {
+    if (const auto* local = local_named(next->first.second, *here)) locals.push_back(local);
   }
-  std::ranges::stable_sort(locals, {}, &debug::Variable::line);
-  std::vector<const debug::Variable*> visible;
-  for (const debug::Variable* variable : locals) {
-    if (variable->line > here->line && !variable->is_parameter) continue;
-    const auto earlier = std::ranges::find(visible, variable->name, &debug::Variable::name);
-    if (earlier == visible.end()) {
-      visible.push_back(variable);
-    } else if (here->line <= variable->last_use || here->line > (*earlier)->last_use) {
-      *earlier = variable;
-    }
-  }
-  return visible;
+  const debug::Variable* first = map_.info().variables.data();
+  std::ranges::sort(locals, {}, [&](auto* each) { return std::pair(each->line, each - first); });
+  return locals;
 }
 
 Value Values::value_of(const debug::Variable& variable, Scope scope) const {
@@ -100,17 +112,16 @@ Value Values::value_of(const debug::Variable& variable, Scope scope) const {
 }
 
 Value Values::named(std::string_view name, Scope scope) {
-  const std::vector<const debug::Variable*> locals = locals_in(scope);
-  if (const auto local = std::ranges::find(locals, name, &debug::Variable::name);
-      local != locals.end())
-    return value_of(**local, scope);
   const debug::Line* here = map_.line_at(scope.pc);
-  const debug::Variable* global = nullptr;
-  for (const debug::Variable& variable : map_.info().variables) {
-    if (variable.name != name || variable.function != kNone) continue;
-    if (global == nullptr || (here != nullptr && variable.file == here->file)) global = &variable;
+  if (const debug::Variable* local = here != nullptr ? local_named(name, *here) : nullptr)
+    return value_of(*local, scope);
+  if (const auto globals = variables_.find({kNone, name}); globals != variables_.end()) {
+    const debug::Variable* global = globals->second.front();
+    for (const debug::Variable* variable : globals->second) {
+      if (here != nullptr && variable->file == here->file) global = variable;
+    }
+    return value_of(*global, scope);
   }
-  if (global != nullptr) return value_of(*global, scope);
   const auto object = std::ranges::find(map_.info().objects, name, &debug::Object::name);
   if (object == map_.info().objects.end())
     throw InputError(fmt::format("No symbol \"{}\" in current context.", name));
@@ -183,7 +194,7 @@ std::string Values::why_unknown(const Value& object) const {
 std::vector<uint16_t> Values::addresses_of(const Value& object) const {
   if (!object.is_object) throw InputError("That value is not in memory.");
   std::vector<uint16_t> addresses;
-  for (uint32_t byte = 0; byte < std::min(size_of(object), 0x10000U); ++byte) {
+  for (uint32_t byte = 0; byte < std::min(size_of(object), kMemorySize); ++byte) {
     if (const auto address = address_of_byte(object, byte)) addresses.push_back(*address);
   }
   return addresses;
@@ -288,6 +299,40 @@ std::string Values::scalar_text(const Value& value, char format) const {
   return fmt::format("{} '{}'", text, escaped(bits, '\''));
 }
 
+std::string Values::characters_text(const Value& array) const {
+  std::string text;
+  for (const uint16_t address : addresses_of(array))
+    text += static_cast<char>(machine_->memory[address]);
+  text.erase(text.find_last_not_of('\0') + 1);
+  std::string shown = "\"";
+  for (const char code : text.substr(0, kMostElements)) shown += escaped(code, '"');
+  return shown + (text.size() > kMostElements ? "\"..." : "\"");
+}
+
+bool Values::are_equal(const Value& one, const Value& other) const {
+  const auto byte_at = [&](uint16_t address) { return machine_->memory[address]; };
+  return std::ranges::equal(addresses_of(one), addresses_of(other), {}, byte_at, byte_at);
+}
+
+std::string Values::elements_text(const Value& array, char format, int& room) const {
+  constexpr uint32_t kFewestRepeats = 10;
+  const uint32_t stride = target_size(array);
+  const uint32_t length = stride == 0 ? 0 : std::min(type_of(array).size, kMemorySize) / stride;
+  const auto element = [&](uint32_t index) {
+    return part_of(array, {"", type_of(array).target, index * stride});
+  };
+  std::string text = "{";
+  for (uint32_t index = 0; index < length;) {
+    if (room <= 0) return text + "...}";
+    uint32_t run = 1;
+    while (index + run < length && are_equal(element(index), element(index + run))) ++run;
+    text += (index == 0 ? "" : ", ") + text_within(element(index), format, room);
+    if (run >= kFewestRepeats) text += fmt::format(" <repeats {} times>", run);
+    index += run >= kFewestRepeats ? run : 1;
+  }
+  return text + "}";
+}
+
 std::string Values::text_within(const Value& value, char format, int& room) const {
   const debug::Type& type = type_of(value);
   --room;
@@ -297,27 +342,18 @@ std::string Values::text_within(const Value& value, char format, int& room) cons
   if (type.kind != Kind::array && type.kind != Kind::record) return scalar_text(value, format);
   if (value.scattered != nullptr && value.scattered->pieces.empty()) return why_unknown(value);
 
-  const uint32_t stride = type.kind == Kind::array ? target_size(value) : 0;
-  if (stride == 1 && is_plain_char(types_[type.target]) && format == 0 &&
-      value.scattered == nullptr) {
-    std::string text;
-    for (const uint16_t address : addresses_of(value))
-      text += static_cast<char>(machine_->memory[address]);
-    text.erase(text.find_last_not_of('\0') + 1);
-    std::string shown = "\"";
-    for (const char code : text.substr(0, kMostElements)) shown += escaped(code, '"');
-    return shown + (text.size() > kMostElements ? "\"..." : "\"");
+  if (type.kind == Kind::array) {
+    const bool is_text =
+        is_plain_char(types_[type.target]) && format == 0 && value.scattered == nullptr;
+    return is_text ? characters_text(value) : elements_text(value, format, room);
   }
-  std::string text = "{";
-  for (uint32_t index = 0; index < (stride != 0 ? type.size / stride : type.members.size());
-       ++index) {
-    if (room <= 0) return text + "...}";
-    const debug::Member part =
-        stride != 0 ? debug::Member{"", type.target, index * stride} : type.members[index];
-    text += (index == 0 ? "" : ", ") + (part.name.empty() ? "" : part.name + " = ");
-    text += text_within(part_of(value, part), format, room);
+  std::string text;
+  for (const debug::Member& member : type.members) {
+    if (room <= 0) return "{" + text + "...}";
+    text += (text.empty() ? "" : ", ") + (member.name.empty() ? "" : member.name + " = ");
+    text += text_within(part_of(value, member), format, room);
   }
-  return text + "}";
+  return "{" + text + "}";
 }
 
 std::string Values::text_of(const Value& value, char format) const {

@@ -61,6 +61,7 @@ class Values {
 
  private:
   uint32_t add(debug::Type type);
+  const debug::Variable* local_named(std::string_view name, const debug::Line& here) const;
   uint32_t size_of(const Value& value) const;
   const debug::Piece* locate(const Value& object, int64_t& offset) const;
   std::optional<uint16_t> address_of_byte(const Value& object, uint32_t byte) const;
@@ -70,11 +71,18 @@ class Values {
                                    unsigned depth) const;
   std::string scalar_text(const Value& value, char format) const;
   std::string pointer_text(const Value& value, uint16_t address) const;
+  bool are_equal(const Value& one, const Value& other) const;
+  std::string characters_text(const Value& array) const;
+  std::string elements_text(const Value& array, char format, int& room) const;
   std::string text_within(const Value& value, char format, int& room) const;
 
   const SourceMap& map_;
   Machine* machine_ = nullptr;
   std::deque<debug::Type> types_;  // the program's, and those that expressions have made
+  std::map<debug::Type, uint32_t> type_numbers_;
+  std::map<std::string_view, uint32_t> type_names_;
+  // By function and name, in the order of the source.
+  std::map<std::pair<uint32_t, std::string_view>, std::vector<const debug::Variable*>> variables_;
   uint32_t integer_type_ = 0, byte_type_ = 0, code_type_ = 0;
 };
 

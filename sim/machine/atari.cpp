@@ -13,8 +13,8 @@ constexpr uint64_t kFrameCycles = uint64_t{114} * 262;
 
 constexpr uint16_t kDosVector = 0x000A, kFirstRomAddress = 0xD800;
 constexpr uint16_t kCioEntry = 0xE456;
-constexpr uint16_t kLoaderEntry =
-    0xE453;  // where an init routine returns to; any unused ROM would do
+// Where an init routine returns to. Any unused ROM would do.
+constexpr uint16_t kLoaderEntry = 0xE453;
 
 // An I/O control block, of which X picks one.
 constexpr uint16_t kFirstBlock = 0x0340, kCommand = 2, kStatus = 3, kBuffer = 4, kLength = 8;

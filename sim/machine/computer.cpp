@@ -15,13 +15,21 @@ static constexpr uint64_t kLongestInstruction = 8;
 
 Computer::Computer(const Settings& settings)
     : settings_(settings), irq_alarm_(settings.irq, 0), nmi_alarm_(settings.nmi, 1) {
+  course_.marks = marks_;
+  course_.notice = [this](Access access, uint16_t instruction) {
+    instruction_ = instruction;
+    return notice(access);
+  };
   mark(kWatchedWrite, kOutputPort, kTimerPort);
+  if (settings.console) mark(kWatchedWrite, *settings.console, *settings.console);
+  for (const AddressRange range : settings.logged_writes)
+    mark(kWatchedWrite, range.first, range.last);
   raise_interrupts();
 }
 
 void Computer::mark(Mark mark, uint16_t first, uint16_t last) {
   for (unsigned address = first; address <= last; ++address) marks_[address] |= mark;
-  watches_reads_ |= mark == kWatchedRead;
+  course_.notices_reads |= mark == kWatchedRead;
   if (mark == kRom && settings_.stops_at_rom_write) this->mark(kWatchedWrite, first, last);
 }
 
@@ -30,16 +38,37 @@ Outcome Computer::run() {
   return run(nobody, {});
 }
 
-void Computer::hurry() {
+// An IRQ that is masked can wait, since a sprint never clears I.
+bool Computer::can_sprint() const {
   const auto& cpu = machine_.cpu;
-  const bool has_interrupt = cpu.interrupt_due || machine_.irq_line || machine_.nmi_waiting;
-  if (outcome_ || has_interrupt || cpu.is_jammed || watches_reads_) return;
-  const uint64_t quiet_until = next_interrupt_ - std::min(next_interrupt_, kLongestInstruction);
-  while (const auto write = sprint(machine_, marks_, std::min(next_event_, quiet_until))) {
-    instruction_ = write->instruction;
-    notice(write->access);
-    if (outcome_) return;
-  }
+  const bool has_interrupt =
+      cpu.interrupt_due || machine_.nmi_waiting || (machine_.irq_line && !cpu.registers.i);
+  return !outcome_ && !has_interrupt && !cpu.is_jammed;
+}
+
+uint64_t Computer::quiet_until() const {
+  return std::min(next_event_, next_interrupt_ - std::min(next_interrupt_, kLongestInstruction));
+}
+
+void Computer::hurry() {
+  if (!can_sprint()) return;
+  course_.limit = quiet_until();
+  sprint(machine_, course_);
+}
+
+std::optional<Executed> Computer::run_to_jump(uint64_t* cycles_by_address) {
+  constexpr uint64_t kLongest = 1 << 20;  // a loop of branches must not hold on to the caller
+  if (!can_sprint()) return std::nullopt;
+  course_.limit = std::min(quiet_until(), machine_.cycles + kLongest);
+  course_.stops_after_jumps = true;
+  course_.cycles_by_address = cycles_by_address;
+  const std::optional<Executed> last = sprint(machine_, course_);
+  if (last) instruction_ = last->address;
+  return last;
+}
+
+void Computer::observe(uint16_t address, Mark mark, bool is_wanted) {
+  marks_[address] = is_wanted ? marks_[address] | mark : marks_[address] & ~mark;
 }
 
 void Computer::raise_interrupts() {
@@ -146,22 +175,38 @@ bool Computer::intervene() {
   return true;
 }
 
+bool Computer::notice(Access access) {
+  if (is_marked(access.address, access.is_write ? kWatchedWrite : kWatchedRead)) {
+    on_access(access);
+    notice_ports(access);
+    if (access.is_write) serve_write(access);
+  }
+  if (!is_marked(access.address, access.is_write ? kObservedWrite : kObservedRead))
+    return outcome_.has_value();
+  on_observed(access);
+  return true;
+}
+
 // A write is the last cycle of its instruction, but for the dummy one before a modified byte.
-void Computer::notice(Access access) {
-  on_access(access);
-  notice_ports(access);
-  if (access.is_dummy || !access.is_write) return;
-  if (access.address == kOutputPort) put(access.value);
-  if (access.address == kExitPort) finish(Outcome::End::exited, access.value);
-  if (access.address == kTimerPort) {
+void Computer::serve_write(Access access) {
+  const uint16_t address = access.address;
+  const auto is_in = [&](AddressRange range) { return range.contains(address); };
+  if (std::ranges::any_of(settings_.logged_writes, is_in)) {
+    fmt::print(settings_.log, "cycle {}: ${:04X} = ${:02X}, by ${:04X}\n", machine_.cycles, address,
+               access.value, instruction_);
+  }
+  if (access.is_dummy) return;
+  if (address == kOutputPort || address == settings_.console) {
+    put(access.value);
+  } else if (address == kExitPort) {
+    finish(Outcome::End::exited, access.value);
+  } else if (address == kTimerPort) {
     stop_timer();
     if (access.value != 0) timer_started_at_ = machine_.cycles;
-  }
-  const bool is_port = access.address >= kOutputPort && access.address <= kTimerPort;
-  if (settings_.stops_at_rom_write && is_marked(access.address, kRom) && !is_port) {
+  } else if (settings_.stops_at_rom_write && is_marked(address, kRom)) {
     finish(Outcome::End::crashed, 0,
            fmt::format("write of ${:02X} to ROM at ${:04X}, by the instruction at ${:04X}",
-                       access.value, access.address, instruction_));
+                       access.value, address, instruction_));
   }
 }
 

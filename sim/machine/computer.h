@@ -19,6 +19,9 @@ struct Settings {
   Schedule irq, nmi;
   std::vector<Port> ports;
   bool stops_at_rom_write = false;
+  std::optional<uint16_t> console;  // a device whose writes are output too
+  std::vector<AddressRange> logged_writes;
+  std::FILE* log = stderr;
 };
 
 struct Outcome {
@@ -46,6 +49,8 @@ struct Observer {
 // Runs one program, once.
 class Computer {
  public:
+  Computer(const Computer&) = delete;
+  Computer& operator=(const Computer&) = delete;
   virtual ~Computer() = default;
 
   Outcome run();
@@ -59,7 +64,7 @@ class Computer {
   // Much faster: the observer hears of the instructions at these addresses, and of a few others.
   template <std::derived_from<Observer> O>
   Outcome run(O& observer, std::span<const uint16_t> instructions) {
-    for (const uint16_t address : instructions) marks_[address] |= kObserved;
+    for (const uint16_t address : instructions) observe(address, kObserved);
     for (hurry(); !outcome_; hurry()) step(observer);
     return std::move(*outcome_);
   }
@@ -73,7 +78,7 @@ class Computer {
     uint16_t latest_address = 0;
     RamBus bus(machine_, [&](Access access) {
       latest_address = access.address;
-      if (is_marked(access.address, access.is_write ? kWatchedWrite : kWatchedRead)) notice(access);
+      if (is_marked(access.address, access.is_write ? kNoticedWrite : kNoticedRead)) notice(access);
       if (machine_.cycles >= next_interrupt_) raise_interrupts();
       observer.after_cycle(access);
     });
@@ -82,6 +87,15 @@ class Computer {
     if (is_interrupted) acknowledge(latest_address);
   }
 
+  // Goes on at speed as far as an observed instruction, or through one that jumps, calls, returns
+  // or makes an observed access. Gives the last that has run, or nothing if the next needs a step.
+  std::optional<Executed> run_to_jump(uint64_t* cycles_by_address);
+
+  void observe(uint16_t address, Mark mark, bool is_wanted = true);
+  bool is_marked(uint16_t address, uint8_t marks) const { return (marks_[address] & marks) != 0; }
+  std::function<void(Access)> on_observed;
+
+  uint16_t latest_instruction() const { return instruction_; }
   const Machine& machine() const { return machine_; }
   Machine& machine() { return machine_; }
   const std::optional<Outcome>& outcome() const { return outcome_; }
@@ -91,7 +105,6 @@ class Computer {
 
   // Both ends belong to it.
   void mark(Mark mark, uint16_t first, uint16_t last);
-  bool is_marked(uint16_t address, Mark mark) const { return (marks_[address] & mark) != 0; }
 
   // Both are asked before a trapped instruction. The status is in A, and `serve` gives false
   // if the processor should just go on.
@@ -127,20 +140,24 @@ class Computer {
 
   // Goes on without an observer, for as long as nothing needs attention.
   void hurry();
+  bool can_sprint() const;
+  uint64_t quiet_until() const;
   // Gives false if the processor should just go on.
   bool intervene();
   void start_ports();
   void raise_interrupts();
   void acknowledge(uint16_t latest_address);
   void pass_frames();
-  void notice(Access access);
+  // Gives whether a sprint must end.
+  bool notice(Access access);
+  void serve_write(Access access);
   void notice_ports(Access access);
   void stop_timer();
   void finish(Outcome::End end, uint8_t status, std::string reason = {});
 
   Settings settings_;
   std::vector<uint8_t> marks_ = std::vector<uint8_t>(machine_.memory.size());
-  bool watches_reads_ = false;
+  Course course_;
   std::vector<size_t> port_reads_;
   Alarm irq_alarm_, nmi_alarm_;
   uint64_t next_interrupt_ = 0;

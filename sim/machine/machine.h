@@ -10,8 +10,10 @@
 
 namespace xcc::sim {
 
+inline constexpr uint32_t kMemorySize = 0x10000;
+
 struct Machine {
-  std::vector<uint8_t> memory = std::vector<uint8_t>(0x10000, kUnsetByte);
+  std::vector<uint8_t> memory = std::vector<uint8_t>(kMemorySize, kUnsetByte);
   cpu::State<cpu::Native> cpu;
   uint64_t cycles = 0;
 

@@ -1,6 +1,7 @@
 // Runs the processor fast for as long as nothing else has to happen.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -8,24 +9,47 @@
 
 namespace xcc::sim {
 
-// What makes an address special. Each has a set of these.
+// What makes an address special. Each has a set of these. The computer traps and watches, and a
+// debugger or the like observes.
 enum Mark : uint8_t {
-  kTrapped = 1,   // the computer looks at an instruction here before it runs
-  kObserved = 2,  // and so does the observer
+  kTrapped = 1,  // this and the next are for an instruction, before it runs
+  kObserved = 2,
   kWatchedRead = 4,
   kWatchedWrite = 8,
-  kRom = 16,
+  kObservedRead = 16,
+  kObservedWrite = 32,
+  kRom = 64,
 };
 
-struct WatchedWrite {
-  uint16_t instruction = 0;
-  Access access;
+inline constexpr uint8_t kNoticedRead = kWatchedRead | kObservedRead,
+                         kNoticedWrite = kWatchedWrite | kObservedWrite;
+
+struct Course {
+  std::span<const uint8_t> marks;
+  uint64_t limit = 0;  // no instruction begins from this cycle on
+  // Called at the end of the cycle of a marked access. Gives true to stop after that instruction.
+  std::function<bool(Access, uint16_t instruction)> notice;
+
+  // Any of these costs about two fifths of the speed.
+  bool notices_reads = false;
+  bool stops_after_jumps = false;  // and after calls, returns and all else that can raise S
+  uint64_t* cycles_by_address = nullptr;
 };
 
-// Stops before a trapped, observed or undocumented instruction or a BRK, once `limit` cycles have
-// passed, or after an instruction whose last cycle is a watched write, which it gives. It takes no
-// interrupts, and does not look for watched reads.
-std::optional<WatchedWrite> sprint(Machine& machine, std::span<const uint8_t> marks,
-                                   uint64_t limit);
+struct Executed {
+  uint16_t address = 0;
+  cpu::Op op = cpu::Op::nop;
+};
+
+// A sprint takes no interrupts, so it leaves to the caller whatever could let one in.
+constexpr bool needs_a_step(cpu::Opcode opcode) {
+  using enum cpu::Op;
+  const cpu::Op op = opcode.op;
+  return !opcode.is_documented || op == brk || op == cli || op == plp || op == rti;
+}
+
+// Stops before an instruction that is trapped or observed, or needs a step. Gives the last one that
+// it has run, if any.
+std::optional<Executed> sprint(Machine& machine, const Course& course);
 
 }  // namespace xcc::sim

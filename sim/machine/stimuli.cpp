@@ -64,31 +64,43 @@ std::optional<uint64_t> parse_number(std::string_view text) {
   return number;
 }
 
+static uint64_t number_up_to(uint64_t most, std::string_view flag, std::string_view word) {
+  const std::optional<uint64_t> value = parse_number(word);
+  if (!value || *value > most)
+    throw UsageError(fmt::format("{}: '{}' is not a number from 0 to {}", flag, word, most));
+  return *value;
+}
+
+uint16_t parse_address(std::string_view flag, std::string_view text) {
+  return number_up_to(UINT16_MAX, flag, text);
+}
+
+AddressRange parse_range(std::string_view flag, std::string_view text) {
+  const size_t dots = text.find("..");
+  const uint16_t first = parse_address(flag, text.substr(0, dots));
+  if (dots == std::string_view::npos) return {first, first};
+  const uint16_t last = parse_address(flag, text.substr(dots + 2));
+  if (last < first) throw UsageError(fmt::format("{}: '{}' ends before it starts", flag, text));
+  return {first, last};
+}
+
 Port parse_port(std::string_view text) {
-  const auto refuse = [&](std::string_view why) {
-    return UsageError(fmt::format("--port {}: {}", text, why));
-  };
-  const auto number = [&](std::string_view word, uint64_t most) {
-    const std::optional<uint64_t> value = parse_number(word);
-    if (!value || *value > most)
-      throw refuse(fmt::format("'{}' is not a number from 0 to {}", word, most));
-    return *value;
-  };
+  const std::string flag = fmt::format("--port {}", text);
   const size_t equals = text.find('=');
-  if (equals == std::string_view::npos) throw refuse("expected ADDRESS=VALUES");
-  Port port{static_cast<uint16_t>(number(text.substr(0, equals), UINT16_MAX))};
+  if (equals == std::string_view::npos) throw UsageError(flag + ": expected ADDRESS=VALUES");
+  Port port{parse_address(flag, text.substr(0, equals))};
   std::string_view rest = text.substr(equals + 1);
   port.starts_again = rest.ends_with(",...");
   if (port.starts_again) rest.remove_suffix(4);
   if (rest.starts_with('@')) {
     const std::string bytes = read_file(std::string(rest.substr(1)));
-    if (bytes.empty()) throw refuse("the file is empty");
+    if (bytes.empty()) throw UsageError(flag + ": the file is empty");
     port.values.assign(bytes.begin(), bytes.end());
     return port;
   }
   for (size_t first = 0, comma = 0; comma != std::string_view::npos; first = comma + 1) {
     comma = rest.find(',', first);
-    port.values.push_back(number(rest.substr(first, comma - first), UINT8_MAX));
+    port.values.push_back(number_up_to(UINT8_MAX, flag, rest.substr(first, comma - first)));
   }
   return port;
 }

@@ -1,4 +1,4 @@
-// What the world outside does to a running program: interrupts, and the values of input ports.
+// What the world outside does to a running program: interrupts, and the devices on its bus.
 #pragma once
 
 #include <cstdint>
@@ -45,10 +45,22 @@ struct Port {
   uint8_t value_after(size_t reads) const;
 };
 
+struct AddressRange {
+  uint16_t first = 0, last = 0;
+  bool contains(uint16_t address) const { return first <= address && address <= last; }
+};
+
 // In decimal, or in hexadecimal after $ or 0x.
 std::optional<uint64_t> parse_number(std::string_view text);
 
-// ADDRESS=VALUE,VALUE or ADDRESS=@FILE. A last value of "..." starts again. Throws UsageError.
+// These throw UsageError, which names the flag.
+
+uint16_t parse_address(std::string_view flag, std::string_view text);
+
+// ADDRESS or FIRST..LAST
+AddressRange parse_range(std::string_view flag, std::string_view text);
+
+// ADDRESS=VALUE,VALUE or ADDRESS=@FILE. A last value of "..." starts again.
 Port parse_port(std::string_view text);
 
 }  // namespace xcc::sim

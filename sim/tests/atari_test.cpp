@@ -158,7 +158,7 @@ TEST(Sprint, EveryOpcodeEndsAsItsStepDoes) {
   Machine sprinted = stepped;
   for (unsigned round = 0; round < 256 * 200; ++round) {
     const cpu::Opcode opcode = cpu::opcodes()[round % 256];
-    if (!opcode.is_documented || opcode.op == cpu::Op::brk) continue;
+    if (needs_a_step(opcode)) continue;
     auto& r = stepped.cpu.registers;
     for (uint8_t* byte : {&r.a, &r.x, &r.y, &r.s}) *byte = random();
     r.set_status(random());
@@ -167,9 +167,30 @@ TEST(Sprint, EveryOpcodeEndsAsItsStepDoes) {
     stepped.memory[pc] = sprinted.memory[pc] = round % 256;
     RamBus bus(stepped, [](Access /*access*/) {});
     cpu::Processor(stepped.cpu, bus).step();
-    sprint(sprinted, no_marks, sprinted.cycles + 1);
+    sprint(sprinted, {no_marks, sprinted.cycles + 1, {}, round / 256 % 2 == 0});
     ASSERT_EQ(trace_line(sprinted), trace_line(stepped)) << "opcode " << round % 256;
     ASSERT_TRUE(sprinted.memory == stepped.memory) << "opcode " << round % 256;
+  }
+}
+
+// Dummy reads use up values, and RTI, PLP and CLI let in an IRQ that has waited.
+TEST(Sprint, PortsAndWaitingInterruptsAreAsInSteps) {
+  const Bytes sei{0x78}, cli{0x58}, php{0x08}, plp{0x28}, rti{0x40}, zero_x{0xA2, 0};
+  const Bytes echo = at(0xAD, 0xD000) + at(0x8D, kOutputPort);
+  const Bytes loop = zero_x + php + sei + echo + at(0xFE, 0xD000) + at(0x9D, 0xD000) + echo + plp +
+                     sei + echo + echo + echo + cli + at(0x4C, 0x2000);
+  const Image image{
+      {{0x2000, loop}, {0x3000, poke(kOutputPort, '!') + rti}, {cpu::kIrqVector, {0x00, 0x30}}},
+      0x2000};
+  for (uint64_t period = 15; period < 200; ++period) {
+    const Settings settings{.max_cycles = 2000,
+                            .irq = {.period = period},
+                            .ports = {parse_port("$D000=65,66,67,68,69,...")}};
+    Observer every_step;
+    const Outcome stepped = Atari(image, settings).run(every_step);
+    const Outcome sprinted = run_atari(image, settings);
+    ASSERT_EQ(sprinted.output, stepped.output) << period;
+    ASSERT_EQ(sprinted.reason, stepped.reason) << period;
   }
 }
 

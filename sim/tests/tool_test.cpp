@@ -57,6 +57,16 @@ TEST(SimulatorTool, RaisesInterruptsAndScriptsPorts) {
   EXPECT_EQ(simulate("--stop-on-rom-write", read).status, 70);
 }
 
+TEST(SimulatorTool, ShowsWhatIsWrittenToDevices) {
+  const std::string write = program({0xA9, 'A', 0x8D, 0x00, 0xD0, 0xEE, 0x01, 0xD0, 0x60});
+  EXPECT_EQ(simulate("--console 0xD000", write).output, "A");
+  EXPECT_EQ(simulate("--log-writes 0xD000..0xD001", write).errors,
+            "cycle 6: $D000 = $41, by $2002\ncycle 11: $D001 = $A5, by $2005\n"
+            "cycle 12: $D001 = $A6, by $2005\n");
+  for (const char* wrong : {"--console 65536", "--log-writes 2..1", "--log-writes 1.."})
+    EXPECT_EQ(simulate(wrong, write).status, 2) << wrong;
+}
+
 TEST(SimulatorTool, TakesDebuggerCommandsFromStandardInput) {
   const std::string script = testing::TempDir() + "xcc-sim-tool-test.commands";
   write_file(script, "\xEF\xBB\xBF# set A\r\nBREAK *0x2002\r\n\r\nrun\r\nset $a = $a + 1\r\nc");

@@ -1,4 +1,6 @@
+// xcc-sim-6502: runs a program, plainly or under the trace, the debugger or the profiler.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <filesystem>
 
@@ -37,6 +39,27 @@ static void add_schedule(CLI::App& app, const std::string& flag, std::string_vie
              help("at random, N cycles apart on average"));
 }
 
+static void add_devices(CLI::App& app, std::vector<std::string>& ports, sim::Settings& settings) {
+  app.add_option("--port", ports, "Give the values of reads in turn: 1,2,3 or 1,2,... or @FILE")
+      ->option_text("ADDRESS=VALUES")
+      ->allow_extra_args(false);
+  app.add_option_function<std::string>(
+         "--console",
+         [&](const std::string& text) { settings.console = sim::parse_address("--console", text); },
+         "Output the bytes that are written there")
+      ->option_text("ADDRESS");
+  const auto log = [&](const std::vector<std::string>& ranges) {
+    for (const std::string& text : ranges)
+      settings.logged_writes.push_back(sim::parse_range("--log-writes", text));
+  };
+  app.add_option_function<std::vector<std::string>>("--log-writes", log,
+                                                    "Show each write there on standard error")
+      ->option_text("ADDRESS[..ADDRESS]")
+      ->allow_extra_args(false);
+  app.add_flag("--stop-on-rom-write", settings.stops_at_rom_write,
+               "Stop with status 70 at a write to ROM");
+}
+
 namespace {
 
 struct Request {
@@ -60,12 +83,7 @@ static std::optional<Request> parse(int argc, char** argv) {
   add_schedule(app, "--irq", "IRQ", settings.irq);
   add_schedule(app, "--nmi", "NMI", settings.nmi);
   add_number(app, "--seed", settings.irq.seed, 0, "Seed the random interrupts");
-  app.add_option("--port", request.ports,
-                 "Give the values of reads in turn: 1,2,3 or 1,2,... or @FILE")
-      ->option_text("ADDRESS=VALUES")
-      ->allow_extra_args(false);
-  app.add_flag("--stop-on-rom-write", settings.stops_at_rom_write,
-               "Stop with status 70 at a write to ROM");
+  add_devices(app, request.ports, settings);
   auto* trace = app.add_flag("--trace", request.trace, "Show each instruction on standard error");
   auto* debugger =
       app.add_flag("--debug", request.debug, "Take debugger commands from standard input")
@@ -113,12 +131,14 @@ static std::optional<sim::Outcome> run(const Request& request, const Image& imag
   if (request.trace) return sim::run_traced(*computer, *map, stderr);
   const sim::Profile profile = sim::run_profiled(*computer, *map, request.path);
   std::fflush(stdout);
-  write_file(request.profile, profile.callgrind);
   fmt::print(stderr, "{}", profile.table);
+  write_file(request.profile, profile.callgrind);
   return profile.outcome;
 }
 
 static int simulate(Request request) {
+  // A call of the system for each line would take most of the time.
+  if (request.trace && isatty(STDERR_FILENO) == 0) std::setvbuf(stderr, nullptr, _IOFBF, BUFSIZ);
   Image image;
   std::optional<sim::SourceMap> map;
   try {
