@@ -1,6 +1,8 @@
 find_package(SQLite3 REQUIRED)
 xcc_component(fuzz USES compiler sim SQLite::SQLite3)
 xcc_loads_passes(xcc-fuzz)
+# A campaign knows by this which build checked its seeds.
+target_link_options(xcc-fuzz PRIVATE LINKER:--build-id)
 
 # The text that stands for Csmith's header: ours, then the integer part of its safe_math.h. That
 # guards 8- and 16-bit shifts against counts from 32, which is too late for a 16-bit int.

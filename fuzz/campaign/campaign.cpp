@@ -16,15 +16,18 @@
 #include "fuzz/campaign/folder.h"
 #include "fuzz/campaign/store.h"
 #include "fuzz/support/child.h"
+#include "fuzz/support/words.h"
+#include "fuzz/triage/reduce.h"
 #include "semantics/support/error.h"
 
 namespace xcc::fuzz {
 namespace {
 
 using End = Child::Result::End;
-using Kind = Finding::Kind;
 
-bool is_bug(const Finding& finding) { return finding.kind != Kind::slower; }
+constexpr const char* kClearLine = "\r\33[K";
+
+bool is_endless(SeedRange seeds) { return seeds.last == UINT32_MAX; }
 
 // Its first second and its length. Periods lengthen as a run goes on, so that they stay few.
 std::string period_of(std::time_t start, std::time_t now) {
@@ -48,16 +51,11 @@ class Coordinator {
         log_(log),
         store_(campaign.folder, Store::If::missing_create),
         folder_(campaign.folder) {
-    Records earlier = store_.load();
-    done_ = earlier.done[campaign.plan];
-    for (const Finding& example : earlier.examples) {
-      if (!example.reduced_program.empty()) causes_.insert(cause_of(example));
-    }
-    for (const Finding& example : earlier.examples) meet(example);
-    if (campaign.seeds) next_seed_ = campaign.seeds->first;
+    for (const auto& entry : store_.best_examples()) meet(entry.second);
   }
 
   void run() {
+    if (campaign_.seeds) take_up(*campaign_.seeds);
     if (!folder_.set_space_aside())
       trouble_ = fmt::format("the disk of '{}' is full", campaign_.folder);
     while (!campaign_.is_stopped() && !(campaign_.stops_at_first_bug && has_found_bug_)) {
@@ -69,19 +67,35 @@ class Coordinator {
       show_progress();
     }
     workers_.clear();
-    if (campaign_.is_on_terminal) log_ << "\r\33[K";
+    if (campaign_.is_on_terminal) log_ << kClearLine;
     if (!save() && !save()) throw InputError(trouble_);
+    if (campaign_.is_stopped()) say("xcc-fuzz: stopped; the same command resumes");
   }
 
  private:
   void say(const std::string& line) {
-    log_ << (campaign_.is_on_terminal ? "\r\33[K" : "") << line << '\n' << std::flush;
+    log_ << (campaign_.is_on_terminal ? kClearLine : "") << line << '\n' << std::flush;
+  }
+
+  // Says what the user might not expect.
+  void take_up(SeedRange seeds) {
+    next_seed_ = seeds.first;
+    done_earlier_ = store_.count_seeds(seeds, campaign_.plan);
+    if (done_earlier_ != 0) {
+      say(fmt::format("xcc-fuzz: leaving out {}, done before", counted(done_earlier_, "seed")));
+    } else if (const auto plans = store_.count_seeds_by_plan();
+               plans.size() > plans.count(campaign_.plan)) {
+      say("xcc-fuzz: the build of xcc or the options have changed, so no seed is left out");
+    }
+    if (is_endless(seeds))
+      say(fmt::format("xcc-fuzz: running until Ctrl-C, with the results in '{}'",
+                      campaign_.folder));
   }
 
   // Gives whether its cause is new.
   bool meet(const Finding& example) {
     const bool is_new = causes_.insert(cause_of(example)).second;
-    if (is_new && campaign_.reduce && is_bug(example)) unreduced_.push_back(example);
+    if (is_new && campaign_.reduce && awaits_reduction(example)) unreduced_.push_back(example);
     return is_new;
   }
 
@@ -96,17 +110,16 @@ class Coordinator {
     if (!unreduced_.empty()) {
       start({}, [&] {
         Judgement result;
-        {
-          const Stopwatch stopwatch(result.tallies, "reducing");
-          result.findings = {campaign_.reduce(unreduced_.front())};
-        }
+        result.findings = {timed(result.tallies, "reducing",
+                                 [&] { return campaign_.reduce(unreduced_.front()); })};
         return result;
       });
       unreduced_.pop_front();
       return true;
     }
-    const uint64_t seed = done_.first_missing_from(next_seed_);
-    if (!campaign_.seeds || seed > campaign_.seeds->last) return false;
+    if (!campaign_.seeds) return false;
+    const uint64_t seed = store_.first_missing_from(next_seed_, campaign_.plan);
+    if (seed > campaign_.seeds->last) return false;
     start(seed, [&] { return campaign_.judge(seed); });
     next_seed_ = seed + 1;
     return true;
@@ -134,7 +147,7 @@ class Coordinator {
     } else if (result.end == End::killed) {
       record(seed, {.skipped_because = "was killed"});
     } else {
-      record(seed, {.findings = {{.kind = Kind::crash,
+      record(seed, {.findings = {{.kind = Finding::Kind::crash,
                                   .stage = "xcc-fuzz",
                                   .detail = result.text,
                                   .file_name = fmt::format("seed-{}.txt", *seed)}}});
@@ -142,7 +155,7 @@ class Coordinator {
   }
 
   void count(const std::string& topic, const std::string& name, int64_t more = 1) {
-    unsaved_.tallies[run_][topic][name] = totals_[topic][name] += more;
+    unsaved_.tallies[topic][name] = totals_[topic][name] += more;
   }
 
   void record(std::optional<uint32_t> seed, const Judgement& judgement) {
@@ -150,10 +163,12 @@ class Coordinator {
       for (const auto& [name, more] : counts) count(topic, name, more);
     }
     for (const Finding& finding : judgement.findings) unsaved_.examples.push_back(finding);
-    if (!seed) return;
+    if (!seed) {
+      const Finding& reduced = judgement.findings.at(0);
+      return say(describe_reduction(path_of(reduced), reduced, reduced.reduced_program));
+    }
 
-    done_.add(SeedRange{*seed, *seed});
-    unsaved_.done[campaign_.plan].add(SeedRange{*seed, *seed});
+    unsaved_.seeds.push_back(*seed);
     if (!judgement.cycles.empty()) unsaved_.cycles[judgement.digest] = judgement.cycles;
     ++finished_;
     troubles_in_a_row_ = 0;
@@ -164,16 +179,19 @@ class Coordinator {
     for (const Finding& finding : judgement.findings) {
       count(topic::kCauses, cause_of(finding));
       has_found_bug_ |= is_bug(finding);
-      if (meet(finding))
-        say(fmt::format("{}/{}: {}", campaign_.folder, finding.file_name, cause_of(finding)));
+      if (meet(finding)) say(path_of(finding) + ": " + cause_of(finding));
     }
+  }
+
+  std::string path_of(const Finding& example) const {
+    return campaign_.folder + "/" + shortest_file(example);
   }
 
   // What cannot be saved stays in hand, and the next try has the reserve to use.
   bool save() {
     if (unsaved_.tallies.empty()) return true;
     try {
-      store_.absorb(unsaved_);
+      store_.absorb(campaign_.plan, run_, unsaved_);
       unsaved_ = {};
       return true;
     } catch (const InputError& error) {
@@ -205,13 +223,13 @@ class Coordinator {
     if (!campaign_.seeds || now - shown_ < (campaign_.is_on_terminal ? 1 : kSecondsBetweenLogLines))
       return;
     shown_ = now;
-    const auto [first, last] = *campaign_.seeds;
-    log_ << fmt::format("{}{}{} seeds, {:.1f} a second, {} findings{}",
-                        campaign_.is_on_terminal ? "\r\33[K" : "", done_.count({first, last}),
-                        last == UINT32_MAX ? "" : fmt::format(" of {}", uint64_t{last} - first + 1),
-                        static_cast<double>(finished_) / static_cast<double>(now - start_),
-                        causes_.size(), campaign_.is_on_terminal ? "" : "\n")
-         << std::flush;
+    const SeedRange seeds = *campaign_.seeds;
+    const std::string line =
+        fmt::format("{}{} seeds, {:.1f} a second, {}", done_earlier_ + finished_,
+                    is_endless(seeds) ? "" : fmt::format(" of {}", seeds.last - seeds.first + 1),
+                    static_cast<double>(finished_) / static_cast<double>(now - start_),
+                    counted(causes_.size(), "finding"));
+    log_ << (campaign_.is_on_terminal ? kClearLine + line : line + "\n") << std::flush;
   }
 
   const Campaign& campaign_;
@@ -221,7 +239,6 @@ class Coordinator {
   const std::time_t start_ = std::time(nullptr);
   const std::string run_ = fmt::format("{}-{:08x}", start_, std::random_device()());
 
-  SeedSet done_;
   uint64_t next_seed_ = 0;
   std::list<Worker> workers_;
   std::set<std::string> causes_;
@@ -233,7 +250,7 @@ class Coordinator {
   std::string trouble_;  // while there is any, no work is started
   unsigned troubles_in_a_row_ = 0;
 
-  uint64_t finished_ = 0;
+  uint64_t done_earlier_ = 0, finished_ = 0;
   std::time_t shown_ = start_;
   int64_t clock_ = microseconds_used();
 };

@@ -7,11 +7,19 @@
 
 namespace xcc::fuzz {
 
+int64_t Database::Row::number(int column) const { return sqlite3_column_int64(statement, column); }
+
+std::string_view Database::Row::text(int column) const {
+  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
+  return bytes == nullptr ? "" : std::string_view(bytes, sqlite3_column_bytes(statement, column));
+}
+
 Database::Database(std::string path) : path_(std::move(path)) {
   constexpr int kMillisecondsToWaitForLocks = 60'000;
   sqlite3* connection = nullptr;
-  const int status = sqlite3_open_v2(path_.c_str(), &connection,
-                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nullptr);
+  const int status =
+      sqlite3_open_v2(path_.c_str(), &connection,
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
   connection_.reset(connection, sqlite3_close);
   if (status != SQLITE_OK) fail();
   sqlite3_busy_timeout(connection, kMillisecondsToWaitForLocks);
@@ -21,40 +29,45 @@ void Database::fail() const {
   throw InputError(fmt::format("cannot use '{}': {}", path_, sqlite3_errmsg(connection_.get())));
 }
 
-static Database::Row read_row(sqlite3_stmt* statement) {
-  Database::Row row(sqlite3_column_count(statement));
-  for (int column = 0; Database::Field & field : row) {
-    field.number = sqlite3_column_int64(statement, column);
-    if (const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, column)))
-      field.text.assign(bytes, sqlite3_column_bytes(statement, column));
-    ++column;
-  }
-  return row;
+sqlite3_stmt* Database::prepared(std::string_view sql) {
+  if (const auto kept = statements_.find(sql); kept != statements_.end()) return kept->second.get();
+  sqlite3_stmt* statement = nullptr;
+  if (sqlite3_prepare_v2(connection_.get(), sql.data(), sql.size(), &statement, nullptr) !=
+      SQLITE_OK)
+    fail();
+  statements_[std::string(sql)].reset(statement, sqlite3_finalize);
+  return statement;
 }
 
-std::vector<Database::Row> Database::run(const std::string& sql,
-                                         std::initializer_list<Argument> arguments) {
-  std::shared_ptr<sqlite3_stmt>& kept = statements_[sql];
-  sqlite3_stmt* statement = kept.get();
-  if (statement == nullptr) {
-    if (sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &statement, nullptr) != SQLITE_OK)
-      fail();
-    kept.reset(statement, sqlite3_finalize);
-  }
-  for (int place = 1; const Argument& argument : arguments) {
+void Database::for_each(std::string_view sql, Arguments arguments,
+                        const std::function<void(const Row&)>& take) {
+  const Row row{prepared(sql)};
+  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> resetter(row.statement,
+                                                                       sqlite3_reset);
+  for (int place = 1; const auto& argument : arguments) {
     if (const auto* text = std::get_if<std::string_view>(&argument)) {
-      sqlite3_bind_text(statement, place++, text->data(), text->size(), SQLITE_TRANSIENT);
+      sqlite3_bind_text(row.statement, place++, text->data(), text->size(), SQLITE_STATIC);
     } else {
-      sqlite3_bind_int64(statement, place++, std::get<int64_t>(argument));
+      sqlite3_bind_int64(row.statement, place++, std::get<int64_t>(argument));
     }
   }
-  std::vector<Row> rows;
-  while (sqlite3_step(statement) == SQLITE_ROW) rows.push_back(read_row(statement));
-  if (sqlite3_reset(statement) != SQLITE_OK) fail();
-  return rows;
+  int status = 0;
+  while ((status = sqlite3_step(row.statement)) == SQLITE_ROW) take(row);
+  if (status != SQLITE_DONE) fail();
 }
 
-void Database::transact(const std::string& begin, const std::function<void()>& work) {
+std::optional<int64_t> Database::number(std::string_view sql, Arguments arguments) {
+  std::optional<int64_t> found;
+  for_each(sql, arguments, [&](const Row& row) { found = row.number(0); });
+  return found;
+}
+
+bool Database::run(std::string_view sql, Arguments arguments) {
+  for_each(sql, arguments, [](const Row&) {});
+  return sqlite3_changes(connection_.get()) != 0;
+}
+
+void Database::transact(std::string_view begin, const std::function<void()>& work) {
   run(begin);
   try {
     work();

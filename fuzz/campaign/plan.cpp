@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "compiler/pipeline/order/loading.h"
+#include "compiler/pipeline/pass.h"
 #include "compiler/support/digest.h"
+#include "compiler/support/flags.h"
 #include "fuzz/generators/generators.h"
-#include "fuzz/oracles/builder.h"
-#include "fuzz/support/words.h"
+#include "fuzz/oracles/loading.h"
 #include "fuzz/triage/triage.h"
 #include "semantics/support/files.h"
 
@@ -21,10 +21,16 @@ static const std::string& generator_of(const Plan& plan, uint32_t seed) {
 }
 
 std::string describe(const Plan& plan) {
-  std::string text = fmt::format("xcc " XCC_VERSION "; generators {}; validated every {}",
-                                 joined(plan.generators), plan.validate_every);
+  std::string text = fmt::format("xcc " XCC_VERSION " ({}); generators {}; {} steps",
+                                 build_digest().substr(0, kDigestSize),
+                                 write_flags(plan.generators), plan.limits.steps);
+  if (plan.avr_every != 0) text += fmt::format("; AVR for 1 in {}", plan.avr_every);
+  if (plan.validate_every != 0) {
+    text += fmt::format("; proof for 1 in {}, from {}", plan.validate_every,
+                        name_of(plan.limits.lowest_validated));
+  }
   for (const std::string& flag : plan.loads) {
-    const std::string library = read_file(LoadRequest(flag.substr(kLoadFlag.size())).library);
+    const std::string library = read_file(library_of(flag));
     text += fmt::format("; {} {}", flag, sha256(library).substr(0, kDigestSize));
   }
   return text;
@@ -34,10 +40,10 @@ std::string describe(const Plan& plan) {
 static void add_loaded_passes(const Flags& loads, Case& program) {
   program.shared_flags = loads;
   if (loads.empty() || extension_of(program.name) != ".mir") return;
-  const std::vector<Pass> passes = passes_known_to(loads);
-  for (const Pass& pass : std::span(passes).subspan(passes_known_to({}).size())) {
-    if (std::holds_alternative<MachinePass>(pass.run))
-      program.builds.push_back({fmt::format("--pass={}", pass.name)});
+  const Options options = options_with(loads);
+  for (const Pass* pass : options.loaded_passes) {
+    if (std::holds_alternative<MachinePass>(pass->run))
+      program.builds.push_back({fmt::format("--pass={}", pass->name)});
   }
 }
 
@@ -58,7 +64,7 @@ static void count_speeds(Judgement& judgement) {
   const auto unoptimised = judgement.cycles.find("-O0");
   if (unoptimised == judgement.cycles.end()) return;
   for (const auto& [flags, cycles] : judgement.cycles) {
-    if (flags == "-O0" || words_of(flags).size() > 1) continue;
+    if (flags == "-O0" || !flags.starts_with("-O") || read_flags(flags).size() > 1) continue;
     const int64_t unit = unoptimised->second * kPercentStep;
     const int64_t percent = std::min((100 * cycles + unit - 1) / unit * kPercentStep, kMost);
     judgement.tallies[topic::kPercentOfUnoptimised + flags][std::to_string(percent)] = 1;
@@ -73,14 +79,11 @@ static Judgement check(const Plan& plan, const Case& program) {
   judgement.digest = digest;
   if (judgement.findings.empty()) return judgement;
 
-  // The last is the worst, and the others are slower builds.
   judgement.findings.erase(judgement.findings.begin(), judgement.findings.end() - 1);
   Finding& finding = judgement.findings[0];
   // There the checker has named the step already, and each try would spend its whole budget again.
-  if (finding.kind != Finding::Kind::not_proved) {
-    const Stopwatch stopwatch(judgement.tallies, "triage");
-    triage(program, finding, plan.limits);
-  }
+  if (finding.kind != Finding::Kind::not_proved)
+    timed(judgement.tallies, "triage", [&] { triage(program, finding, plan.limits); });
   finding.file_name = program.name;
   finding.program = write_case(narrowed(program, finding));
   return judgement;
@@ -88,10 +91,8 @@ static Judgement check(const Plan& plan, const Case& program) {
 
 Judgement judge_seed(const Plan& plan, uint32_t seed) {
   Tallies generating;
-  const std::optional<Case> program = [&] {
-    const Stopwatch stopwatch(generating, "generating");
-    return case_of(plan, seed);
-  }();
+  const std::optional<Case> program =
+      timed(generating, "generating", [&] { return case_of(plan, seed); });
   Judgement judgement = program ? check(plan, *program) : Judgement{"cannot be generated"};
   Tallies& tallies = judgement.tallies;
   tallies[topic::kMicroseconds].merge(generating[topic::kMicroseconds]);
@@ -109,8 +110,7 @@ Finding reduce_example(Finding example, const Plan& plan, const Reduction& reduc
   const Case program = parse_case(example.file_name, example.program, plan.loads);
   example.needs_validation = program.is_validated;
   if (program.builds.size() > 1) example.rival = program.builds[0];
-  if (!is_refusal(example))
-    example.reduced_program = write_case(reduce(program, example, reduction, plan.limits));
+  example.reduced_program = write_case(reduce(program, example, reduction, plan.limits));
   return example;
 }
 

@@ -5,9 +5,6 @@
 
 namespace xcc::fuzz {
 
-// A level's cycles are counted as a percentage of those at -O0, rounded up to a multiple of this.
-inline constexpr int kPercentStep = 5;
-
 struct Plan {
   // The seeds take them in turn.
   std::vector<std::string> generators{"c",      "csmith", "c",  "xc", "c",
@@ -16,11 +13,12 @@ struct Plan {
   unsigned validate_every = 0, avr_every = 0;
   // Nearly every generated program ends well before this many steps, or never.
   Limits limits{.steps = 300'000};
-  Flags loads;                             // of passes, for every build
-  std::map<std::string, Cycles> baseline;  // by the digest of the program
+  Flags loads;  // of passes, for every build
+  CyclesByProgram baseline;
 };
 
-// A seed that is done under one plan is checked again under a plan that is described otherwise.
+// It names this build of xcc too. A seed that is done under one plan is checked again under a plan
+// that is described otherwise.
 std::string describe(const Plan& plan);
 
 std::optional<Case> case_of(const Plan& plan, uint32_t seed);
@@ -28,7 +26,7 @@ std::optional<Case> case_of(const Plan& plan, uint32_t seed);
 // Generates, checks and triages.
 Judgement judge_seed(const Plan& plan, uint32_t seed);
 
-// The example with its reduced program, or with none if it cannot be reduced.
+// The example with its reduced program. Throws InputError.
 Finding reduce_example(Finding example, const Plan& plan, const Reduction& reduction);
 
 }  // namespace xcc::fuzz

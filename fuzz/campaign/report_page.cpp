@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "compiler/pipeline/order/catalogue.h"
-#include "fuzz/campaign/plan.h"
+#include "compiler/support/flags.h"
+#include "fuzz/oracles/loading.h"
 #include "fuzz/support/words.h"
 #include "semantics/support/chart.h"
 
@@ -14,40 +15,40 @@ namespace {
 
 using namespace html;
 
-std::string counted(int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 double percent(double part, double whole) { return whole == 0 ? 0 : 100 * part / whole; }
 
 Html heading(const Status& status) {
   const bool is_serious =
-      !status.bugs.empty() && status.bugs[0].example.kind <= Finding::Kind::hang;
+      !status.causes.empty() && status.causes[0].example.kind <= Finding::Kind::hang;
   const int64_t compared = status.total(topic::kOutcomes);
-  const std::string title = !status.bugs.empty() ? counted(status.bugs.size(), "distinct finding")
-                            : compared == 0      ? "Nothing has been checked"
-                                                 : "No findings";
+  const std::string title = !status.causes.empty()
+                                ? counted(status.causes.size(), "distinct finding")
+                            : compared == 0 ? "Nothing has been checked"
+                                            : "No findings";
   return banner(
-      is_serious                             ? "bad"
-      : status.bugs.empty() && compared != 0 ? "good"
-                                             : "doubtful",
+      is_serious                               ? "bad"
+      : status.causes.empty() && compared != 0 ? "good"
+                                               : "doubtful",
       title,
       fmt::format("{} done. Programs checked: {}, of which {} had a finding. Skipped: {}.",
                   counted(status.seeds_done, "seed"), compared,
                   status.count(topic::kOutcomes, kWithFindings), status.total(topic::kSkipped)));
 }
 
-Html show(const Bug& bug) {
+Html show(const Cause& cause) {
   constexpr ptrdiff_t kMostLinesInView = 40;
-  const Finding& example = bug.example;
-  Html body = Html::element("h3", bug.cause);
-  body += paragraph(counted(bug.cases, "program") + ". Replay this one with " +
-                    code("xcc-fuzz triage " + example.file_name) + ".");
-  body += example.detail.find('\n') == std::string::npos
-              ? paragraph("At " + code(joined(example.build)) + ", " + example.detail + ".")
-              : paragraph("At " + code(joined(example.build)) + ":") + listing(example.detail);
-  if (!example.workaround.empty()) body += paragraph("Workaround: " + code(example.workaround));
+  const Finding& example = cause.example;
+  Html body = Html::element("h3", cause.name);
   const std::string& program = shortest_program(example);
+  const bool loads_passes = !loads_in(read_flags(program.substr(0, program.find('\n')))).empty();
+  body += paragraph(counted(cause.cases, "program") + ". Replay this one with " +
+                    code("xcc-fuzz triage " + shortest_file(example)) +
+                    (loads_passes ? " and the --load-pass of its first line." : "."));
+  const Html place = "At " + code(write_flags(example.build));
+  body += example.detail.find('\n') == std::string::npos
+              ? paragraph(place + ", " + example.detail + ".")
+              : paragraph(place + ":") + listing(example.detail);
+  if (!example.workaround.empty()) body += paragraph("Workaround: " + code(example.workaround));
   const ptrdiff_t lines = std::ranges::count(program, '\n');
   const std::string label = fmt::format("The program, {}: {}",
                                         example.reduced_program.empty() ? "not reduced" : "reduced",
@@ -60,36 +61,45 @@ Html show(const Bug& bug) {
 
 Html findings(const Status& status) {
   Html body;
-  for (const Bug& bug : status.bugs) body += show(bug);
-  return status.bugs.empty() ? body : section("Findings", body);
+  for (const Cause& cause : status.causes) body += show(cause);
+  return status.causes.empty() ? body : section("Findings", body);
+}
+
+struct Period {
+  double begin = 0, end = 0, programs = 0;
+};
+
+std::vector<Period> periods_of(const Status& status) {
+  std::vector<Period> periods;
+  for (const auto& [name, programs] : status.counts(topic::kThroughput)) {
+    char* rest = nullptr;
+    const auto begin = static_cast<double>(std::strtoll(name.c_str(), &rest, 10));
+    const auto length = static_cast<double>(std::max(std::strtoll(rest, nullptr, 10), 1LL));
+    periods.push_back({begin, begin + length, static_cast<double>(programs)});
+  }
+  return periods;
 }
 
 // The periods of several runs can overlap, so each is spread over the chart's own.
 Html throughput(const Status& status) {
-  struct Period {
-    double begin, end, programs;
-  };
-  std::vector<Period> periods;
-  for (const auto& [name, programs] : status.counts(topic::kThroughput)) {
-    const std::vector<std::string> words = words_of(name);
-    const double begin = std::stod(words.at(0));
-    periods.push_back({begin, begin + std::stod(words.at(1)), static_cast<double>(programs)});
-  }
+  constexpr double kMostPoints = 60;
+  const std::vector<Period> periods = periods_of(status);
   if (periods.empty()) return {};
   const double start = std::ranges::min(periods, {}, &Period::begin).begin;
   const double length = std::ranges::max(periods, {}, &Period::end).end - start;
-  const auto [unit, unit_name] = length > 7200  ? std::pair{3600, "Hours"}
-                                 : length > 300 ? std::pair{60, "Minutes"}
-                                                : std::pair{1, "Seconds"};
-  const int bins = static_cast<int>(std::clamp(length / 2, 2.0, 60.0));
+  const auto [unit, unit_name] = length > 2 * 3600 ? std::pair{3600, "Hours"}
+                                 : length > 5 * 60 ? std::pair{60, "Minutes"}
+                                                   : std::pair{1, "Seconds"};
+  const int bins = static_cast<int>(std::clamp(length / 2, 2.0, kMostPoints));
   const double width = length / bins;
   LineChart::Line line{"Programs a second"};
   for (int bin = 0; bin < bins; ++bin) {
     const double from = start + bin * width;
     double programs = 0;
-    for (const auto& [begin, end, count] : periods)
-      programs += count * std::max(std::min(end, from + width) - std::max(begin, from), 0.0) /
-                  (end - begin);
+    for (const auto& [begin, end, count] : periods) {
+      const double overlap = std::min(end, from + width) - std::max(begin, from);
+      if (overlap > 0) programs += count * overlap / (end - begin);
+    }
     line.points.emplace_back((bin + 0.5) * width / unit, programs / width);
   }
   return draw(LineChart{"Throughput over time",
@@ -104,7 +114,7 @@ Html time_spent(const Status& status) {
   for (const auto& [phase, seconds] : status.seconds())
     rows.push_back(
         {phase, fmt::format("{:.1f}", seconds), fmt::format("{:.1f}%", percent(seconds, whole))});
-  return paragraph(fmt::format("{:.0f} programs per core-hour.", status.programs_per_core_hour())) +
+  return paragraph(fmt::format("{} programs per core-hour.", status.programs_per_core_hour())) +
          table({"Phase", "Processor seconds", "Share"}, rows, 1);
 }
 
@@ -115,7 +125,8 @@ Html cycles(const Status& status) {
     const std::string name = topic::kPercentOfUnoptimised + level[0];
     std::map<int, int64_t> programs;
     for (int share = 0; share <= 100; share += kPercentStep) programs[share] = 0;
-    for (const auto& [share, count] : status.counts(name)) programs[std::stoi(share)] += count;
+    for (const auto& [share, count] : status.counts(name))
+      programs[std::atoi(share.c_str())] += count;
     if (status.total(name) == 0) continue;
     LineChart::Line& line = chart.lines.emplace_back(level[0]);
     for (int64_t so_far = 0; const auto& [share, count] : programs)
@@ -142,7 +153,8 @@ Html passes(const Status& status) {
   const auto& generators = status.counts(topic::kGenerators);
   Row headings{"Stage"};
   for (const auto& entry : generators) headings.emplace_back(entry.first);
-  headings.insert(headings.end(), {"Proved", "Not proved"});
+  const bool has_proofs = status.total(topic::kProved) + status.total(topic::kUnproved) != 0;
+  if (has_proofs) headings.insert(headings.end(), {"Proved", "Not proved"});
   std::vector<Row> rows;
   for (const std::string& stage : stage_names(status)) {
     Row& row = rows.emplace_back(Row{code(stage)});
@@ -150,13 +162,15 @@ Html passes(const Status& status) {
       const int64_t fired = status.count(topic::kFiredIn + generator, stage);
       row.emplace_back(fired == 0 ? "–" : fmt::format("{:.1f}%", percent(fired, programs)));
     }
+    if (!has_proofs) continue;
     const int64_t unproved = status.count(topic::kUnproved, stage);
     row.emplace_back(std::to_string(status.count(topic::kProved, stage)));
     row.push_back(styled("span", unproved == 0 ? "" : "bad", std::to_string(unproved)));
   }
   return section("Passes",
-                 paragraph("The share of each generator's programs that a pass changed in some "
-                           "build, and the steps that were put to the checker.") +
+                 paragraph(fmt::format(
+                     "The share of each generator's programs that a pass changed in some build{}.",
+                     has_proofs ? ", and the steps that were put to the checker" : "")) +
                      table(headings, rows, 1));
 }
 
@@ -168,7 +182,11 @@ Html programs(const Status& status) {
     for (const auto& [name, count] : status.counts(topic))
       rows.push_back({label + name, std::to_string(count)});
   }
-  return section("Programs", table({"Programs", "Count"}, rows, 1));
+  std::vector<Row> plans;
+  for (const auto& [plan, seeds] : status.seeds_by_plan)
+    plans.push_back({plan, std::to_string(seeds)});
+  return section("Programs", table({"Programs", "Count"}, rows, 1) +
+                                 table({"Build and options", "Seeds"}, plans, 1));
 }
 
 }  // namespace

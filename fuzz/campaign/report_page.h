@@ -1,3 +1,4 @@
+// A campaign's page.
 #pragma once
 
 #include "fuzz/campaign/status.h"

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "semantics/support/error.h"
@@ -38,34 +37,6 @@ std::optional<SeedRange> shard_of(SeedRange seeds, std::string_view text) {
   if (begin == end) return std::nullopt;
   return SeedRange{static_cast<uint32_t>(seeds.first + begin),
                    static_cast<uint32_t>(seeds.first + end - 1)};
-}
-
-void SeedSet::add(SeedRange range) {
-  auto next = ranges_.upper_bound(range.first);
-  if (next != ranges_.begin() && uint64_t{std::prev(next)->second} + 1 >= range.first) --next;
-  while (next != ranges_.end() && next->first <= uint64_t{range.last} + 1) {
-    range = {std::min(range.first, next->first), std::max(range.last, next->second)};
-    next = ranges_.erase(next);
-  }
-  ranges_[range.first] = range.last;
-}
-
-void SeedSet::add(const SeedSet& other) {
-  for (const auto& [first, last] : other.ranges_) add(SeedRange{first, last});
-}
-
-uint64_t SeedSet::first_missing_from(uint64_t seed) const {
-  const auto next = ranges_.upper_bound(std::min<uint64_t>(seed, UINT32_MAX));
-  return next == ranges_.begin() ? seed : std::max(seed, uint64_t{std::prev(next)->second} + 1);
-}
-
-uint64_t SeedSet::count(SeedRange within) const {
-  uint64_t total = 0;
-  for (const auto& [first, last] : ranges_) {
-    const int64_t low = std::max(first, within.first), high = std::min(last, within.last);
-    total += std::max<int64_t>(high - low + 1, 0);
-  }
-  return total;
 }
 
 }  // namespace xcc::fuzz

@@ -5,39 +5,37 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "compiler/support/flags.h"
+#include "fuzz/campaign/store.h"
 #include "fuzz/support/words.h"
 
 namespace xcc::fuzz {
 
 using Kind = Finding::Kind;
 
-const std::string& shortest_program(const Finding& example) {
-  return example.reduced_program.empty() ? example.program : example.reduced_program;
+static Status::Detail detail_of(const std::string& topic) {
+  using enum Status::Detail;
+  if (topic == topic::kOutcomes || topic == topic::kSkipped || topic == topic::kCauses)
+    return outcomes;
+  return topic == topic::kThroughput ? timeline : totals;
 }
 
-Status::Status(const Records& records) {
-  SeedSet seeds;
-  for (const auto& entry : records.done) seeds.add(entry.second);
-  seeds_done = seeds.count();
-  for (const auto& run : records.tallies) {
-    for (const auto& [topic, counts] : run.second) {
-      for (const auto& [name, count] : counts) tallies[topic][name] += count;
+Status::Status(const std::string& folder, Detail detail) {
+  Store store(folder);
+  store.read([&] {
+    seeds_done = store.count_distinct_seeds();
+    seeds_by_plan = store.count_seeds_by_plan();
+    for (const std::string& topic : store.topics()) {
+      if (detail_of(topic) <= detail) tallies[topic] = store.totals(topic);
     }
-  }
-  for (const Finding& example : records.examples) {
-    const std::string cause = cause_of(example);
-    const auto bug = std::ranges::find(bugs, cause, &Bug::cause);
-    if (bug == bugs.end()) {
-      bugs.push_back({cause, count(topic::kCauses, cause), example});
-    } else if (shortest_program(example).size() < shortest_program(bug->example).size()) {
-      bug->example = example;
-    }
-  }
-  std::ranges::sort(bugs, {}, [](const Bug& bug) { return std::tie(bug.example.kind, bug.cause); });
+    for (auto& [name, example] : store.best_examples())
+      causes.push_back({name, count(topic::kCauses, name), std::move(example)});
+  });
+  std::ranges::stable_sort(causes, {}, [](const Cause& cause) { return cause.example.kind; });
 }
 
-const std::map<std::string, int64_t>& Status::counts(const std::string& topic) const {
-  static const std::map<std::string, int64_t> kNone;
+const Counts& Status::counts(const std::string& topic) const {
+  static const Counts kNone;
   return tallies.contains(topic) ? tallies.at(topic) : kNone;
 }
 
@@ -51,8 +49,8 @@ int64_t Status::total(const std::string& topic) const {
   return sum;
 }
 
-size_t Status::bugs_of(Kind kind) const {
-  return std::ranges::count(bugs, kind, [](const Bug& bug) { return bug.example.kind; });
+size_t Status::causes_of(Kind kind) const {
+  return std::ranges::count(causes, kind, [](const Cause& cause) { return cause.example.kind; });
 }
 
 std::vector<std::pair<std::string, double>> Status::seconds() const {
@@ -67,55 +65,58 @@ std::vector<std::pair<std::string, double>> Status::seconds() const {
   return phases;
 }
 
-double Status::programs_per_core_hour() const {
+int64_t Status::programs_per_core_hour() const {
   const int64_t microseconds = count(topic::kMicroseconds, kWholeRun);
-  return microseconds == 0 ? 0 : 3600e6 * total(topic::kThroughput) / microseconds;
+  return microseconds == 0 ? 0 : static_cast<int64_t>(3600e6 * cases() / microseconds);
 }
 
 std::string describe(const Status& status) {
-  std::string text =
-      fmt::format("{} seeds: {} agree, {} with findings, {} skipped\n", status.seeds_done,
-                  status.count(topic::kOutcomes, kAgreed),
-                  status.count(topic::kOutcomes, kWithFindings), status.total(topic::kSkipped));
+  const bool has_repeats = status.cases() > static_cast<int64_t>(status.seeds_done);
+  const std::string repeats = has_repeats ? fmt::format(", in {} checks", status.cases()) : "";
+  std::string text = fmt::format(
+      "{}{}: {} agree, {} with findings, {} skipped\n", counted(status.seeds_done, "seed"), repeats,
+      status.count(topic::kOutcomes, kAgreed), status.count(topic::kOutcomes, kWithFindings),
+      status.total(topic::kSkipped));
   for (const auto& [reason, count] : status.counts(topic::kSkipped))
     text += fmt::format("  {} skipped: {}\n", count, reason);
-  for (const auto& [cause, cases, example] : status.bugs)
-    text += fmt::format("  {} with {} ({})\n", cases, cause, example.file_name);
+  for (const auto& [cause, cases, example] : status.causes)
+    text += fmt::format("  {} with {} ({})\n", cases, cause, shortest_file(example));
   return text;
 }
 
 std::string write_json(const Status& status) {
   using Json = nlohmann::ordered_json;
   Json causes = Json::array(), seconds = Json::object(), fired = Json::object();
-  for (const auto& [cause, cases, example] : status.bugs) {
-    causes.push_back({{"cause", cause},
-                      {"kind", name_of(example.kind)},
-                      {"stage", example.stage},
-                      {"cases", cases},
-                      {"file", example.file_name},
-                      {"flags", joined(example.build)},
-                      {"workaround", example.workaround}});
+  for (const auto& [cause, cases, example] : status.causes) {
+    causes.push_back(
+        {{"cause", cause},
+         {"kind", name_of(example.kind)},
+         {"stage", example.stage},
+         {"cases", cases},
+         {"file", example.file_name},
+         {"reduced", example.reduced_program.empty() ? Json() : Json(shortest_file(example))},
+         {"flags", write_flags(example.build)},
+         {"workaround", example.workaround}});
   }
   for (const auto& [phase, time] : status.seconds()) seconds[phase] = time;
   for (const auto& entry : status.counts(topic::kGenerators))
     fired[entry.first] = status.counts(topic::kFiredIn + entry.first);
-  const Json json{
-      {"version", 1},
-      {"seeds_done", status.seeds_done},
-      {"agreed", status.count(topic::kOutcomes, kAgreed)},
-      {"skipped", status.total(topic::kSkipped)},
-      {"findings", status.bugs.size()},
-      {"wrong_code", status.bugs_of(Kind::wrong_code)},
-      {"crashes", status.bugs_of(Kind::crash) + status.bugs_of(Kind::hang)},
-      {"not_proved", status.bugs_of(Kind::not_proved)},
-      {"slower", status.bugs_of(Kind::slower)},
-      {"causes", causes},
-      {"skipped_because", status.counts(topic::kSkipped)},
-      {"generators", status.counts(topic::kGenerators)},
-      {"oracles", status.counts(topic::kOracles)},
-      {"passes_fired", fired},
-      {"seconds", seconds},
-      {"programs_per_core_hour", static_cast<int64_t>(status.programs_per_core_hour())}};
+  const Json json{{"version", 1},
+                  {"seeds_done", status.seeds_done},
+                  {"agreed", status.count(topic::kOutcomes, kAgreed)},
+                  {"skipped", status.total(topic::kSkipped)},
+                  {"findings", status.causes.size()},
+                  {"wrong_code", status.causes_of(Kind::wrong_code)},
+                  {"crashes", status.causes_of(Kind::crash) + status.causes_of(Kind::hang)},
+                  {"not_proved", status.causes_of(Kind::not_proved)},
+                  {"slower", status.causes_of(Kind::slower)},
+                  {"causes", causes},
+                  {"skipped_because", status.counts(topic::kSkipped)},
+                  {"generators", status.counts(topic::kGenerators)},
+                  {"oracles", status.counts(topic::kOracles)},
+                  {"passes_fired", fired},
+                  {"seconds", seconds},
+                  {"programs_per_core_hour", status.programs_per_core_hour()}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

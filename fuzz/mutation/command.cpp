@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <iostream>
 
 #include "compiler/frontend/frontend.h"
 #include "fuzz/csmith/csmith.h"
@@ -32,7 +33,7 @@ static void save(const std::vector<Hole>& holes, const std::string& folder) {
   }
 }
 
-ExitStatus run_command(const MutationCommand& command, std::ostream& out, std::ostream& log) {
+ExitStatus run_mutation(const MutationCommand& command) {
   std::vector<Subject> subjects;
   subjects.reserve(command.paths.size());
   for (const std::string& path : command.paths)
@@ -40,8 +41,8 @@ ExitStatus run_command(const MutationCommand& command, std::ostream& out, std::o
   if (command.csmith_seeds) add_csmith_programs(*command.csmith_seeds, subjects);
   if (subjects.empty()) throw UsageError("there is no program: give C files, or --seeds");
 
-  const MutationReport report = run_mutants(subjects, command.plan, log);
-  out << describe(report);
+  const MutationReport report = run_mutants(subjects, command.plan, std::cerr);
+  write_file("-", describe(report));
   save(report.holes, command.folder);
   return report.holes.empty() && report.total().different == 0 ? kSuccess : kBadInput;
 }

@@ -16,7 +16,7 @@ struct MutationCommand {
   std::string folder;  // gets hole-N.right and hole-N.mutant for each hole
 };
 
-// Prints the table on `out`.
-ExitStatus run_command(const MutationCommand& command, std::ostream& out, std::ostream& log);
+// Prints the table.
+ExitStatus run_mutation(const MutationCommand& command);
 
 }  // namespace xcc::fuzz

@@ -1,3 +1,4 @@
+// The slips that a pass could make in a function of the IR.
 #include <algorithm>
 #include <array>
 

@@ -1,3 +1,4 @@
+// The steps from IR to IR.
 #include "fuzz/mutation/changes.h"
 #include "fuzz/mutation/steps.h"
 #include "semantics/ir/check.h"

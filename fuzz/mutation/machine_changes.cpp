@@ -1,3 +1,4 @@
+// The slips that selection or a pass could make in machine code.
 #include <algorithm>
 #include <array>
 

@@ -1,3 +1,4 @@
+// The steps that end in machine code or in the file.
 #include <algorithm>
 
 #include "compiler/link/linker.h"

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "fuzz/mutation/steps.h"
+#include "fuzz/oracles/loading.h"
 #include "semantics/support/error.h"
 
 namespace xcc::fuzz {
@@ -14,6 +15,7 @@ namespace {
 
 // Steps are large, so each stage keeps an even sample of them: one for this many mutants in all.
 constexpr size_t kMutantsPerSample = 600;
+constexpr size_t kSamplesOfALoneStage = 64;
 // A function can be too small for most changes.
 constexpr int kMostTries = 200;
 // A mutant that has lost a cut can keep the checker busy for minutes before it is refused.
@@ -32,8 +34,11 @@ struct Stage {
 };
 
 std::vector<Stage> sample_steps(const std::vector<Subject>& subjects, const MutationPlan& plan) {
-  const size_t room = plan.only_stage.empty() ? 2 + plan.count / kMutantsPerSample : 64;
+  const size_t room =
+      plan.only_stage.empty() ? 2 + plan.count / kMutantsPerSample : kSamplesOfALoneStage;
   const Target target = builtin_target("atari");
+  Options options = options_with(plan.loads);
+  options.validation = Validation::on;
   Dice dice(plan.seed);
   std::vector<Stage> stages;
   for (const Subject& subject : subjects) {
@@ -50,7 +55,8 @@ std::vector<Stage> sample_steps(const std::vector<Subject>& subjects, const Muta
                                             function.empty() ? "" : ", in ", function),
                                 keep()};
       };
-      walk_build(subject.module, level, target, offer);
+      options.level = level;
+      walk_build(subject.module, options, target, offer);
     }
   }
   return stages;

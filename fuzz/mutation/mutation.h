@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/oracles/case.h"
 #include "semantics/ir/ir.h"
 
 namespace xcc::fuzz {
@@ -20,6 +21,7 @@ struct MutationPlan {
   size_t count = 1000;  // shared evenly among the stages, and rounded up
   uint64_t seed = 1;
   std::string only_stage;
+  Flags loads;                      // of passes
   bool accepts_everything = false;  // in place of the checker, to show what the runs can detect
 };
 

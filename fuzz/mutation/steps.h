@@ -49,7 +49,8 @@ using StepListener = std::function<void(std::string_view stage, const std::strin
                                         const std::function<std::unique_ptr<Step>()>& keep)>;
 
 // Builds a program, with no proofs.
-void walk_build(ir::Module module, Level level, const Target& target, const StepListener& listener);
+void walk_build(ir::Module module, const Options& options, const Target& target,
+                const StepListener& listener);
 
 // Of eight mutants, five have other code, one has another witness, and two have both.
 template <class ChangeCode, class ChangeWitness>

@@ -1,9 +1,8 @@
 // Goes through the schedules as the pass runner does, but hands each step out and proves none.
 #include "compiler/analysis/calls.h"
 #include "compiler/backend/backend.h"
-#include "compiler/backend/schedule.h"
-#include "compiler/machine/schedule.h"
-#include "compiler/passes/schedule.h"
+#include "compiler/backend/bytes/passes.h"
+#include "compiler/pipeline/order/schedule.h"
 #include "fuzz/mutation/steps.h"
 #include "semantics/witness/reshaping.h"
 
@@ -15,18 +14,20 @@ constexpr size_t kLargestFunction = 300;
 
 class Walk {
  public:
-  Walk(Level level, const StepListener& listener)
-      : options_{.level = level, .validation = Validation::on}, listener_(listener) {}
+  Walk(const Options& options, const StepListener& listener)
+      : options_(options), listener_(listener) {}
 
   void build(ir::Module module, const Target& target) const {
-    for (const Pass& pass : word_passes()) run(pass, module);
+    const Schedule schedule = schedule_of(options_);
+    for (const Pass& pass : schedule[Stage::words]) run(pass, module);
     const Origin origin{module, target};
-    for (const Pass& pass : byte_passes()) run(pass, module);
+    for (const Pass& pass : schedule[Stage::bytes]) run(pass, module);
+    if (options_.pipeline) run(backend::kSplitBytes, module);  // after a loaded pass
     Selection selection = select_program(module, target, options_);
     mir::Program& program = selection.program;
     listener_(options_.level >= Level::O2 ? "selection (search)" : "selection (templates)", "",
               [&] { return selection_step(origin, module, program, selection.witnesses); });
-    for (const Pass& pass : machine_passes()) run(pass, origin, program);
+    for (const Pass& pass : schedule[Stage::machine]) run(pass, origin, program);
     listener_("placement", "", [&] { return placement_step(origin, program); });
     listener_("encoding", "", [&] { return encoding_step(origin, program); });
   }
@@ -34,21 +35,20 @@ class Walk {
  private:
   void run(const Pass& pass, ir::Module& module) const {
     if (const auto* on_symbols = std::get_if<SymbolPass>(&pass.run)) {
-      if (!runs_at(pass, options_.level, false)) return;
+      if (!is_on(pass, false)) return;
       const auto changes = (*on_symbols)(module);
       if (!changes.empty()) listener_(pass.name, "", [&] { return symbol_step(module, changes); });
       for (const auto& change : changes) witness::apply(change, module);
       return;
     }
     if (const auto* on_module = std::get_if<ModulePass>(&pass.run)) {
-      if (runs_at(pass, options_.level, false))
-        witness::apply((*on_module)(module, options_), module);
+      if (is_on(pass, false)) witness::apply((*on_module)(module, options_), module);
       return;
     }
     PassContext context{module, options_};
     for (const SymbolId symbol : callees_first(module)) {
       ir::Function& fn = module.functions.at(symbol);
-      if (!runs_at(pass, options_.level, fn.is_library)) continue;
+      if (!is_on(pass, fn.is_library)) continue;
       auto rewrite = std::get<FunctionPass>(pass.run)(fn, context);
       if (!rewrite) continue;
       if (fn.values.size() <= kLargestFunction)
@@ -60,7 +60,7 @@ class Walk {
 
   void run(const Pass& pass, const Origin& origin, mir::Program& program) const {
     for (auto& [symbol, fn] : program.functions) {
-      if (fn.is_runtime || !runs_at(pass, options_.level, fn.is_library)) continue;
+      if (fn.is_runtime || !is_on(pass, fn.is_library)) continue;
       auto rewrite = std::get<MachinePass>(pass.run)(fn, program, options_);
       if (!rewrite) continue;
       if (fn.code.size() <= kLargestFunction)
@@ -70,19 +70,19 @@ class Walk {
     }
   }
 
-  static bool runs_at(const Pass& pass, Level level, bool is_library) {
-    return pass.level <= level || (is_library && pass.level <= Level::O2);
+  bool is_on(const Pass& pass, bool is_library) const {
+    return pass.level <= options_.level || (is_library && pass.level <= Level::O2);
   }
 
-  const Options options_;
+  const Options& options_;
   const StepListener& listener_;
 };
 
 }  // namespace
 
-void walk_build(ir::Module module, Level level, const Target& target,
+void walk_build(ir::Module module, const Options& options, const Target& target,
                 const StepListener& listener) {
-  Walk(level, listener).build(std::move(module), target);
+  Walk(options, listener).build(std::move(module), target);
 }
 
 }  // namespace xcc::fuzz

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "fuzz/oracles/case.h"
 #include "semantics/ir/interpreter.h"
 
 namespace xcc::fuzz {
@@ -15,7 +16,7 @@ struct AvrVerdict {
   std::optional<std::string> difference;
 };
 
-// Compares the status, and what the program prints with putchar.
-AvrVerdict compare_with_avr(const std::string& source, const ir::Execution& expected);
+// Compares the status and the output.
+AvrVerdict compare_with_avr(const Case& program, const ir::Execution& expected);
 
 }  // namespace xcc::fuzz

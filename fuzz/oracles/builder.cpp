@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "compiler/driver/command_line.h"
 #include "compiler/frontend/frontend.h"
@@ -14,6 +15,8 @@
 #include "semantics/support/files.h"
 
 namespace xcc::fuzz {
+
+namespace fs = std::filesystem;
 
 static constexpr std::string_view kPassFlag = "--pass=";
 
@@ -35,16 +38,27 @@ static Command command_of(const Case& program, const Flags& flags) {
   return parse_command_line(arguments);
 }
 
-std::vector<Pass> passes_known_to(const Flags& flags) {
-  return all_passes(command_of({}, loads_in(flags)).options);
+Flags flags_for_gcc(const Case& program) {
+  const Command command = command_of(program, program.builds.at(0));
+  Flags flags{"-iquote", fs::absolute(program.name).parent_path()};
+  for (const std::string& folder : command.frontend.include_paths)
+    flags.push_back("-I" + fs::absolute(folder).string());
+  for (const auto& [text, is_definition] : command.frontend.macros)
+    flags.push_back((is_definition ? "-D" : "-U") + text);
+  for (const std::string& path : std::span(command.inputs).subspan(1))
+    flags.push_back(fs::absolute(path));
+  return flags;
 }
 
 void check_flags(const Case& program) {
+  write_case(program);  // a finding must be able to hold them
   for (const Flags& flags : program.builds) {
     const Command command = command_of(program, flags);
     passes_in(flags, command.options);
     if (command.target != Command().target || !command.layout.empty())
-      throw UsageError("programs are checked on the default target only");
+      throw UsageError(
+          "programs are run on the default target only; for another, 'xcc --validate' names a "
+          "wrong step");
     for (const std::string& path : command.inputs) {
       if (extension_of(path) != ".c" && extension_of(path) != ".xc")
         throw UsageError(fmt::format("'{}' is not a source in C or .xc", path));

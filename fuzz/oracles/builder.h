@@ -39,8 +39,8 @@ std::string describe_failure(const Step& step);
 
 std::string name_step(const std::string& pass, const std::string& function);
 
-// Those of xcc, and those that the flags load.
-std::vector<Pass> passes_known_to(const Flags& flags);
+// What gcc needs to read the case's text as xcc does, from any folder.
+Flags flags_for_gcc(const Case& program);
 
 // Throws UsageError if xcc would not take the case's flags.
 void check_flags(const Case& program);

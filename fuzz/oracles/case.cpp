@@ -1,10 +1,11 @@
 #include "fuzz/oracles/case.h"
 
 #include <algorithm>
-#include <functional>
+#include <array>
 
 #include "compiler/pipeline/options.h"
-#include "fuzz/support/words.h"
+#include "compiler/support/flags.h"
+#include "fuzz/oracles/loading.h"
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
 
@@ -14,13 +15,17 @@ static std::string heading_in(const std::string& name) {
   return extension_of(name).ends_with("ir") ? "; xcc-fuzz:" : "// xcc-fuzz:";
 }
 
+bool names_program(const std::string& path) {
+  return std::ranges::count(std::array{".c", ".xc", ".ir", ".mir"}, extension_of(path)) != 0;
+}
+
 std::vector<Flags> every_level() {
   std::vector<Flags> builds;
   for (const Level level : kLevels) builds.push_back({std::string(name_of(level))});
   return builds;
 }
 
-Flags flags_to_replay(const Case& program, const Flags& build) {
+static Flags flags_to_replay(const Case& program, const Flags& build) {
   Flags flags = build;
   flags.insert(flags.end(), program.shared_flags.begin(), program.shared_flags.end());
   if (program.is_validated) flags.emplace_back("--validate");
@@ -31,7 +36,7 @@ Flags flags_to_replay(const Case& program, const Flags& build) {
 std::string write_case(const Case& program) {
   std::string text;
   for (const Flags& build : program.builds)
-    text += heading_in(program.name) + " " + joined(flags_to_replay(program, build)) + "\n";
+    text += heading_in(program.name) + " " + write_flags(flags_to_replay(program, build)) + "\n";
   return text + program.text;
 }
 
@@ -42,20 +47,14 @@ static Flags note_checks(Flags flags, Case& program) {
   return flags;
 }
 
-static bool is_load(const std::string& flag) { return flag.starts_with(kLoadFlag); }
-
-Flags loads_in(Flags flags) {
-  std::erase_if(flags, std::not_fn(is_load));
-  return flags;
-}
-
 Case parse_case(const std::string& name, const std::string& text, const Flags& flags) {
   Case program{.name = name, .text = text};
   for (const std::string heading = heading_in(name); program.text.starts_with(heading);) {
     const std::string line = program.text.substr(0, program.text.find('\n'));
-    Flags build = note_checks(words_of(line.substr(heading.size())), program);
+    Flags build = note_checks(read_flags(line.substr(heading.size())), program);
     if (const Flags loads = loads_in(build); !loads.empty() && loads_in(flags).empty())
-      throw InputError("'" + name + "' was found with " + joined(loads) + "; give that flag too");
+      throw InputError("'" + name + "' was found with " + write_flags(loads) +
+                       "; give that flag too");
     std::erase_if(build, is_load);
     program.builds.push_back(std::move(build));
     program.text.erase(0, line.size() + 1);

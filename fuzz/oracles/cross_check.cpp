@@ -7,11 +7,11 @@
 
 #include "compiler/link/code/outline.h"
 #include "compiler/link/linker.h"
+#include "compiler/support/flags.h"
 #include "fuzz/oracles/avr.h"
 #include "fuzz/oracles/builder.h"
 #include "fuzz/oracles/machine_run.h"
 #include "fuzz/support/child.h"
-#include "fuzz/support/words.h"
 
 namespace xcc::fuzz {
 namespace {
@@ -21,6 +21,8 @@ using End = ir::Execution::End;
 
 // Start-up and a few long divisions fit in the first. No loop averages the second.
 constexpr uint64_t kSpareCycles = 2'000'000, kMostCyclesPerStep = 5'000;
+// For assembly, whose work the interpreter cannot count, this sets the limit from that on steps.
+constexpr uint64_t kUsualCyclesPerStep = 50;
 // A build that takes this many times the cycles of -O0 is taken never to end.
 constexpr uint64_t kEndlessFactor = 10;
 
@@ -64,7 +66,7 @@ constexpr const char* kValidate = "--validate";
 
 // The breadcrumb holds the stage in hand, and then the flags of the build.
 Finding finding_at(const Breadcrumb& place, Kind kind, std::string detail) {
-  Flags words = words_of(place.read());
+  Flags words = read_flags(place.read());
   const bool is_validated = std::erase(words, kValidate) != 0;
   return {kind,        Flags(words.begin() + 1, words.end()), words.at(0), std::move(detail), {},
           is_validated};
@@ -93,14 +95,9 @@ class Checker {
   }
 
  private:
-  template <class Work>
-  auto timed(const std::string& phase, Work work) {
-    const Stopwatch stopwatch(judgement_.tallies, phase);
-    return work();
-  }
-
   void enter(std::string_view stage, const Flags& flags) {
-    place_.write(fmt::format("{} {} {}", stage, joined(flags), is_validating_ ? kValidate : ""));
+    place_.write(
+        fmt::format("{} {} {}", stage, write_flags(flags), is_validating_ ? kValidate : ""));
   }
 
   void skip(std::string reason, std::string detail) {
@@ -115,12 +112,13 @@ class Checker {
 
   bool is_settled() const {
     return !judgement_.skipped_because.empty() ||
-           (!judgement_.findings.empty() && judgement_.findings.back().kind != Kind::slower);
+           (!judgement_.findings.empty() && is_bug(judgement_.findings.back()));
   }
 
   void check_builds() {
     enter(kFrontEnd, program_.builds.at(0));
-    const Builder builder = timed("front end", [&] { return Builder(program_); });
+    const Builder builder =
+        timed(judgement_.tallies, "front end", [&] { return Builder(program_); });
     if (builder.module()) interpret(*builder.module());
     if (!is_interpreted_ && !is_settled()) expect_what_unoptimised_does(builder);
     for (const Flags& flags : program_.builds) {
@@ -130,10 +128,11 @@ class Checker {
 
   void interpret(const ir::Module& module) {
     enter("interpreter", program_.builds[0]);
-    const Stopwatch stopwatch(judgement_.tallies, "interpreting");
-    expected_ = ir::interpret(module, limits_.steps);
-    is_interpreted_ = expected_.end != End::opaque;
-    if (!is_interpreted_) expected_ = ir::interpret(without_assembly(module), limits_.steps);
+    timed(judgement_.tallies, "interpreting", [&] {
+      expected_ = ir::interpret(module, limits_.steps);
+      is_interpreted_ = expected_.end != End::opaque;
+      if (!is_interpreted_) expected_ = ir::interpret(without_assembly(module), limits_.steps);
+    });
     judgement_.steps = expected_.steps;
     skip(reason_to_skip(expected_), expected_.reason);
     for (const auto& [symbol, fn] : module.functions) {
@@ -144,7 +143,7 @@ class Checker {
   void expect_what_unoptimised_does(const Builder& builder) {
     const Flags flags{"-O0"};
     const Image image = build(builder, flags).image;
-    const MachineRun run = simulate(image, kSpareCycles + 50 * limits_.steps);
+    const MachineRun run = simulate(image, kSpareCycles + kUsualCyclesPerStep * limits_.steps);
     if (run.outcome.end != sim::Outcome::End::exited)
       return skip("does not finish", run.outcome.reason);
     expected_ = generalise(run, builder.symbols(), image);
@@ -161,12 +160,12 @@ class Checker {
     };
     enter("link", flags);
     Child::allow(limits_.seconds);
-    return timed(is_validating_ ? "compiling with proof" : "compiling",
+    return timed(judgement_.tallies, is_validating_ ? "compiling with proof" : "compiling",
                  [&] { return builder.build(flags, options); });
   }
 
   MachineRun simulate(const Image& image, uint64_t limit) {
-    return timed("simulating", [&] { return run_on_machine(image, limit); });
+    return timed(judgement_.tallies, "simulating", [&] { return run_on_machine(image, limit); });
   }
 
   void check(const Builder& builder, const Flags& flags) {
@@ -205,7 +204,7 @@ class Checker {
 
   // Only a plain level is held to those below it, since other flags can ask for slower code.
   void check_speed(const Flags& flags, int64_t cycles) {
-    const std::string name = joined(flags);
+    const std::string name = write_flags(flags);
     const auto note = [&](int64_t theirs, const std::string& where, Flags rival) {
       judgement_.findings.push_back({Kind::slower, flags, "",
                                      fmt::format("{} cycles, against {} {}", cycles, theirs, where),
@@ -227,8 +226,9 @@ class Checker {
   }
 
   void check_front_end() {
-    AvrVerdict verdict = timed("avr", [&] { return compare_with_avr(program_.text, expected_); });
-    if (verdict.has_run) judgement_.tallies[topic::kOracles]["AVR"] = 1;
+    AvrVerdict verdict =
+        timed(judgement_.tallies, "avr", [&] { return compare_with_avr(program_, expected_); });
+    if (verdict.has_run) judgement_.tallies[topic::kOracles][kAvr] = 1;
     if (verdict.difference)
       report(Kind::wrong_code, program_.builds[0], kFrontEnd, std::move(*verdict.difference));
   }

@@ -6,6 +6,9 @@
 
 namespace xcc::fuzz {
 
+// Past this, a limit on cycles that follows from it would overflow.
+inline constexpr int64_t kMostInterpreterSteps = 1'000'000'000'000;
+
 struct Limits {
   uint64_t steps = 100'000'000;  // of the interpreter; past them, a program does not finish
   unsigned seconds = 60;         // for each build; past them, the compiler hangs

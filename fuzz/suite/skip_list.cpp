@@ -3,25 +3,26 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
+#include <span>
 #include <vector>
 
+#include "fuzz/support/words.h"
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
+#include "semantics/support/text.h"
 
 namespace xcc::fuzz {
 
 void SkipList::read(const std::string& path) {
-  std::istringstream lines(read_text_file(path));
   size_t number = 0;
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : split_lines(read_file(path))) {
     ++number;
-    std::istringstream words(line);
-    std::string name, reason;
-    if (!(words >> name) || name.starts_with('#')) continue;
+    const std::vector<std::string> words = words_of(line);
+    if (words.empty() || words[0].starts_with('#')) continue;
+    std::string name = words[0], reason;
     if (extension_of(name) == ".c") name.resize(name.size() - 2);
     std::vector<Level> levels;
-    for (std::string word; words >> word;) {
+    for (const std::string& word : std::span(words).subspan(1)) {
       const Level* level =
           std::ranges::find(kLevels, word, [](Level each) { return name_of(each); });
       if (reason.empty() && level != std::end(kLevels)) {

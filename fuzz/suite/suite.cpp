@@ -7,14 +7,15 @@
 #include <deque>
 #include <filesystem>
 #include <set>
-#include <sstream>
 
 #include "compiler/frontend/frontend.h"
 #include "compiler/link/linker.h"
 #include "compiler/pipeline/build.h"
+#include "fuzz/oracles/loading.h"
 #include "fuzz/suite/skip_list.h"
 #include "fuzz/support/child.h"
 #include "semantics/support/files.h"
+#include "semantics/support/text.h"
 #include "sim/machine/atari.h"
 
 namespace xcc::fuzz {
@@ -43,8 +44,7 @@ struct Result {
 
 // The first line with that word, or else the first of all.
 std::string line_with(std::string_view word, const std::string& text) {
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : split_lines(text)) {
     if (line.find(word) != std::string::npos) return line;
   }
   return text.substr(0, text.find('\n'));
@@ -63,7 +63,7 @@ std::optional<std::string> output_fault(const fs::path& program, const std::stri
 }
 
 Result build_and_run(const fs::path& program, Level level, const Suite& suite) {
-  Options options = suite.options;
+  Options options = options_with(suite.loads);
   options.level = level;
   options.validation = suite.validate ? Validation::on : Validation::off;
   const Build built =
@@ -94,9 +94,9 @@ Result judge(const fs::path& program, Level level, const Suite& suite) {
 }
 
 // One program at one level. The child gives its mark, and then the detail.
-class Case {
+class Trial {
  public:
-  Case(const fs::path& program, Level at_level, const Suite& suite, const SkipList& skips)
+  Trial(const fs::path& program, Level at_level, const Suite& suite, const SkipList& skips)
       : name(program.filename()),
         level(at_level),
         skipped_because_(skips.reason_for(program.stem(), level)) {
@@ -136,9 +136,9 @@ std::set<fs::path> programs_in(const std::string& folder) {
   return programs;
 }
 
-using Counts = std::map<Mark, size_t>;
+using Marks = std::map<Mark, size_t>;
 
-std::string describe(const Counts& counts) {
+std::string describe(const Marks& counts) {
   std::string text;
   for (const auto& [mark, count] : counts) {
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count,
@@ -157,11 +157,11 @@ ExitStatus run_suite(const Suite& suite, std::ostream& out) {
     skips.read(suite.skip_list.empty() ? own_list.string() : suite.skip_list);
   }
 
-  std::map<Level, Counts> counts;
+  std::map<Level, Marks> counts;
   bool has_failure = false;
-  std::deque<Case> running;
+  std::deque<Trial> running;
   const auto finish_oldest = [&] {
-    Case& oldest = running.front();
+    Trial& oldest = running.front();
     const auto [mark, detail] = oldest.wait();
     ++counts[oldest.level][mark];
     has_failure |= mark != Mark::passed && mark != Mark::skipped;

@@ -8,6 +8,7 @@
 
 #include "compiler/frontend/options.h"
 #include "compiler/pipeline/options.h"
+#include "fuzz/oracles/case.h"
 #include "semantics/support/error.h"
 
 namespace xcc::fuzz {
@@ -17,7 +18,7 @@ struct Suite {
   std::string skip_list;  // by default the folder's skip.txt, if it has one
   std::vector<Level> levels{std::begin(kLevels), std::end(kLevels)};
   FrontendOptions frontend{.is_silent = true};
-  Options options;  // but for the level and validation
+  Flags loads;  // of passes
   bool validate = false;
   unsigned jobs = 1;
   unsigned seconds = 60;  // for one build and its run

@@ -105,15 +105,4 @@ void Breadcrumb::write(std::string_view text) {
   shared_[text.copy(shared_, kBreadcrumbSize - 1)] = '\0';
 }
 
-int64_t microseconds_used() {
-  int64_t total = 0;
-  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    getrusage(who, &usage);
-    for (const timeval time : {usage.ru_utime, usage.ru_stime})
-      total += time.tv_sec * 1'000'000 + time.tv_usec;
-  }
-  return total;
-}
-
 }  // namespace xcc::fuzz

@@ -56,7 +56,4 @@ class Breadcrumb {
   char* shared_;
 };
 
-// The processor time of this process, and of the children that it has waited for.
-int64_t microseconds_used();
-
 }  // namespace xcc::fuzz

@@ -1,5 +1,7 @@
 #include "fuzz/support/words.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "semantics/support/text.h"
@@ -22,22 +24,22 @@ std::vector<std::string> words_of(std::string_view text) {
   return words;
 }
 
-std::string joined(std::span<const std::string> words) {
-  std::string text;
-  for (const std::string& word : words) text += text.empty() ? word : " " + word;
-  return text;
+std::string counted(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string indented(std::string_view text) {
   std::string result;
-  ptrdiff_t depth = 0;
-  for (const std::string& raw : split_lines(text)) {
-    const std::string line = joined(words_of(raw));
-    if (line.empty()) continue;
-    result.append(2 * std::max<ptrdiff_t>(depth - line.starts_with('}'), 0), ' ')
-        .append(line)
-        .append("\n");
-    depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
+  ptrdiff_t braces = 0, parentheses = 0;
+  for (const std::string& line : split_lines(text)) {
+    const std::vector<std::string> words = words_of(line);
+    if (words.empty()) continue;
+    if (parentheses <= 0)
+      result.append(2 * std::max<ptrdiff_t>(braces - words[0].starts_with('}'), 0), ' ');
+    for (const std::string& word : words) result.append(word).append(" ");
+    braces += std::ranges::count(line, '{') - std::ranges::count(line, '}');
+    parentheses += std::ranges::count(line, '(') - std::ranges::count(line, ')');
+    if (parentheses <= 0) result.back() = '\n';
   }
   return result;
 }

@@ -1,6 +1,7 @@
+// Plain text, taken apart and laid out.
 #pragma once
 
-#include <span>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,10 +13,10 @@ std::string_view trimmed(std::string_view text);
 
 std::vector<std::string> words_of(std::string_view text);
 
-// With spaces between.
-std::string joined(std::span<const std::string> words);
+// Such as "1 seed" or "2 seeds".
+std::string counted(int64_t count, std::string_view noun);
 
-// By its braces, with single spaces between words and no blank lines.
+// By its braces, with single spaces between words, no blank lines, and no break within parentheses.
 std::string indented(std::string_view text);
 
 }  // namespace xcc::fuzz

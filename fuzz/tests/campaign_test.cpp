@@ -7,11 +7,14 @@
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
+#include <random>
+#include <set>
 #include <sstream>
 
+#include "fuzz/campaign/plan.h"
 #include "fuzz/campaign/report_page.h"
+#include "fuzz/campaign/store.h"
 #include "fuzz/support/child.h"
-#include "fuzz/triage/commands.h"
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
 #include "semantics/support/workspace.h"
@@ -36,9 +39,7 @@ class Campaigns : public testing::Test {
   Campaign campaign(const std::string& name, SeedRange seeds) {
     return {.folder = path_of(name), .seeds = seeds, .jobs = 3, .judge = judge_by_number};
   }
-  Status status(const std::string& name) {
-    return Status(Store(path_of(name), Store::If::missing_fail).load());
-  }
+  Status status(const std::string& name) { return Status(path_of(name), Status::Detail::timeline); }
   std::string path_of(const std::string& name) { return workspace_.path_of(name); }
 
   Workspace workspace_;
@@ -55,7 +56,7 @@ TEST_F(Campaigns, CountEverySeedOnceAndKeepAFewExamplesOfEachCause) {
   for (const SeedRange seeds : {SeedRange{1, 9}, {60, 69}, {1, 100}, {1, 100}})
     run_campaign(campaign("a/b", seeds), log_);
   EXPECT_EQ(describe(status("a/b")), kHundredSeeds);
-  EXPECT_EQ(Store(path_of("a/b"), Store::If::missing_fail).load().examples.size(), 6);
+  EXPECT_EQ(Database(path_of("a/b/campaign.db")).number("SELECT count(*) FROM examples"), 6);
   EXPECT_EQ(read_file(path_of("a/b/seed-7.c")), judge_by_number(7).findings[0].program);
 }
 
@@ -73,6 +74,49 @@ TEST_F(Campaigns, MergingIsIdempotent) {
   EXPECT_FALSE(std::filesystem::exists(path_of("new")));
 }
 
+TEST_F(Campaigns, AMergeKeepsAReducedExampleAlthoughItHasEnoughOthers) {
+  run_campaign(campaign("a", {1, 30}), log_);
+  Campaign reducing = campaign("b", {47, 47});
+  reducing.reduce = [](Finding example) { return example.reduced_program = "short\n", example; };
+  run_campaign(reducing, log_);
+  merge_campaigns(path_of("a"), {path_of("b")});
+  EXPECT_TRUE(describe(status("a")).ends_with("4 with wrong code in sink (seed-47.reduced.c)\n"));
+  EXPECT_EQ(read_file(path_of("a/seed-47.reduced.c")), "short\n");
+}
+
+TEST_F(Campaigns, AnotherPlanChecksSeedsAgain) {
+  Campaign again = campaign("a", {1, 4});
+  run_campaign(again, log_);
+  again.plan = "another";
+  again.seeds = {3, 6};
+  run_campaign(again, log_);
+  EXPECT_TRUE(describe(status("a")).starts_with("6 seeds, in 8 checks: 7 agree"));
+}
+
+TEST_F(Campaigns, TheStoreKeepsSeedsAsRangesThatDoNotTouch) {
+  constexpr uint32_t kCount = 100, kFirst = UINT32_MAX - kCount + 1;
+  std::mt19937 random(1);
+  std::set<uint64_t> expected;
+  for (const char* name : {"a", "b"}) {
+    Records records;
+    while (records.seeds.size() < kCount) records.seeds.push_back(kFirst + random() % kCount);
+    Store(path_of(name), Store::If::missing_create).absorb("plan", name, records);
+    expected.insert(records.seeds.begin(), records.seeds.end());
+  }
+  merge_campaigns(path_of("a"), {path_of("b")});
+  Store store(path_of("a"));
+  int64_t ranges = 0;
+  for (uint64_t seed = UINT32_MAX, missing = seed + 1; seed >= kFirst; --seed) {
+    if (!expected.contains(seed)) missing = seed;
+    ranges += missing == seed + 1;
+    EXPECT_EQ(store.first_missing_from(seed, "plan"), missing);
+  }
+  EXPECT_EQ(Database(path_of("a/campaign.db")).number("SELECT count(*) FROM done"), ranges);
+  EXPECT_EQ(store.count_distinct_seeds(), expected.size());
+  EXPECT_EQ(store.count_seeds({kFirst + 10, kFirst + 20}, "plan"),
+            std::distance(expected.lower_bound(kFirst + 10), expected.upper_bound(kFirst + 20)));
+}
+
 TEST_F(Campaigns, ACrashEndsOnlyItsCase) {
   Campaign crashing = campaign("a", {1, 4});
   crashing.judge = [](uint32_t seed) {
@@ -80,7 +124,7 @@ TEST_F(Campaigns, ACrashEndsOnlyItsCase) {
   };
   run_campaign(crashing, log_);
   EXPECT_EQ(status("a").count(topic::kOutcomes, kAgreed), 3);
-  EXPECT_EQ(status("a").bugs_of(Kind::crash), 1);
+  EXPECT_EQ(status("a").causes_of(Kind::crash), 1);
 }
 
 TEST(Children, GiveResultsOfAnyLength) {
@@ -135,13 +179,14 @@ TEST_F(Campaigns, RunUntilStoppedAndReduceEachBugOnce) {
   Campaign endless = campaign("a", {});
   endless.reduce = [](Finding example) { return example.reduced_program = "short\n", example; };
   endless.is_stopped = [&] {
-    return std::ranges::count(status("a").bugs, "short\n",
-                              [](const Bug& bug) { return bug.example.reduced_program; }) == 2;
+    return std::ranges::count(status("a").causes, "short\n", [](const Cause& cause) {
+             return cause.example.reduced_program;
+           }) == 2;
   };
   run_campaign(endless, log_);
-  EXPECT_EQ(std::ranges::count(log_.str(), '\n'), 2) << log_.str();
-  EXPECT_EQ(read_file(path_of("a/" + reduced_name(status("a").bugs[0].example.file_name))),
-            "short\n");
+  // A line as it starts and stops, and for each bug as it is found and reduced.
+  EXPECT_EQ(std::ranges::count(log_.str(), '\n'), 6) << log_.str();
+  EXPECT_EQ(read_file(path_of("a/" + shortest_file(status("a").causes[0].example))), "short\n");
 }
 
 TEST_F(Campaigns, AStoreOfAnotherVersionOrOfNoneIsRefused) {
@@ -168,6 +213,20 @@ TEST_F(Campaigns, ThePageShowsProgramsAsTextInABrowser) {
     EXPECT_EQ(page.find(part), std::string::npos) << part;
 }
 
+TEST(Plans, ThoseThatCheckOtherwiseAreDescribedOtherwise) {
+  const std::vector<Plan> plans{
+      {},
+      {.generators = {"c"}},
+      {.validate_every = 1},
+      {.avr_every = 1},
+      {.limits = {.steps = 1}},
+      {.validate_every = 1,
+       .limits = {.steps = Plan().limits.steps, .lowest_validated = Level::O3}}};
+  std::set<std::string> descriptions;
+  for (const Plan& plan : plans) descriptions.insert(describe(plan));
+  EXPECT_EQ(descriptions.size(), plans.size());
+}
+
 TEST(Seeds, RangesAndShardsAreChecked) {
   EXPECT_EQ(parse_seed_range("3..4294967295").last, UINT32_MAX);
   EXPECT_EQ(parse_seed_range("7").first, 7);
@@ -178,17 +237,6 @@ TEST(Seeds, RangesAndShardsAreChecked) {
     EXPECT_THROW(shard_of({}, bad), UsageError) << bad;
   EXPECT_EQ(shard_of({0, UINT32_MAX}, "2/2")->first, 0x8000'0000);
   EXPECT_FALSE(shard_of({5, 5}, "1/2"));
-}
-
-TEST(Seeds, ASetJoinsRangesThatTouch) {
-  SeedSet set;
-  for (const SeedRange range : {SeedRange{5, 6}, {9, 9}, {12, UINT32_MAX}, {7, 8}, {6, 6}})
-    set.add(range);
-  EXPECT_EQ(set.ranges(), (std::map<uint32_t, uint32_t>{{5, 9}, {12, UINT32_MAX}}));
-  EXPECT_EQ(set.count({0, 12}), 6);
-  EXPECT_EQ(set.first_missing_from(4), 4);
-  EXPECT_EQ(set.first_missing_from(5), 10);
-  EXPECT_EQ(set.first_missing_from(20), uint64_t{UINT32_MAX} + 1);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+// The checks of one program, and the generators.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -9,7 +10,6 @@
 #include "fuzz/generators/generators.h"
 #include "fuzz/generators/grammar.h"
 #include "fuzz/oracles/machine_run.h"
-#include "fuzz/triage/triage.h"
 
 namespace xcc::fuzz {
 namespace {

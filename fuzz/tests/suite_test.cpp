@@ -1,3 +1,4 @@
+// `xcc-fuzz suite`, on folders of small programs.
 #include "fuzz/suite/suite.h"
 
 #include <gtest/gtest.h>

@@ -1,11 +1,15 @@
 // Triage and reduction through the tool, and the regressions that it has saved.
-#include "fuzz/triage/triage.h"
-
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
+#include "compiler/support/flags.h"
+#include "fuzz/oracles/cross_check.h"
+#include "fuzz/support/words.h"
+#include "fuzz/triage/statements.h"
+#include "semantics/support/error.h"
 #include "semantics/support/files.h"
 #include "semantics/support/workspace.h"
 
@@ -62,6 +66,46 @@ TEST_F(Tool, TriageServesGitBisect) {
   expect_all(run("triage a.c -DBY=0", source), {"undefined behaviour", "status 1"});
   expect_all(run("triage --bisect a.c"), {"wrong code", "status 1"});
   expect_all(run("triage a.c -fno-such-pass"), {"status 2"});
+}
+
+TEST_F(Tool, TheAvrGetsTheFlagsAndTheOutputOfTheLibraryOrSaysThatItCannot) {
+  fs::create_directory(workspace_.path_of("my headers"));
+  write_file(workspace_.path_of("my headers/b.h"), "#include <stdio.h>\n");
+  expect_all(run("triage -I 'my headers' -DA=3 a.c -O0 --avr",
+                 "#include <b.h>\nint main(void) { printf(\"%d\", A); return 0; }"),
+             {"no finding", "status 0"});
+  expect_all(run("triage a.c -O0 --avr",
+                 "_Static_assert(sizeof(double) == 8, \"\"); int main(void) { return 0; }"),
+             {"on the AVR", "status 1"});
+}
+
+TEST(Cases, KeepTheirFlagsWhole) {
+  const Flags flags{"-O2", "-DA=\"b c\"", "-I", "d\\", ""};
+  EXPECT_EQ(parse_case("a.c", write_case({.name = "a.c", .builds = {flags}})).builds,
+            std::vector<Flags>{flags});
+  EXPECT_THROW(write_flags(Flags{"-DA\nint b;"}), UsageError);
+}
+
+TEST(Reduction, ALongStretchOfStatementsTakesFewTries) {
+  std::string stretch;
+  for (int i = 0; i < 500; ++i) stretch += "a();\nif (b) {\nc();\n}\n";
+  unsigned tries = 0;
+  const auto still_fails = [&](const std::string& text) {
+    ++tries;
+    return text.starts_with("void f() {\n") && text.ends_with("}\n") &&
+           text.find("fault") != text.npos &&
+           std::ranges::count(text, '{') == std::ranges::count(text, '}');
+  };
+  EXPECT_EQ(
+      delete_statements("void f() {\n" + stretch + "while (d) {\nfault();\n}\n" + stretch + "}\n",
+                        still_fails),
+      "void f() {\nfault();\n}\n");
+  EXPECT_LT(tries, 100);
+}
+
+TEST(Reduction, ItsResultIsLaidOutAgain) {
+  EXPECT_EQ(indented("{\n\nfor (a;\n  b;\nc)   {\nd;\n}\n}"),
+            "{\n  for (a; b; c) {\n    d;\n  }\n}\n");
 }
 
 TEST_F(Tool, ReduceSavesARegressionThatStillFails) {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "fuzz/oracles/avr.h"
 #include "fuzz/oracles/builder.h"
+#include "fuzz/support/words.h"
 #include "fuzz/triage/triage.h"
 #include "semantics/support/files.h"
 
@@ -26,22 +26,31 @@ static Case read_input(const TriageCommand& command) {
   return program;
 }
 
+// To find nothing is no pass if a check that was asked for could not be made.
+static Judgement judge(const Case& program, const Limits& limits) {
+  Judgement judgement = cross_check(program, limits);
+  if (judgement.has_passed() && program.is_compared_with_avr &&
+      !judgement.tallies[topic::kOracles].contains(kAvr))
+    judgement.skipped_because = "does not build or finish on the AVR, or has assembly";
+  return judgement;
+}
+
 static std::string describe_skip(const Case& program, const Judgement& judgement) {
   return fmt::format("'{}' cannot be judged: it {}{}{}", program.name, judgement.skipped_because,
                      judgement.skip_detail.empty() ? "" : ": ", judgement.skip_detail);
 }
 
-int run_triage(const TriageCommand& command, std::ostream& out) {
+int run_triage(const TriageCommand& command) {
   const Case program = read_input(command);
-  Judgement judgement = cross_check(program, command.limits);
-  if (judgement.findings.empty() && judgement.skipped_because.empty()) {
-    out << fmt::format("{}: no finding in {} build{}\n", program.name, program.builds.size(),
-                       program.builds.size() == 1 ? "" : "s");
+  Judgement judgement = judge(program, command.limits);
+  if (judgement.has_passed()) {
+    write_file("-", fmt::format("{}: no finding in {}\n", program.name,
+                                counted(program.builds.size(), "build")));
     return kSuccess;
   }
   if (judgement.findings.empty()) {
     if (!command.is_for_git_bisect) throw InputError(describe_skip(program, judgement));
-    out << describe_skip(program, judgement) << '\n';
+    write_file("-", describe_skip(program, judgement) + "\n");
     return kCannotTell;
   }
   Finding& worst = judgement.findings.back();
@@ -49,12 +58,8 @@ int run_triage(const TriageCommand& command, std::ostream& out) {
     if (is_refusal(worst)) throw InputError(worst.detail);
     triage(program, worst, command.limits);
   }
-  out << program.name << ": " << describe(worst);
+  write_file("-", program.name + ": " + describe(worst));
   return kBadInput;
-}
-
-std::string reduced_name(const std::string& path) {
-  return fs::path(path).replace_extension(".reduced" + extension_of(path));
 }
 
 static std::string output_of(const ReduceCommand& command) {
@@ -70,11 +75,11 @@ static std::string output_of(const ReduceCommand& command) {
   return path;
 }
 
-int run_reduce(const ReduceCommand& command, std::ostream& out) {
+int run_reduce(const ReduceCommand& command) {
   const std::string output = output_of(command);
   const Case program = read_input(command.input);
   const Limits& limits = command.input.limits;
-  Judgement judgement = cross_check(program, limits);
+  Judgement judgement = judge(program, limits);
   if (judgement.findings.empty()) {
     throw InputError(judgement.skipped_because.empty()
                          ? fmt::format("'{}' has no finding to keep", program.name)
@@ -84,10 +89,7 @@ int run_reduce(const ReduceCommand& command, std::ostream& out) {
   triage(program, worst, limits);
   const std::string text = write_case(reduce(program, worst, command.reduction, limits));
   write_file(output, text);
-  if (output != "-") {
-    out << fmt::format("{}: {}, in {} lines\n", output, cause_of(worst),
-                       std::ranges::count(text, '\n'));
-  }
+  if (output != "-") write_file("-", describe_reduction(output, worst, text) + "\n");
   return kSuccess;
 }
 

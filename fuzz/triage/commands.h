@@ -1,8 +1,6 @@
 // `xcc-fuzz triage` and `xcc-fuzz reduce`.
 #pragma once
 
-#include <ostream>
-
 #include "fuzz/triage/reduce.h"
 
 namespace xcc::fuzz {
@@ -15,18 +13,16 @@ struct TriageCommand {
 };
 
 // These give the exit status.
-int run_triage(const TriageCommand& command, std::ostream& out);
+int run_triage(const TriageCommand& command);
 
 struct ReduceCommand {
   TriageCommand input;
   Reduction reduction;
+  std::string folder;      // of a campaign, if the input has no path
   std::string output;      // a path
   std::string regression;  // a name in fixtures/regressions
 };
 
-int run_reduce(const ReduceCommand& command, std::ostream& out);
-
-// NAME.reduced.c for NAME.c.
-std::string reduced_name(const std::string& path);
+int run_reduce(const ReduceCommand& command);
 
 }  // namespace xcc::fuzz

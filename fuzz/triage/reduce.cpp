@@ -5,18 +5,19 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/support/flags.h"
+#include "fuzz/oracles/loading.h"
 #include "fuzz/support/words.h"
+#include "fuzz/triage/statements.h"
 #include "fuzz/triage/triage.h"
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
-#include "semantics/support/text.h"
 #include "semantics/support/workspace.h"
 
 namespace xcc::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-using Lines = std::vector<std::string>;
 
 // What a smaller program must still do. The cure keeps it from sliding to another bug.
 struct Fault {
@@ -35,66 +36,45 @@ struct Fault {
   }
 };
 
-std::string text_of(const Lines& lines) {
-  std::string text;
-  for (const std::string& line : lines) text += line + "\n";
-  return text;
+// These carry a fault to C-Vise's test, which runs in another process and another folder.
+void save(const Fault& fault, const Workspace& workspace) {
+  write_file(workspace.path_of("original" + extension_of(fault.program.name)),
+             write_case(fault.program));
+  Flags fields{fs::current_path(),
+               fault.program.name,
+               fault.cause,
+               fault.cure,
+               std::to_string(fault.limits.steps),
+               std::to_string(fault.limits.seconds)};
+  std::ranges::copy(loads_in(fault.program.shared_flags), std::back_inserter(fields));
+  write_file(workspace.path_of("fault"), write_flags(fields));
 }
 
-// The last line of the statement, block or `#if` that starts at a line.
-size_t end_of_statement(const Lines& lines, size_t first) {
-  ptrdiff_t depth = 0;
-  for (size_t last = first; last < lines.size(); ++last) {
-    const std::string_view line = trimmed(lines[last]);
-    depth += std::ranges::count(line, '{') - std::ranges::count(line, '}') +
-             line.starts_with("#if") - line.starts_with("#endif");
-    if (depth <= 0 && (lines[first].starts_with('#') || line.ends_with(';') || line.ends_with('}')))
-      return last;
-  }
-  return first;
-}
-
-// C-Vise starts a process for each candidate, and this takes out most of a program in less time
-// than it needs to warm up. Going backwards, it meets uses before their declarations.
-std::string delete_statements(const Fault& fault) {
-  Lines lines = split_lines(fault.program.text);
-  std::erase_if(lines, [](const std::string& line) { return trimmed(line).empty(); });
-  const auto try_without = [&](size_t first, size_t last, bool keeps_inside) {
-    Lines rest = lines;
-    rest.erase(rest.begin() + (keeps_inside ? last : first + 1), rest.begin() + last + 1);
-    rest.erase(rest.begin() + first);
-    const bool is_kept = fault.is_in(text_of(rest));
-    if (is_kept) lines = std::move(rest);
-    return is_kept;
-  };
-  for (size_t before = SIZE_MAX; lines.size() < before;) {
-    before = lines.size();
-    for (const bool are_blocks : {true, false}) {
-      for (size_t first = lines.size(); first-- > 0;) {
-        const size_t last = end_of_statement(lines, first);
-        if ((last != first) != are_blocks || try_without(first, last, false)) continue;
-        if (are_blocks) try_without(first, last, true);
-      }
-    }
-  }
-  return fault.is_in(text_of(lines)) ? text_of(lines) : fault.program.text;
+// It also goes to the folder from which the original's includes were found.
+Fault restore(const std::string& folder) {
+  enum Field : uint8_t { working_folder, name, cause, cure, steps, seconds };
+  const Flags fields = read_flags(read_file(folder + "fault"));
+  Fault fault{
+      read_case(folder + "original" + extension_of(fields.at(name)), loads_in(fields)),
+      fields.at(cause),
+      fields.at(cure),
+      {std::stoull(fields.at(steps)), static_cast<unsigned>(std::stoul(fields.at(seconds)))}};
+  fault.program.name = fields[name];
+  fs::current_path(fields[working_folder]);
+  return fault;
 }
 
 std::string run_cvise(const Fault& fault, const Reduction& reduction) {
   const Workspace workspace;
   const std::string extension = extension_of(fault.program.name), name = "program" + extension;
   write_file(workspace.path_of(name), fault.program.text);
-  write_file(workspace.path_of("original" + extension), write_case(fault.program));
-  write_file(workspace.path_of("fault"),
-             text_of({fs::current_path(), fault.program.name, fault.cause, fault.cure,
-                      std::to_string(fault.limits.steps), std::to_string(fault.limits.seconds)}) +
-                 text_of(loads_in(fault.program.shared_flags)));
+  save(fault, workspace);
   write_file(workspace.path_of("test"),
              "#!/bin/sh\nexec \"$XCC_FUZZ\" same-fault \"$XCC_FAULT\" \"$XCC_CANDIDATE\"\n");
   fs::permissions(workspace.path_of("test"), fs::perms::owner_all);
   const std::time_t start = std::time(nullptr);
   const auto [succeeded, log] = workspace.run(
-      {"env", "XCC_FUZZ=" + fs::canonical(reduction.tool).string(),
+      {"env", "XCC_FUZZ=" + fs::canonical("/proc/self/exe").string(),
        "XCC_FAULT=" + workspace.path_of(""), "XCC_CANDIDATE=" + name, "cvise", "--n",
        std::to_string(reduction.jobs), extension == ".c" ? "--tidy" : "--not-c", "test", name},
       reduction.seconds);
@@ -117,28 +97,26 @@ Case reduce(const Case& program, const Finding& finding, const Reduction& reduct
   const Judgement original = cross_check(fault.program, limits);
   if (original.findings.empty()) throw InputError("the program does not fail on its own");
   fault.cause = cause_of(original.findings.back());
-  if (finding.workaround.starts_with("-fno-") && finding.kind != Finding::Kind::slower)
-    fault.cure = finding.workaround;
+  if (finding.workaround.starts_with("-fno-") && is_bug(finding)) fault.cure = finding.workaround;
   // Deleting lines makes many endless loops.
   if (original.steps != 0) limits.steps = 2 * original.steps + 10'000;
   fault.limits = limits;
 
-  fault.program.text = delete_statements(fault);
+  fault.program.text = delete_statements(
+      fault.program.text, [&](const std::string& text) { return fault.is_in(text); });
   if (reduction.seconds > 0) fault.program.text = run_cvise(fault, reduction);
   return fault.program;
 }
 
+std::string describe_reduction(const std::string& path, const Finding& finding,
+                               const std::string& text) {
+  return fmt::format("{}: {}, in {}", path, cause_of(finding),
+                     counted(std::ranges::count(text, '\n'), "line"));
+}
+
 bool has_same_fault(const std::string& folder, const std::string& candidate) {
   const std::string text = read_file(candidate);
-  const Lines lines = split_lines(read_file(folder + "fault"));
-  Fault fault{read_case(folder + "original" + extension_of(candidate), loads_in(lines)),
-              lines.at(2),
-              lines.at(3),
-              {std::stoull(lines.at(4)), static_cast<unsigned>(std::stoul(lines.at(5)))}};
-  // Includes are found as they were for the original.
-  fs::current_path(lines[0]);
-  fault.program.name = lines[1];
-  return fault.is_in(text);
+  return restore(folder).is_in(text);
 }
 
 }  // namespace xcc::fuzz

@@ -7,15 +7,20 @@
 #include <algorithm>
 #include <ranges>
 
+#include "compiler/pipeline/order/catalogue.h"
+#include "compiler/support/flags.h"
 #include "fuzz/oracles/builder.h"
+#include "fuzz/oracles/loading.h"
 #include "fuzz/support/child.h"
-#include "fuzz/support/words.h"
 #include "semantics/mir/text.h"
 
 namespace xcc::fuzz {
 namespace {
 
 using Kind = Finding::Kind;
+
+// A pass is blamed for a slow build if leaving it out saves this much.
+constexpr int64_t kLeastPercentSaved = 10;
 
 Flags with(Flags flags, std::string flag) {
   flags.push_back(std::move(flag));
@@ -80,9 +85,8 @@ class Triage {
 
  private:
   bool can_be_left_out(const std::string& stage) const {
-    return std::ranges::any_of(passes_known_to(program_.shared_flags), [&](const Pass& pass) {
-      return pass.name == stage && pass.level != Level::O0;
-    });
+    return std::ranges::any_of(
+        passes_, [&](const Pass& pass) { return pass.name == stage && pass.level != Level::O0; });
   }
 
   Judgement judge(std::vector<Flags> builds) const {
@@ -169,8 +173,7 @@ class Triage {
     if (finding_.kind != Kind::hang && finding_.build.at(0).starts_with("-O"))
       candidates.insert(candidates.end(), {"-O2", "-O1", "-O0"});
     const auto found = std::ranges::find_if(candidates, [&](const std::string& flag) {
-      const Judgement judgement = judge({with(finding_.build, flag)});
-      return judgement.findings.empty() && judgement.skipped_because.empty();
+      return judge({with(finding_.build, flag)}).has_passed();
     });
     if (found != candidates.end()) finding_.workaround = *found;
   }
@@ -186,14 +189,15 @@ class Triage {
     if (builds.empty()) return;
     const Cycles cycles = judge(builds).cycles;
     const auto best = std::ranges::min_element(cycles, {}, &Cycles::value_type::second);
-    if (best == cycles.end() || best->second > usual.cycles[joined(finding_.build)] * 9 / 10)
-      return;
-    finding_.workaround = words_of(best->first).back();
+    const int64_t before = usual.cycles[write_flags(finding_.build)];
+    if (best == cycles.end() || best->second > before * (100 - kLeastPercentSaved) / 100) return;
+    finding_.workaround = read_flags(best->first).back();
     finding_.stage = finding_.workaround.substr(std::string_view("-fno-").size());
     finding_.explanation = fmt::format("Without that pass it takes {} cycles.\n", best->second);
   }
 
   const Case program_;
+  const std::vector<Pass> passes_ = all_passes(options_with(loads_in(program_.shared_flags)));
   Finding& finding_;
   const Limits& limits_;
   size_t shown_ = SIZE_MAX;  // the step that bisection ended at
@@ -211,14 +215,6 @@ Case narrowed(Case program, const Finding& finding) {
 
 void triage(const Case& program, Finding& finding, const Limits& limits) {
   Triage(program, finding, limits).run();
-}
-
-std::string describe(const Finding& finding) {
-  std::string text = fmt::format("{} at {}: {}\n", name_of(finding.kind), joined(finding.build),
-                                 trimmed(finding.detail));
-  text += fmt::format("Stage: {}\n", finding.stage.empty() ? "no single pass" : finding.stage);
-  if (!finding.workaround.empty()) text += fmt::format("Workaround: {}\n", finding.workaround);
-  return text + finding.explanation;
 }
 
 }  // namespace xcc::fuzz

@@ -11,7 +11,4 @@ Case narrowed(Case program, const Finding& finding);
 // Fills in the finding's stage, explanation and workaround.
 void triage(const Case& program, Finding& finding, const Limits& limits);
 
-// All that is known of a finding, as lines for people.
-std::string describe(const Finding& finding);
-
 }  // namespace xcc::fuzz
