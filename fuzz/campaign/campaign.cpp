@@ -108,6 +108,7 @@ class Coordinator {
 
   bool start_worker() {
     if (!unreduced_.empty()) {
+      say("xcc-fuzz: reducing " + path_of(unreduced_.front()));
       start({}, [&] {
         Judgement result;
         result.findings = {timed(result.tallies, "reducing",

@@ -44,7 +44,7 @@ Html show(const Cause& cause) {
   body += paragraph(counted(cause.cases, "program") + ". Replay this one with " +
                     code("xcc-fuzz triage " + shortest_file(example)) +
                     (loads_passes ? " and the --load-pass of its first line." : "."));
-  const Html place = "At " + code(write_flags(example.build));
+  const Html place = "In " + code(example.file_name) + " at " + code(write_flags(example.build));
   body += example.detail.find('\n') == std::string::npos
               ? paragraph(place + ", " + example.detail + ".")
               : paragraph(place + ":") + listing(example.detail);

@@ -1,6 +1,6 @@
 #include "fuzz/oracles/avr.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -68,10 +68,10 @@ AvrVerdict compare_with_avr(const Case& program, const ir::Execution& expected) 
   if (!theirs || theirs != run_on_avr(program, "-O1")) return {};
   const auto status = static_cast<uint8_t>(theirs->back());
   theirs->pop_back();
-  return {true,
-          fmt::format("built by avr-gcc it prints {:?} and returns {}, but its IR prints {:?} "
-                      "and returns {}",
-                      *theirs, status, expected.output, expected.status)};
+  return {true, fmt::format("built by avr-gcc it prints {} and returns {}, but its IR prints {} "
+                            "and returns {}",
+                            quoted_bytes(*theirs), status, quoted_bytes(expected.output),
+                            expected.status)};
 }
 
 }  // namespace xcc::fuzz

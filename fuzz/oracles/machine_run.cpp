@@ -1,8 +1,10 @@
 #include "fuzz/oracles/machine_run.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+
+#include "fuzz/support/words.h"
 
 namespace xcc::fuzz {
 namespace {
@@ -105,9 +107,10 @@ std::string describe_outputs(std::string_view expected, std::string_view actual)
   constexpr size_t kContext = 24;
   const size_t same = std::ranges::mismatch(expected, actual).in1 - expected.begin();
   const size_t from = same - std::min(same, kContext);
-  return fmt::format("the output{} should be {:?}, but is {:?}",
+  return fmt::format("the output{} should be {}, but is {}",
                      from == 0 ? "" : fmt::format(" from byte {}", from),
-                     expected.substr(from, 2 * kContext), actual.substr(from, 2 * kContext));
+                     quoted_bytes(expected.substr(from, 2 * kContext)),
+                     quoted_bytes(actual.substr(from, 2 * kContext)));
 }
 
 }  // namespace

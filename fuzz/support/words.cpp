@@ -28,6 +28,16 @@ std::string counted(int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string quoted_bytes(std::string_view bytes) {
+  std::string text;
+  // One at a time, or two of them could be taken for a character in UTF-8.
+  for (const char& byte : bytes) {
+    const std::string quoted = fmt::format("{:?}", std::string_view(&byte, 1));
+    text.append(quoted, 1, quoted.size() - 2);
+  }
+  return '"' + text + '"';
+}
+
 std::string indented(std::string_view text) {
   std::string result;
   ptrdiff_t braces = 0, parentheses = 0;

@@ -184,8 +184,8 @@ TEST_F(Campaigns, RunUntilStoppedAndReduceEachBugOnce) {
            }) == 2;
   };
   run_campaign(endless, log_);
-  // A line as it starts and stops, and for each bug as it is found and reduced.
-  EXPECT_EQ(std::ranges::count(log_.str(), '\n'), 6) << log_.str();
+  // A line as it starts and as it stops, and three for each bug.
+  EXPECT_EQ(std::ranges::count(log_.str(), '\n'), 8) << log_.str();
   EXPECT_EQ(read_file(path_of("a/" + shortest_file(status("a").causes[0].example))), "short\n");
 }
 

@@ -51,8 +51,8 @@ TEST(Oracle, SeesEveryKindOfDifference) {
   EXPECT_NE(difference("p = x;", "p = y;"), "");
   EXPECT_NE(difference("p = x;", "p = x + 1;"), "");
   EXPECT_NE(difference("volatile char local; local = 1;", "volatile char local; a = 1;"), "");
-  EXPECT_EQ(difference("putchar('a');", "putchar('b');"),
-            R"(the output should be "a", but is "b")");
+  EXPECT_EQ(difference("putchar('a');", "putchar(0xC3); putchar(0x90);"),
+            R"(the output should be "a", but is "\xc3\x90")");
   EXPECT_EQ(difference("return 1;", "return 2;"), "the status should be 1, but is 2");
   EXPECT_TRUE(difference("", "for (;;);").starts_with("still running"));
 }

@@ -73,10 +73,12 @@ std::string run_cvise(const Fault& fault, const Reduction& reduction) {
              "#!/bin/sh\nexec \"$XCC_FUZZ\" same-fault \"$XCC_FAULT\" \"$XCC_CANDIDATE\"\n");
   fs::permissions(workspace.path_of("test"), fs::perms::owner_all);
   const std::time_t start = std::time(nullptr);
+  // If we die, `timeout` hears of it, and ends all the processes that C-Vise has started.
   const auto [succeeded, log] = workspace.run(
-      {"env", "XCC_FUZZ=" + fs::canonical("/proc/self/exe").string(),
-       "XCC_FAULT=" + workspace.path_of(""), "XCC_CANDIDATE=" + name, "cvise", "--n",
-       std::to_string(reduction.jobs), extension == ".c" ? "--tidy" : "--not-c", "test", name},
+      {"setpriv", "--pdeathsig", "TERM", "timeout", "0", "env",
+       "XCC_FUZZ=" + fs::canonical("/proc/self/exe").string(), "XCC_FAULT=" + workspace.path_of(""),
+       "XCC_CANDIDATE=" + name, "cvise", "--n", std::to_string(reduction.jobs),
+       extension == ".c" ? "--tidy" : "--not-c", "test", name},
       reduction.seconds);
   if (!succeeded && std::time(nullptr) - start < reduction.seconds)
     throw InputError("C-Vise failed:\n" + log);
