@@ -1,18 +1,23 @@
 #!/usr/bin/env python3
 """Runs clang-format and clang-tidy on all of the project's C++, tests included.
 
-clang-tidy takes seconds a file. So a clean result is remembered outside the checkout, under a hash
-of all that it depends on: the tool, its settings, the flags, and every file that is included.
+clang-tidy takes seconds a file, mostly in the system's headers. So a clean result is remembered
+outside the checkout, under a hash of all that it depends on, and the other files of a folder are
+checked as one text.
 """
 
 import functools
 import hashlib
 import json
+import math
 import os
 import shlex
 import subprocess
 import sys
+import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -20,13 +25,21 @@ BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "xcc" / "clang-tidy"
 FORMAT = "clang-format-19"
 TIDY = "clang-tidy-19"
+MOST_IN_BATCH = 12
+# The flags are GCC's, and name warnings that Clang does not have. And libstdc++ 12's own
+# stable_sort calls a deprecated function, which -Werror would not let .clang-tidy pass over.
+CLANG_FLAGS = ["-Wno-unknown-warning-option", "-Wno-error=deprecated-declarations"]
 
-# An entry of compile_commands.json.
-Unit = dict[str, str]
+
+@dataclass
+class Unit:
+    source: Path
+    flags: tuple[str, ...]
+    inputs: list[Path]  # the source and every header that it includes
 
 
-def output_of(command: list[str], directory: Path = ROOT) -> str:
-    return subprocess.check_output(command, cwd=directory, text=True)
+def output_of(command: list[str]) -> str:
+    return subprocess.check_output(command, cwd=BUILD, text=True)
 
 
 @functools.cache
@@ -34,53 +47,75 @@ def digest_of(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def flags_of(unit: Unit) -> list[str]:
-    words = shlex.split(unit["command"])
-    return words[: words.index("-o")]
-
-
-def inputs_of(unit: Unit) -> list[Path]:
-    """The unit's source and every header that it includes."""
-    directory = Path(unit["directory"])
-    rule = output_of([*flags_of(unit), "-M", unit["file"]], directory)
-    return [(directory / name).resolve() for name in shlex.split(rule.replace("\\\n", " "))[1:]]
-
-
 def is_ours(path: Path) -> bool:
     return path.is_relative_to(ROOT) and not path.is_relative_to(BUILD)
 
 
-def is_tidy(unit: Unit, inputs: list[Path], version: str) -> bool:
-    flags = [flag.replace(str(ROOT), "") for flag in flags_of(unit)]
-    digests = map(digest_of, [ROOT / ".clang-tidy", *inputs])
-    stamp = CACHE / hashlib.sha256("\n".join([version, *flags, *digests]).encode()).hexdigest()
-    if stamp.exists():
-        return True
-    # The flags are GCC's, and name warnings that Clang does not have. And libstdc++ 12's own
-    # stable_sort calls a deprecated function, which -Werror would not let .clang-tidy pass over.
-    extra = ["-Wno-unknown-warning-option", "-Wno-error=deprecated-declarations"]
-    command = [TIDY, "--quiet", *(f"--extra-arg={flag}" for flag in extra), "-p", BUILD, unit["file"]]
-    run = subprocess.run(command, capture_output=True, text=True, check=False)
-    if run.returncode != 0:
+def unit_of(entry: dict[str, str]) -> Unit:
+    """Reads an entry of compile_commands.json."""
+    compiler, *words = shlex.split(entry["command"])
+    flags = words[: words.index("-o")]
+    rule = output_of([compiler, *flags, "-M", entry["file"]]).replace("\\\n", " ")
+    inputs = [(BUILD / name).resolve() for name in shlex.split(rule)[1:]]
+    return Unit(Path(entry["file"]).resolve(), tuple(flags), inputs)
+
+
+@functools.cache
+def tidy_version() -> str:
+    return output_of([TIDY, "--version"])
+
+
+def stamp_of(unit: Unit) -> Path:
+    flags = [flag.replace(str(ROOT), "") for flag in unit.flags]
+    digests = map(digest_of, [ROOT / ".clang-tidy", *unit.inputs])
+    key = "\n".join([tidy_version(), *flags, *digests])
+    return CACHE / hashlib.sha256(key.encode()).hexdigest()
+
+
+def batches_of(units: list[Unit]) -> list[list[Unit]]:
+    folders: dict[tuple[Path, tuple[str, ...]], list[Unit]] = defaultdict(list)
+    for unit in units:
+        folders[unit.source.parent, unit.flags].append(unit)
+    batches = []
+    for folder in folders.values():
+        count = math.ceil(len(folder) / MOST_IN_BATCH)
+        batches += [folder[first::count] for first in range(count)]
+    return sorted(batches, key=len, reverse=True)
+
+
+def run_tidy(batch: list[Unit]) -> subprocess.CompletedProcess[str]:
+    with tempfile.NamedTemporaryFile(suffix=".cpp", dir=BUILD) as joined:
+        Path(joined.name).write_bytes(b"".join(unit.source.read_bytes() for unit in batch))
+        source = joined.name if len(batch) > 1 else batch[0].source
+        command = [TIDY, "--quiet", source, "--", *batch[0].flags, *CLANG_FLAGS]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def count_untidy(batch: list[Unit]) -> int:
+    run = run_tidy(batch)
+    if run.returncode == 0:
+        for unit in batch:
+            stamp_of(unit).touch()
+        return 0
+    if len(batch) == 1:
         print(run.stdout + run.stderr, flush=True)
-        return False
-    stamp.touch()
-    return True
+        return 1
+    # Two files may only share a private name, so a file is blamed when it fails alone.
+    return count_untidy(batch[::2]) + count_untidy(batch[1::2])
 
 
 def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
-    version = output_of([TIDY, "--version"])
-    commands: list[Unit] = json.loads((BUILD / "compile_commands.json").read_text())
-    units = [unit for unit in commands if is_ours(Path(unit["file"]).resolve())]
+    entries = json.loads((BUILD / "compile_commands.json").read_text())
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        inputs = list(pool.map(inputs_of, units))
-        sources = sorted({path for paths in inputs for path in paths if is_ours(path)})
+        units = list(pool.map(unit_of, [e for e in entries if is_ours(Path(e["file"]).resolve())]))
+        sources = sorted({path for unit in units for path in unit.inputs if is_ours(path)})
         formatting = subprocess.run([FORMAT, "--dry-run", "--Werror", *sources], check=False)
-        results = list(pool.map(functools.partial(is_tidy, version=version), units, inputs))
+        stale = [unit for unit in units if not stamp_of(unit).exists()]
+        untidy = sum(pool.map(count_untidy, batches_of(stale)))
     print(f"clang-format: {'clean' if formatting.returncode == 0 else 'FAILED'}")
-    print(f"clang-tidy: {sum(results)} of {len(results)} files clean")
-    return 0 if formatting.returncode == 0 and all(results) else 1
+    print(f"clang-tidy: {len(units) - untidy} of {len(units)} files clean")
+    return 0 if formatting.returncode == 0 and untidy == 0 else 1
 
 
 if __name__ == "__main__":
