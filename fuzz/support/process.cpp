@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <ctime>
 
 #include "compiler/support/digest.h"
 
@@ -36,12 +37,17 @@ std::string build_digest() {
 }
 
 std::function<bool()> watch_for_stop() {
-  static std::atomic<bool> is_stopped = false;
-  struct sigaction action{};
-  action.sa_handler = [](int) { is_stopped = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  return [] { return is_stopped.load(); };
+  static std::atomic<std::time_t> stopped_at = 0;
+  const auto note = [](int signal) {
+    const std::time_t now = std::time(nullptr);
+    if (stopped_at == 0) stopped_at = now;
+    // `timeout` sends its signal twice at once, which is no sign of impatience.
+    if (now - stopped_at <= 1) return;
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  };
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note);
+  return [] { return stopped_at != 0; };
 }
 
 }  // namespace xcc::fuzz

@@ -16,7 +16,7 @@ int64_t microseconds_used();
 // Changes whenever the program is linked from other code, although its version stays.
 std::string build_digest();
 
-// Gives a test of whether Ctrl-C or SIGTERM has come. A second one ends the process.
+// Gives a test of whether Ctrl-C or SIGTERM has come. A later one ends the process.
 std::function<bool()> watch_for_stop();
 
 }  // namespace xcc::fuzz

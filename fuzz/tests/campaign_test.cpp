@@ -131,6 +131,16 @@ TEST(Children, GiveResultsOfAnyLength) {
   EXPECT_EQ(Child([] { return std::string(100'000, 'x'); }, 60).wait().text.size(), 100'000);
 }
 
+TEST(Signals, TwoAtOnceOnlyAskForAStop) {
+  const auto job = [] {
+    const auto is_stopped = watch_for_stop();
+    if (is_stopped()) return "early";
+    for (int i = 0; i < 2; ++i) std::raise(SIGINT);
+    return is_stopped() ? "stopped" : "running";
+  };
+  EXPECT_EQ(Child(job, 0).wait().text, "stopped");
+}
+
 TEST(Children, AHangIsEndedAndLeavesItsBreadcrumb) {
   Breadcrumb place;
   const auto spin = [&] {
