@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "semantics/ir/check.h"
+#include "verifier/module/declarations.h"
 #include "verifier/module/inlining.h"
 #include "verifier/module/reshaping_rules.h"
 #include "verifier/module/symbol_changes.h"
@@ -40,6 +41,7 @@ struct Verifier::State {
       };
     }
     World world(terms, symbols);
+    world.numbers_miss_objects = prover.settings().numbers_miss_objects;
     try {
       Result result = body(world);
       terms.on_rewrite = nullptr;
@@ -117,13 +119,11 @@ Result Verifier::check(const ir::Module& module, const ir::Function& after,
                        const witness::Witness& witness) {
   return state_->attempt(module.symbols, [&](World& world) {
     const ir::Function& original = module.functions.at(after.symbol);
-    const ir::Function expanded = witness.inlinings.empty()
-                                      ? ir::Function{}
-                                      : expand_calls(module, original, witness.inlinings);
-    const ir::Function& before = witness.inlinings.empty() ? original : expanded;
-    if (const auto fault = &before == &expanded ? ir::find_fault(module, before) : std::nullopt)
+    if (witness.inlinings.empty()) return state_->compare(world, module, original, after, witness);
+    const ir::Function expanded = expand_calls(module, original, witness.inlinings);
+    if (const auto fault = ir::find_fault(module, expanded))
       throw Failure{"the inlining is malformed " + *fault};
-    return state_->compare(world, module, before, after, witness);
+    return state_->compare(world, module, expanded, after, witness);
   });
 }
 
@@ -156,7 +156,8 @@ Result Verifier::check(const mir::Program& program, const mir::Function& after,
     const mir::Function& before = program.functions.at(after.symbol);
     if (before.contract != after.contract || before.locals != after.locals ||
         before.is_recursive != after.is_recursive || before.stacked != after.stacked ||
-        before.stack_floor != after.stack_floor || before.kind != after.kind) {
+        before.stack_floor != after.stack_floor || before.kind != after.kind ||
+        before.is_runtime != after.is_runtime) {
       throw Failure{"the function's contract or frame has changed"};
     }
     const MachineProgram source(world, program, before, Side::source);
@@ -175,38 +176,12 @@ Result Verifier::check_selection(const ir::Module& module, const mir::Program& p
 }
 
 Result Verifier::check_declarations(const ir::Module& module, const mir::Program& program) {
-  if (program.entry != module.entry || program.symbols.size() < module.symbols.size())
-    return {Verdict::not_proved, "the program is not the module's"};
-  const Convention convention(program.symbols, module.symbols.size());
-  for (const SymbolId id : program.symbols.ids()) {
-    const Symbol& symbol = program.symbols[id];
-    const auto code = program.functions.find(id);
-    const bool is_compiled = code != program.functions.end() && !code->second.is_runtime;
-    bool fits = is_compiled == module.functions.contains(id) &&
-                (code == program.functions.end() || code->second.symbol == id);
-    if (fits && code != program.functions.end())
-      fits = code->second.kind ==
-             (is_compiled ? module.functions.at(id).kind : ir::Function::Kind::ordinary);
-    if (module.symbols.contains(id)) {
-      // The runtime supplies what the module only declares.
-      Symbol declared = module.symbols[id];
-      if (declared.kind == Symbol::Kind::function && !declared.is_defined)
-        declared.is_defined = symbol.is_defined;
-      for (Relocation& pointer : declared.relocations)
-        pointer.target = convention.meant_by(pointer.target);
-      fits &= symbol == declared;
-    } else if (symbol.is_placed() || symbol.assembled) {
-      fits = false;  // it could then lie on a device, or in ROM
-    } else if (convention.is_frame_pointer(id)) {
-      const SymbolId stack = convention.stack_of(id);
-      fits &=
-          stack && !program.symbols[stack].is_constant &&
-          symbol.relocations ==
-              std::vector{Relocation{0, stack, static_cast<int32_t>(program.symbols[stack].size)}};
-    }
-    if (!fits) return {Verdict::not_proved, "@" + symbol.name + " is not what the module declares"};
+  try {
+    check_declarations_match(module, program);
+    return {};
+  } catch (const Failure& failure) {
+    return {Verdict::not_proved, failure.reason};
   }
-  return {};
 }
 
 Result Verifier::check(const ir::Module& module,

@@ -4,8 +4,11 @@
 #include <gtest/gtest.h>
 
 #include "compiler/frontend/frontend.h"
+#include "compiler/link/linker.h"
 #include "compiler/passes/editor.h"
 #include "compiler/pipeline/build.h"
+#include "compiler/pipeline/stages.h"
+#include "semantics/image/formats.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 
@@ -120,6 +123,42 @@ TEST(Runner, DoesNotConfirmAStepThatFailsInTheBackground) {
   Runner runner({.validation = Validation::on, .proof_threads = 2});
   runner.run({"no-witness", Level::O1, keep_without_witness, ""}, module);
   EXPECT_FALSE(runner.confirm());
+}
+
+// Makes the result depend on a new local being apart from the first global. Later passes drop it.
+template <uint32_t kSize>
+std::optional<Rewrite<ir::Function>> compare_with_local(const ir::Function& fn,
+                                                        PassContext& context) {
+  Rewrite<ir::Function> rewrite{fn, {}};
+  ir::Function& out = rewrite.function;
+  const SymbolId local =
+      out.locals.emplace_back(context.add_local({.name = "spare", .size = kSize}));
+  const ir::ValueId same =
+      out.append(ir::kEntry, {ir::Op::eq, ir::kI1, {out.address(local), out.address(kFirst)}});
+  const ir::ValueId status = out.append(ir::kEntry, {ir::Op::zext, ir::kI8, {same}});
+  out[ir::kEntry].terminator.value = status;
+  return rewrite;
+}
+
+TEST(Runner, AsksForRoomForWhatAnyProofKeptApart) {
+  const auto last_step = [](FunctionPass pass, unsigned threads) {
+    ir::Module module = ir::parse(
+        "ir 1\nglobal @g size 300 exposed\nentry @main\nfunc @main() -> i8 {\n"
+        "store volatile @g, ptr 0xD000\nreturn 0\n}\n",
+        "test.ir");
+    const Target target = builtin_target("atari");
+    Runner runner({.validation = Validation::on, .proof_threads = threads});
+    runner.run({"compare", Level::O1, pass, ""}, module);
+    const mir::Program program = compile(module, target, runner);
+    const Image image = link(program, target, runner.options());
+    runner.check_file(program, write_image(image), image, target);
+    return runner.report().steps.back();
+  };
+  for (const unsigned threads : {0, 2}) {
+    EXPECT_EQ(last_step(compare_with_local<40'000>, threads).verdict, Verdict::proved);
+    EXPECT_TRUE(
+        last_step(compare_with_local<60'000>, threads).reason.starts_with("a proof needs room"));
+  }
 }
 
 TEST(Runner, GivesTheSameBuildWithAnyNumberOfThreads) {

@@ -70,6 +70,19 @@ std::vector<SymbolId> escaping_objects(const Function& fn, const Cfg& cfg,
   return escaping;
 }
 
+// Whether the result can depend on where an object lies. Even `g + k < g` tells if the sum wraps.
+static bool reads_address(const Function& fn, const Inst& inst,
+                          const IdVector<ValueId, SymbolId>& objects) {
+  if (inst.op != Op::eq && inst.op != Op::ne)
+    return inst.op == Op::to_int || is_comparison(inst.op);
+  const auto is_start_and_null = [&](ValueId one, ValueId other) {
+    return fn[one].op == Op::address && fn[one].imm == 0 && fn.known(other) == 0U;
+  };
+  const ValueId left = inst.operands[0], right = inst.operands[1];
+  return objects[left] != objects[right] && !is_start_and_null(left, right) &&
+         !is_start_and_null(right, left);
+}
+
 std::vector<SymbolId> revealed_objects(const Function& fn, const Cfg& cfg,
                                        const IdVector<ValueId, SymbolId>& objects) {
   std::vector<SymbolId> revealed = escaping_objects(fn, cfg, objects);
@@ -81,9 +94,7 @@ std::vector<SymbolId> revealed_objects(const Function& fn, const Cfg& cfg,
     for (const ValueId id : fn[block].insts) {
       const std::vector<ValueId>& in = fn[id].operands;
       std::ranges::for_each(in, use);
-      const bool compares = is_comparison(fn[id].op) && objects[in[0]] != objects[in[1]] &&
-                            fn.known(in[0]) != 0U && fn.known(in[1]) != 0U;
-      if (!compares && fn[id].op != Op::to_int) continue;
+      if (!reads_address(fn, fn[id], objects)) continue;
       for (const ValueId pointer : in) {
         if (objects[pointer]) revealed.push_back(objects[pointer]);
       }
@@ -189,6 +200,7 @@ class Checker {
 
   // What building the control-flow graph takes for granted.
   void check_references() const {
+    require(module_.symbols[fn_.symbol].kind == Symbol::Kind::function, "it is no function");
     require(!fn_.blocks.empty(), "there is no entry block");
     require(locals_.size() == fn_.locals.size(), "a local is listed twice");
     for (const SymbolId local : fn_.locals) {

@@ -18,8 +18,8 @@ IdVector<ValueId, SymbolId> pointer_objects(const Function& fn, const Cfg& cfg);
 std::vector<SymbolId> escaping_objects(const Function& fn, const Cfg& cfg,
                                        const IdVector<ValueId, SymbolId>& objects);
 
-// Those, and the objects whose addresses the function can learn: as numbers, or by comparing them
-// with a pointer that is not null and not theirs. No other may be reached by a wild pointer.
+// Those, and the objects whose addresses the function can learn: as numbers, or from the result
+// of a comparison. It cannot make a wild pointer to any other.
 std::vector<SymbolId> revealed_objects(const Function& fn, const Cfg& cfg,
                                        const IdVector<ValueId, SymbolId>& objects);
 

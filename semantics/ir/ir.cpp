@@ -29,7 +29,10 @@ std::optional<Op> op_named(std::string_view name) {
 
 static ValueId intern(Function& fn, Op op, Type type, SymbolId symbol, uint64_t imm) {
   ValueId& id = fn.constants[{op, type, symbol, imm}];
-  if (!id) id = fn.values.add({.op = op, .type = type, .imm = imm, .symbol = symbol});
+  // The checker adds to functions that passes have made, so it cannot take the table's word.
+  if (!fn.values.contains(id) || std::tie(fn[id].op, fn[id].type, fn[id].symbol, fn[id].imm) !=
+                                     std::tie(op, type, symbol, imm))
+    id = fn.values.add({.op = op, .type = type, .imm = imm, .symbol = symbol});
   return id;
 }
 

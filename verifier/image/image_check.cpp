@@ -3,20 +3,31 @@
 #include "verifier/image/bus.h"
 #include "verifier/image/handlers.h"
 #include "verifier/image/overlay.h"
+#include "verifier/image/room.h"
 #include "verifier/image/stack.h"
 #include "verifier/image/startup.h"
 #include "verifier/state/failure.h"
 
 namespace xcc::verifier {
 
+static std::map<SymbolId, uint16_t> taken_addresses(const Reach& reach, const AddressSpace& space,
+                                                    const Extents& objects) {
+  std::map<SymbolId, uint16_t> addresses;
+  for (const auto& [id, size] : objects) {
+    if (reach.is_taken.contains(id) && reach.is_taken[id]) addresses[id] = space.address_of(id);
+  }
+  return addresses;
+}
+
 std::vector<ImageStep> check_image(const mir::Program& program, std::string_view file,
                                    const Image& witness, const MemoryMap& map,
-                                   const VectorNames& vectors) {
+                                   const VectorNames& vectors, const Extents& kept_apart) {
   std::vector<ImageStep> steps;
   try {
     steps.push_back({"placement"});
     const Reach reach(program);
     AddressSpace space(reach, file, witness, map);
+    check_room(kept_apart, taken_addresses(reach, space, kept_apart));
     steps.push_back({"encoding"});
     const Encoding encoding = check_encoding(reach, witness, space);
     steps.push_back({"bus"});

@@ -256,8 +256,8 @@ class Startup : public Probe<Partial, Startup> {
   const Reach& reach_;
   const mir::Function& entry_;
   const Format format_;
-  std::vector<Partial::Value> written_ =
-      std::vector<Partial::Value>(kAddressCount);  // of width 0 where nothing was
+  // Of width 0 where nothing was.
+  std::vector<Partial::Value> written_ = std::vector<Partial::Value>(kAddressCount);
   bool has_returned_ = false;
 };
 

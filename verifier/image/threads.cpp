@@ -3,6 +3,7 @@
 #include <map>
 
 #include "verifier/image/refuse.h"
+#include "verifier/programs/convention.h"
 
 namespace xcc::verifier {
 namespace {
@@ -79,7 +80,7 @@ class ThreadSurvey {
 
   void note_file_arguments() {
     for (const SymbolId named : reach_.named_by_files) {
-      if (is_argument(named)) note(named, {});
+      if (is_argument(symbols_[named])) note(named, {});
     }
   }
 
@@ -124,14 +125,12 @@ class ThreadSurvey {
     if (holds_pointer && inst.object && !reach_.is_local(inst.object)) note(inst.object, access);
   }
 
-  bool is_argument(SymbolId id) const { return symbols_[id].name.starts_with(kArgumentPrefix); }
-
   // Each run of a function has slots of its own in a save table, since a handler's S is lower.
   void note(SymbolId id, Touch touch) {
     if (!id || symbols_[id].kind == Symbol::Kind::function || reach_.is_exit_vector(id) ||
-        symbols_[id].name.starts_with("__xcc_saved_"))
+        is_save_table(symbols_[id]))
       return;
-    if (reach_.is_local(id) || is_argument(id)) {
+    if (reach_.is_local(id) || is_argument(symbols_[id])) {
       for (const uint32_t address : space_.addresses_of(id)) {
         thread_.damage.bytes.insert(address);
         if (symbols_[id].is_exposed) thread_.exposed.insert(address);

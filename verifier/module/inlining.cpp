@@ -24,6 +24,7 @@ class Expander {
       throw Failure{"the witness inlines what is no call of a known function"};
     const ir::Inst call = fn_[inlining.call];
     const ir::Function& callee = module_.functions.at(call.symbol);
+    require(callee.kind == ir::Function::Kind::ordinary, "only an ordinary function is inlined");
     const BlockId body(fn_.blocks.size()), rest(fn_.blocks.size() + callee.blocks.size());
     copy_body(callee, adopt_locals(callee, inlining.locals), rest);
 
@@ -58,7 +59,8 @@ class Expander {
       const Symbol& old = module_.symbols[callee.locals[i]];
       const bool fits = module_.symbols.contains(locals[i]) &&
                         module_.symbols[locals[i]].size == old.size &&
-                        module_.symbols[locals[i]].is_exposed == old.is_exposed;
+                        module_.symbols[locals[i]].is_exposed == old.is_exposed &&
+                        module_.symbols[locals[i]].is_contended == old.is_contended;
       if (!fits || !taken_.insert(locals[i]).second)
         throw Failure{"a new local cannot stand for the callee's @" + old.name};
       renamed[callee.locals[i]] = fn_.locals.emplace_back(locals[i]);

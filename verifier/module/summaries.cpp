@@ -44,12 +44,7 @@ void Summaries::add_body(const ir::Module& module, const ir::Function& fn) {
         summaries_[inst.symbol].callers.insert(fn.symbol);
       } else if (!ir::is_pure(inst.op)) {
         if (inst.op == ir::Op::call_indirect) calling_pointers_.insert(fn.symbol);
-        for (const ir::ValueId operand : inst.operands) {
-          const SymbolId named = inst.op == ir::Op::inline_asm ? fn[operand].symbol : SymbolId{};
-          if (module.functions.contains(named) && !ir::is_handler(module, named))
-            summaries_[named].callers.insert(fn.symbol);
-          if (named && module.symbols[named].assembled) calling_pointers_.insert(fn.symbol);
-        }
+        if (inst.op == ir::Op::inline_asm) add_assembly(module, fn, inst, objects);
         for (Footprint* footprint : {&summary.reads, &summary.writes})
           footprint->unknown_pointers = footprint->all_globals = true;
       }
@@ -58,6 +53,19 @@ void Summaries::add_body(const ir::Module& module, const ir::Function& fn) {
   for (auto* list : {&summary.reads.objects, &summary.writes.objects}) {
     std::ranges::sort(*list);
     list->erase(std::unique(list->begin(), list->end()), list->end());
+  }
+}
+
+// It may call what it names. A segment, or an address that is computed, may lead anywhere.
+void Summaries::add_assembly(const ir::Module& module, const ir::Function& fn,
+                             const ir::Inst& block,
+                             const IdVector<ir::ValueId, SymbolId>& objects) {
+  for (const ir::ValueId operand : block.operands) {
+    const SymbolId named = objects[operand];
+    if (module.functions.contains(named) && !ir::is_handler(module, named))
+      summaries_[named].callers.insert(fn.symbol);
+    if (named ? bool(module.symbols[named].assembled) : !fn.known(operand))
+      calling_pointers_.insert(fn.symbol);
   }
 }
 

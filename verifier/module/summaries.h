@@ -27,6 +27,8 @@ class Summaries {
   };
 
   void add_body(const ir::Module& module, const ir::Function& fn);
+  void add_assembly(const ir::Module& module, const ir::Function& fn, const ir::Inst& block,
+                    const IdVector<ir::ValueId, SymbolId>& objects);
 
   std::map<SymbolId, Summary> summaries_;
   std::set<SymbolId> exposed_, calling_pointers_;

@@ -27,19 +27,14 @@ struct Uses {
   void add_code(const ir::Function& fn) {
     const ir::Cfg cfg(fn);
     const auto objects = ir::pointer_objects(fn, cfg);
-    for (const SymbolId object : ir::escaping_objects(fn, cfg, objects)) given_away.insert(object);
+    for (const SymbolId object : ir::revealed_objects(fn, cfg, objects)) given_away.insert(object);
     named.insert(fn.locals.begin(), fn.locals.end());
-    const auto use = [&](ir::ValueId id) {
-      named.insert(fn[id].symbol);
-      if (fn[id].op == ir::Op::address_low || fn[id].op == ir::Op::address_high)
-        given_away.insert(fn[id].symbol);
-    };
+    const auto use = [&](ir::ValueId id) { named.insert(fn[id].symbol); };
     for (const ir::BlockId block : cfg.order()) {
       for (const ir::ValueId id : fn[block].insts) {
         const ir::Inst& inst = fn[id];
         use(id);
         for (const ir::ValueId operand : inst.operands) use(operand);
-        if (inst.op == ir::Op::to_int) given_away.insert(objects[inst.operands[0]]);
         if (ir::is_access(inst.op) && (inst.op == ir::Op::store || inst.is_volatile))
           written.insert(objects[inst.pointer()]);
       }
@@ -63,8 +58,9 @@ const char* find_obstacle(const ir::Module& module, const Uses& uses,
     case Kind::make_constant:
       if (symbol.kind != Symbol::Kind::global || !symbol.is_defined)
         return "it is not a global of this module";
-      return uses.given_away.contains(id) || uses.written.contains(id) ? "it may be written"
-                                                                       : nullptr;
+      return (symbol.is_exposed && uses.given_away.contains(id)) || uses.written.contains(id)
+                 ? "it may be written"
+                 : nullptr;
   }
   return "there is no such change";
 }

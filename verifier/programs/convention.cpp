@@ -5,6 +5,16 @@
 
 namespace xcc::verifier {
 
+static constexpr std::string_view kFramePointer = "__xcc_frame";
+
+static bool is_global_named(const Symbol& symbol, std::string_view prefix) {
+  return symbol.kind == Symbol::Kind::global && symbol.name.starts_with(prefix);
+}
+
+bool is_save_table(const Symbol& symbol) { return is_global_named(symbol, "__xcc_saved_"); }
+bool is_software_stack(const Symbol& symbol) { return is_global_named(symbol, "__xcc_frames"); }
+bool is_argument(const Symbol& symbol) { return is_global_named(symbol, kArgumentPrefix); }
+
 Convention::Convention(const SymbolTable& symbols, size_t first) : symbols_(symbols) {
   for (SymbolId id(first); symbols.contains(id); ++id.index) {
     if (symbols[id].kind == Symbol::Kind::global) added_[symbols[id].name] = id;
@@ -22,8 +32,6 @@ SymbolId Convention::meant_by(SymbolId symbol) const {
   return named(name.substr(0, name.size() - kArgumentSuffix.size()));
 }
 
-static constexpr std::string_view kFramePointer = "__xcc_frame";
-
 bool Convention::is_frame_pointer(SymbolId symbol) const {
   const std::string& name = symbols_[symbol].name;
   return name.substr(0, name.find('.')) == kFramePointer && named(name) == symbol;
@@ -35,7 +43,7 @@ SymbolId Convention::stack_of(SymbolId frame_pointer) const {
 
 mir::Location Convention::shared_location(size_t n) const {
   if (n < 3) return {.reg = static_cast<mir::Register>(n)};
-  const SymbolId slot = named("__xcc_argument_" + std::to_string(n));
+  const SymbolId slot = named(std::string(kArgumentPrefix) + std::to_string(n));
   if (!slot) throw Failure{"an argument has no place"};
   return {.symbol = slot};
 }

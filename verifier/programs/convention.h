@@ -2,11 +2,19 @@
 // docs/internals/backend.md describes them.
 #pragma once
 
+#include <algorithm>
 #include <map>
 
-#include "verifier/programs/program.h"
+#include "semantics/mir/mir.h"
 
 namespace xcc::verifier {
+
+// One of the tables, indexed by S, in which recursive functions keep bytes during a call.
+bool is_save_table(const Symbol& symbol);
+// There can be several. `__xcc_frame.N` points into `__xcc_frames.N`.
+bool is_software_stack(const Symbol& symbol);
+// A byte of the shared convention.
+bool is_argument(const Symbol& symbol);
 
 class Convention {
  public:
@@ -20,18 +28,10 @@ class Convention {
   SymbolId named(const std::string& name) const;
   // The byte of arguments that an assembly file means by a symbol, or else that symbol.
   SymbolId meant_by(SymbolId symbol) const;
-  // One of the tables, indexed by S, in which recursive functions keep bytes during a call.
-  bool is_save_table(SymbolId symbol) const {
-    return symbols_[symbol].name.starts_with("__xcc_saved_");
-  }
-  // A table has no bytes for the values of S below this one.
+  // A save table has no bytes for the values of S below this one.
   uint32_t first_slot(SymbolId table) const { return 257 - std::min(symbols_[table].size, 257U); }
-  // There can be several software stacks. `__xcc_frame.N` points into `__xcc_frames.N`.
   bool is_frame_pointer(SymbolId symbol) const;
   SymbolId stack_of(SymbolId frame_pointer) const;
-  bool is_argument(SymbolId symbol) const {
-    return symbols_[symbol].name.starts_with("__xcc_argument_");
-  }
 
  private:
   const SymbolTable& symbols_;

@@ -40,8 +40,7 @@ ir::Type IrProgram::type_of(uint32_t variable) const {
 }
 
 Term IrProgram::read(const Thread& thread, uint32_t variable) const {
-  // Equations differ from cut to cut, so the source's definitions cannot be worked out once for
-  // all.
+  // Equations differ from cut to cut, so the source's definitions are worked out at each read.
   constexpr unsigned kSourceDepth = 3;
   return read(thread, ValueId(variable), sort_ == Sort::source_value ? kSourceDepth : 0);
 }
@@ -130,6 +129,7 @@ Stop IrProgram::stop_at(const Thread& thread, const ir::Inst& event) const {
   const SymbolId callee = event.op == Op::call ? event.symbol : SymbolId{};
   Stop stop{Stop::Kind::call,          read_all(thread, event.operands), 0,
             &summaries_.reads(callee), &summaries_.writes(callee),       event.type};
+  stop.is_indirect = event.op == Op::call_indirect;
   if (callee) stop.terms.insert(stop.terms.begin(), world_.pointer_to(callee));
   if (event.op == Op::inline_asm) {
     stop.kind = Stop::Kind::inline_asm;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "semantics/cpu/operations.h"
+#include "semantics/mir/effects.h"
 #include "verifier/state/failure.h"
 
 namespace xcc::verifier {
@@ -42,7 +43,7 @@ class MachineProgram::Step {
       registers_.read(inst.op, byte(pull()));
     } else if (inst.op > Op::tya || std::ranges::count(kForAssemblyOnly, inst.op) != 0) {
       throw Failure{"compiled code may not use " + std::string(cpu::name_of(inst.op))};
-    } else if (!cpu::encode(inst.op, inst.mode) && !cpu::encode(inst.op, in_zero_page(inst.mode))) {
+    } else if (!mir::has_mode(inst.op, inst.mode)) {
       throw Failure{std::string(cpu::name_of(inst.op)) + " has no such addressing mode"};
     } else if (inst.mode == Mode::implied) {
       registers_.implied(inst.op);
@@ -62,12 +63,6 @@ class MachineProgram::Step {
  private:
   static constexpr Op kForAssemblyOnly[] = {Op::brk, Op::rti, Op::php, Op::plp,
                                             Op::sed, Op::sei, Op::cli};
-
-  static Mode in_zero_page(Mode mode) {
-    return mode == Mode::absolute_x   ? Mode::zero_page_x
-           : mode == Mode::absolute_y ? Mode::zero_page_y
-                                      : mode;
-  }
 
   template <class Visit>
   void for_each_register(Visit visit) {
@@ -163,8 +158,8 @@ class MachineProgram::Step {
                                                    : (uses_x ? registers_.x : registers_.y).value;
     const Term operand = world_.meaning.address_of(pointer_of(inst.operand));
     const auto opcode = cpu::encode(inst.op, inst.mode);
-    const Term name =
-        terms_.constant(8, *(opcode ? opcode : cpu::encode(inst.op, in_zero_page(inst.mode))));
+    const Term name = terms_.constant(
+        8, *(opcode ? opcode : cpu::encode(inst.op, mir::shortened(inst.op, inst.mode))));
     for (const Term part : {name, index}) thread_.trace.push_back({true, operand, cell(part)});
   }
 
@@ -195,7 +190,11 @@ MachineProgram::MachineProgram(World& world, const mir::Program& program, const 
       sort_(side == witness::Side::source ? Sort::source_value : Sort::target_value),
       frame_(fn.locals) {
   world.has_tags = false;
-  for (const mir::Stacked& local : fn.stacked) frame_.push_back(local.symbol);
+  if (program.symbols[fn.symbol].assembled) world.numbers_miss_objects = true;
+  for (const mir::Stacked& local : fn.stacked) {
+    frame_.push_back(local.symbol);
+    world.placed[local.symbol] = world.unknown(ir::kI16, Sort::frame, frame_.size());
+  }
   std::ranges::sort(frame_);
   call_writes_.own_frame = &frame_;
   call_writes_.reenters = fn.is_recursive;
@@ -203,6 +202,9 @@ MachineProgram::MachineProgram(World& world, const mir::Program& program, const 
     const mir::Inst& inst = fn.code[position];
     if (std::ranges::count(fn.stacked, inst.operand.symbol, &mir::Stacked::symbol) != 0)
       throw Failure{"a local on the software stack has no fixed address"};
+    // So a test of the operation or the mode need not ask for the kind too.
+    require(inst.kind == Kind::instruction || (inst.op == Op::nop && inst.mode == Mode::implied),
+            "what is no instruction has an operation");
     if (inst.kind != Kind::label) continue;
     if (labels_.contains(inst.operand.label.index)) throw Failure{"a label is placed twice"};
     labels_[inst.operand.label.index] = position;
@@ -253,8 +255,7 @@ Stop MachineProgram::advance(Thread& thread, Watcher& watcher) const {
     const mir::Inst& inst = fn_.code[thread.position];
     if (!hides_the_stack(inst))
       std::ranges::copy(std::exchange(pushed, {}), std::back_inserter(thread.trace));
-    const bool jumps = inst.kind == Kind::instruction && inst.op == Op::jmp &&
-                       inst.mode == Mode::absolute && inst.operand.label;
+    const bool jumps = inst.op == Op::jmp && inst.mode == Mode::absolute && inst.operand.label;
     if (inst.kind == Kind::label || jumps) return {Stop::Kind::fork, {world_.terms.truth(true)}};
     if (inst.kind == Kind::jump_table) return stop_at_table(thread, inst);
     if (inst.kind == Kind::inline_asm || inst.op == Op::jsr || inst.op == Op::jmp)
@@ -372,7 +373,7 @@ void MachineProgram::resume(Thread& thread, uint32_t number, const Stop& /*of_so
   for (const mir::Location& output : contract.outputs) {
     if (output.symbol) write(thread, output, result(ir::kI8, part++));
   }
-  if (inst.kind == Kind::instruction && inst.op == Op::jmp) thread.block = kReturning;
+  if (inst.op == Op::jmp) thread.block = kReturning;
 }
 
 }  // namespace xcc::verifier

@@ -41,7 +41,8 @@ struct Stop {
   uint64_t identity = 0;  // whatever else the two sides must have in common
   const Footprint* reads = nullptr;
   const Footprint* writes = nullptr;
-  ir::Type result;  // of a call of the IR
+  ir::Type result;           // of a call of the IR
+  bool is_indirect = false;  // a call through a pointer
 };
 
 // What an access does with its bytes.

@@ -37,7 +37,6 @@ class SelectedProgram::Guard final : public Watcher {
     const SymbolId table(place.view);
     require(size == 1 && !manner.is_volatile && !p_.world_.is_shared(place.view) &&
                 !p_.world_.is_read_only(place.view) &&
-                p_.world_.symbols[table].kind == Symbol::Kind::global &&
                 p_.convention_.first_slot(table) <= p_.fn_.stack_floor,
             "a save table cannot serve this function");
     if (!has_room_) requires_that(p_.has_room());
@@ -53,7 +52,7 @@ class SelectedProgram::Guard final : public Watcher {
                      "the code reaches into a frame that is not its business");
     require(kind == Symbol::Kind::global, "the code reads or writes what is no object");
     if (p_.world_.is_shared(place.view) || p_.world_.is_read_only(place.view) ||
-        p_.convention_.is_argument(object))
+        is_argument(p_.world_.symbols[object]))
       return;
     require(object == p_.frame_pointer_, "the code uses a global that it has no right to");
   }
@@ -102,7 +101,7 @@ void SelectedProgram::check_interface() const {
       const bool is_slot =
           location.symbol && !world_.is_shared(location.symbol.index) &&
           static_cast<uint32_t>(location.offset) < world_.symbols[location.symbol].size &&
-          (convention_.is_argument(location.symbol) ||
+          (is_argument(world_.symbols[location.symbol]) ||
            std::ranges::count(fn_.locals, location.symbol) != 0);
       require(is_slot || (!location.symbol && location.reg <= mir::Register::y),
               "the contract names an impossible place");
@@ -127,9 +126,10 @@ void SelectedProgram::check_frame() {
   }
   require(frame_pointer_ && convention_.stack_of(frame_pointer_), "there is no software stack");
   for (const mir::Stacked& local : fn_.stacked) {
-    require(local.offset >= frame_size_ && local.offset <= 0xFFFF,
+    const uint32_t size = world_.symbols[local.symbol].size;
+    require(local.offset >= frame_size_ && std::max(local.offset, size) <= UINT16_MAX,
             "locals overlap on the software stack");
-    frame_size_ = local.offset + world_.symbols[local.symbol].size;
+    frame_size_ = local.offset + size;
     world_.placed[local.symbol] =
         world_.terms.apply(P::add, frame_, world_.terms.constant(16, local.offset));
   }
@@ -145,7 +145,7 @@ void SelectedProgram::note_operands() {
             "selected code may not move S");
     if (!symbol) continue;
     require(world_.symbols.contains(symbol), "an operand names no symbol");
-    if (convention_.is_save_table(symbol)) save_tables_.insert(symbol);
+    if (is_save_table(world_.symbols[symbol])) save_tables_.insert(symbol);
     if (inst.op != cpu::Op::jsr) continue;
     for (const auto* list : {&contract_of(inst).inputs, &contract_of(inst).outputs}) {
       for (const mir::Location& location : *list) frames_in_reach_.insert(location.symbol);
@@ -283,7 +283,7 @@ void SelectedProgram::check_assembly(const mir::Inst& inst, const Stop& of_sourc
             "assembly names what is no address");
     const Place place = world_.locate(pointer);
     const auto offset = world_.terms.known(place.index);
-    require(offset && place.view != kUnknownView && !world_.placed.contains(SymbolId(place.view)),
+    require(offset && !world_.placed.contains(SymbolId(place.view)),
             "assembly names what has no fixed address");
     addresses.push_back(
         is_object(place.view)
@@ -314,6 +314,7 @@ Stop SelectedProgram::conform(const Thread& thread, Stop own, const Stop& of_sou
     while (bytes.size() < wanted)
       bytes.push_back(read(thread, convention_.shared_location(bytes.size() - 2)));
     seen.terms = as_words(bytes, of_source.terms);
+    seen.is_indirect = true;
   } else {
     seen.terms = as_words(bytes, std::span(of_source.terms).subspan(1));
     seen.terms.insert(seen.terms.begin(), world_.pointer_to(inst.operand.symbol));

@@ -1,6 +1,5 @@
 // The machine code that was selected for an IR function, seen through its calling convention, so
-// that it can be compared with the IR. proofs-notes/selection.md lists what it assumes and
-// promises.
+// that it can be compared with the IR. proofs-notes/selection.md lists its promises.
 #pragma once
 
 #include "verifier/module/summaries.h"

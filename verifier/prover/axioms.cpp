@@ -56,8 +56,7 @@ class Axioms {
   Term about(Term narrow, Term wide) {
     const Node n = t_[narrow], w = t_[wide];
     if (n.kind != w.kind) return {};
-    // Objects that do not fit in memory together cannot be apart, and a false axiom proves
-    // anything.
+    // A false axiom proves anything, and objects that do not fit together cannot be apart.
     if (n.kind == Node::Kind::base && total_extent_ <= kRoom)
       return t_.either(ends_before(narrow, wide), ends_before(wide, narrow));
     if (n.kind == Node::Kind::lookup && n.imm == w.imm && n.width == w.width) {
@@ -89,7 +88,7 @@ class Axioms {
  private:
   static constexpr uint32_t kRoom = 0xFFFE;  // no object lies at 0 or at $FFFF
 
-  static uint32_t extent(const Node& base) { return std::clamp<uint32_t>(base.imm, 1, kRoom); }
+  static uint32_t extent(const Node& base) { return std::clamp(base.object_size(), 1U, kRoom); }
   // A quotient of 0 or 1 takes one comparison. These are the magnitudes.
   Term if_below_twice(const Node& division, Term a, Term b, Term result) {
     const Term fits = t_.apply(P::ult, a, b), rest = t_.select(fits, a, t_.apply(P::sub, a, b));

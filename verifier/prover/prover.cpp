@@ -65,7 +65,8 @@ class Prover::Goal {
       for (unsigned round = 0; round < stage.rounds; ++round)
         slice.add_facts(facts.all(), stage.fact_depth);
       if (slice.is_too_large()) return false;
-      if (std::exchange(last_size, slice.size()) != slice.size() && closes(slice)) return true;
+      if (std::exchange(last_size, slice.size()) != slice.size() && closes(slice))
+        return rests_on(slice);
     }
     return effort == Effort::full && prove_from_everything(facts);
   }
@@ -74,7 +75,8 @@ class Prover::Goal {
     Slice whole(t_, a_, b_, UINT16_MAX);
     whole.add_all_facts(facts.all());
     return !whole.is_too_large() &&
-           (closes(whole) || (whole.has_hard_terms() && ask(whole.with_axioms(true))));
+           (closes(whole) || (whole.has_hard_terms() && ask(whole.with_axioms(true)))) &&
+           rests_on(whole);
   }
 
   // Whether Z3 finds inputs on which the two differ, with nothing left out.
@@ -93,6 +95,17 @@ class Prover::Goal {
   uint64_t Statistics::* tier() const { return tier_; }
 
  private:
+  // Notes the objects whose lying apart may have closed the goal, and gives true.
+  bool rests_on(const Slice& slice) {
+    const std::vector<Node> bases = slice.bases();
+    if (bases.size() < 2) return true;
+    for (const Node& base : bases) {
+      uint32_t& size = p_.kept_apart_[SymbolId(base.object())];
+      size = std::max({size, base.object_size(), 1U});
+    }
+    return true;
+  }
+
   bool closes(Slice& slice) {
     constexpr unsigned kQuickBits = 10, kMostBits = 20;
     // Hard operations are cheap to evaluate, and evaluating them says more than their axioms do.

@@ -115,6 +115,14 @@ void Slice::add_all_facts(std::span<const Term> facts) {
 
 bool Slice::is_too_large() const { return members_.size() > kLargestSlice; }
 
+std::vector<Node> Slice::bases() const {
+  std::vector<Node> found;
+  for (const Term term : members_) {
+    if (t_[term].kind == Node::Kind::base) found.push_back(t_[term]);
+  }
+  return found;
+}
+
 bool Slice::has_hard_terms() const {
   return std::ranges::any_of(
       members_, [&](Term term) { return opened_.contains(term) && is_hard(t_, term); });

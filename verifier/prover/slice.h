@@ -19,6 +19,8 @@ class Slice {
   // The same, with axioms. Unless `opens_hard`, multiplies and divides are free variables.
   Query with_axioms(bool opens_hard);
 
+  // The addresses of objects in it, which its axioms keep apart.
+  std::vector<Node> bases() const;
   bool has_hard_terms() const;
   bool is_too_large() const;
   // It only grows with the depths, so an equal size means that nothing new was added.

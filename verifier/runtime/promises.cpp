@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "semantics/image/memory_map.h"
+#include "semantics/ir/handlers.h"
 #include "verifier/runtime/specification.h"
 #include "verifier/state/failure.h"
 
@@ -30,7 +32,7 @@ class Promise {
     } else if (name == "__xcc_exit" && inputs_.size() == 2) {
       exits_with(inputs_[0]);
       keeps(kStackPointerCell);
-    } else if (name == "__xcc_stack_overflow") {
+    } else if (name == ir::kOverflowTrap) {
       exits_with(byte(kOverflowStatus));
       equal(run_.last.at(kStackPointerCell), byte(UINT8_MAX));
     } else if (name == "__xcc_call_indirect" && inputs_.size() == 5) {
@@ -74,7 +76,7 @@ class Promise {
   }
 
   void exits_with(Term status) {
-    const auto vector = std::ranges::find(symbols_, "__xcc_exit_vector", &Symbol::name);
+    const auto vector = std::ranges::find(symbols_, kExitVector, &Symbol::name);
     jumps_to(machine_.word_at(run_.first, {SymbolId(vector - symbols_.begin())}));
     equal(run_.last.at({Register::a}), status);
   }

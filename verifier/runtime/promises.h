@@ -1,5 +1,4 @@
-// What must hold when a routine ends: specification.h for arithmetic, and a rule for each other
-// one.
+// What must hold when a routine ends. For arithmetic, specification.h says it.
 #pragma once
 
 #include <optional>

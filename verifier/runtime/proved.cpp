@@ -76,11 +76,16 @@ std::string digest_of_routine(const mir::Program& program, const mir::Function& 
 }
 
 std::optional<std::string> find_unproved_routine(const mir::Program& program) {
+  // A digest knows symbols by their names, so a caller and its callee must mean the same ones.
+  std::map<std::string_view, SymbolId> meant;
+  const auto is_meant = [&](SymbolId id) {
+    return meant.try_emplace(program.symbols[id].name, id).first->second == id;
+  };
   for (const auto& [id, fn] : program.functions) {
     if (!fn.is_runtime) continue;
     const std::string& name = program.symbols[id].name;
     const auto* proved = std::ranges::find(kProved, name, &Proved::name);
-    if (proved == kProved.end() ||
+    if (proved == kProved.end() || !std::ranges::all_of(symbols_mentioned(fn), is_meant) ||
         proved->digest != digest_of_routine(program, without_hook(program, fn)))
       return name;
   }

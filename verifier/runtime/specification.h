@@ -2,11 +2,10 @@
 //
 //   __xcc_[u|s]mul_L_R_W    the product, at W bits, of operands of L and R bits
 //   __xcc_[u|s]divrem_L_R   the quotient and then the remainder, each of L bits
-//   __xcc_[shl|lshr|ashr]_W the shift of W bits by a byte below 64; from W upwards, every bit
-//   leaves
+//   __xcc_[shl|lshr|ashr]_W the shift of W bits by a byte below 64; from W on, no bit stays
 //
 // An operand that is narrower than the result is extended: with its sign if the name starts with s.
-// A name with `_fast` at its end means the same.
+// A name with `_fast` or `_small` at its end means the same.
 #pragma once
 
 #include <optional>

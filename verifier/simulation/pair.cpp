@@ -133,6 +133,8 @@ void Pair::match_events(const Judge& judge, const Stop& of_source, const Stop& o
     throw Failure{fmt::format("{} of the source meets {} that is not the same", describe(of_source),
                               describe(of_target))};
   }
+  // The image check finds the functions of a handler by its direct calls.
+  require(of_source.is_indirect || !of_target.is_indirect, "a direct call now takes a pointer");
   for (size_t i = 0; i < of_source.terms.size(); ++i) {
     if (!refines(world, judge, of_source.terms[i], of_target.terms[i])) {
       throw Failure{fmt::format("operand {} of {} differs", i, describe(of_source))};

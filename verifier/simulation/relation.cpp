@@ -127,7 +127,21 @@ Term Relation::evaluate(ExprId id, const Pair& pair, FlatMap<ExprId, Term>& done
               (is_object(place.view) &&
                world_.terms.known(world_.is_inside(place, types_[id].bytes())) == 1U),
           "the witness names memory of the target that is not plainly inside an object");
+  if (!world_.is_private(place.view)) reads_.emplace_back(id, place);
   return thread.memory.load(world_, types_[id], operands[0]);
+}
+
+// Past the end of an object, its view and that of unknown pointers hold different bytes. So what is
+// proved through one must not be assumed through the other.
+void Relation::require_steady_views(const Cut& cut, const Facts& facts) {
+  for (const auto& [id, place] : reads_) {
+    if (is_object(place.view) &&
+        facts.decide(world_.terms, world_.is_inside(place, types_[id].bytes())) == true)
+      continue;
+    const View view = is_object(place.view) ? place.view : kUnknownView;
+    require(views_.try_emplace({&cut, id}, view).first->second == view,
+            "the witness may read past an object, through a pointer that does not keep to it");
+  }
 }
 
 std::vector<Place> Relation::places_of(ExprId memory, const Pair& pair) const {
@@ -207,6 +221,7 @@ const Facts& Relation::facts_above(Point target) {
 
 Pair Relation::assume(const Cut& cut, Facts& facts) {
   world_.start_segment(false);
+  reads_.clear();
   facts = facts_above(cut.target);
   Pair pair(sides_, sides_.source.start(cut.source), sides_.target.start(cut.target), false);
   for (const ExprId memory : cut.differing) {
@@ -214,10 +229,12 @@ Pair Relation::assume(const Cut& cut, Facts& facts) {
   }
   for (const witness::Equation& equation : cut.equations) assign(equation, pair, facts);
   for (const ExprId condition : cut.conditions) facts.add(world_.terms, evaluate(condition, pair));
+  require_steady_views(cut, {});
   return pair;
 }
 
-void Relation::establish(const Cut& cut, Pair& pair, const Judge& judge) const {
+void Relation::establish(const Cut& cut, Pair& pair, const Facts& facts, const Judge& judge) {
+  reads_.clear();
   const auto holds = [&](ExprId condition) {
     return judge(evaluate(condition, pair), world_.terms.truth(true));
   };
@@ -246,6 +263,7 @@ void Relation::establish(const Cut& cut, Pair& pair, const Judge& judge) const {
   for (const Cut* twin : *cuts_at(cut.target)) {
     if (!std::ranges::all_of(twin->invariants, holds)) throw Failure{"an invariant fails"};
   }
+  require_steady_views(cut, facts);
   std::vector<Place> differing;
   for (const ExprId memory : cut.differing)
     std::ranges::copy(places_of(memory, pair), std::back_inserter(differing));

@@ -19,7 +19,7 @@ class Relation {
   // The most general state in which the cut holds.
   Pair assume(const witness::Cut& cut, Facts& facts);
   // Throws Failure unless the cut holds.
-  void establish(const witness::Cut& cut, Pair& pair, const Judge& judge) const;
+  void establish(const witness::Cut& cut, Pair& pair, const Facts& facts, const Judge& judge);
 
   Term evaluate(witness::ExprId id, const Pair& pair) const;
 
@@ -32,6 +32,7 @@ class Relation {
   std::vector<Place> places_of(witness::ExprId memory, const Pair& pair) const;
   bool claims_tag(const witness::Equation& equation) const;
   void assign(const witness::Equation& equation, Pair& pair, Facts& facts) const;
+  void require_steady_views(const witness::Cut& cut, const Facts& facts);
   const Facts& facts_above(Point target);
 
   const Sides& sides_;
@@ -40,6 +41,8 @@ class Relation {
   IdVector<witness::ExprId, ir::Type> types_;
   std::map<Point, std::vector<const witness::Cut*>> cuts_;
   std::map<Point, Facts> inherited_;
+  mutable std::vector<std::pair<witness::ExprId, Place>> reads_;  // by the cut in hand
+  std::map<std::pair<const witness::Cut*, witness::ExprId>, View> views_;
 };
 
 }  // namespace xcc::verifier

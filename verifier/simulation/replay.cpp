@@ -21,7 +21,7 @@ class Inputs {
         evaluator_(world.terms,
                    [this](Term unknown, uint64_t argument) { return choose(unknown, argument); }) {
     for (const auto& [term, value] : suspect) {
-      if (world.terms[term].kind == Node::Kind::base) bases_[world.terms[term].imm >> 32] = value;
+      if (world.terms[term].kind == Node::Kind::base) bases_[world.terms[term].object()] = value;
     }
     world.locate_with([this](Term address) { return view_of(address); });
   }
@@ -35,7 +35,7 @@ class Inputs {
   uint64_t choose(Term unknown, uint64_t argument) {
     const Node node = world_.terms[unknown];
     if (node.width == ir::kTagBits) return 0;
-    if (node.kind == Node::Kind::base) return place(node.imm >> 32);
+    if (node.kind == Node::Kind::base) return place(node.object());
     const auto chosen = chosen_.find(unknown);
     const auto pick = [&](uint64_t name) {
       return chosen != chosen_.end()

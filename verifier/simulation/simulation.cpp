@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "verifier/programs/convention.h"
 #include "verifier/simulation/relation.h"
 #include "verifier/simulation/twins.h"
 #include "verifier/state/failure.h"
@@ -31,6 +32,16 @@ struct Path {
   size_t target_forks = 0, source_forks = 0, last_way = 0;
   bool may_be_taken = false;  // an attempt to rule it out has failed
 };
+
+bool is_racy(const Symbol& object) { return object.is_contended && object.is_exposed; }
+
+// Whether the target may make an access inside the object that the source does not make. Not if
+// something else can use those bytes: a device, another thread, a ROM, or a frame in recursion.
+bool takes_new_access(const Symbol& object, Manner manner) {
+  return !object.fixed_address && (!is_racy(object) || manner.is_volatile) &&
+         !(object.assembled && manner.is_write) && !is_save_table(object) &&
+         !is_software_stack(object);
+}
 
 // Where the target has come to: a point with cuts, or else an event.
 struct Goal {
@@ -79,9 +90,8 @@ class Simulation {
   void run() {
     world_.start_segment(true);
     explore({Pair(sides_, sides_.source.start({}), sides_.target.start({}), true)}, "the entry");
-    for (size_t next = 0; next < reached_.size();
-         ++next) {  // NOLINT(modernize-loop-convert): it grows
-      const Cut& cut = *reached_[next];
+    for (size_t next = 0; next < reached_.size();) {
+      const Cut& cut = *reached_[next++];
       Facts facts;
       Pair pair = relation_.assume(cut, facts);
       explore({std::move(pair), std::move(facts)}, sides_.target.describe(cut.target));
@@ -279,7 +289,7 @@ class Simulation {
     unless_impossible(path, [&] {
       try {
         settle_demands(path, Stop::Kind::fork);
-        relation_.establish(cut, path.pair, judge(path, Effort::full));
+        relation_.establish(cut, path.pair, path.facts, judge(path, Effort::full));
       } catch (Failure& failure) {
         failure.reason =
             fmt::format("at {}: {}", sides_.target.describe(cut.target), failure.reason);
@@ -309,18 +319,19 @@ class Simulation {
   bool is_valid(const Path& path, const Access& access) {
     const Place& place = access.place;
     if (access.manner.is_write && world_.is_read_only(place.view)) return false;
-    // What has a fixed address may be a device.
-    const bool in_object =
-        is_object(place.view) && !world_.symbols[SymbolId(place.view)].fixed_address;
+    const bool in_object = is_object(place.view) &&
+                           takes_new_access(world_.symbols[SymbolId(place.view)], access.manner);
     const Term is_inside = in_object ? world_.is_inside(place, 1) : terms_.truth(false);
     if (terms_.known(is_inside) == 1U) return true;
     const auto allows = [&](const Access& grant) {
       const bool may_be_wild =
           place.tag == world_.meaning.wild() && !world_.is_private(grant.place.view);
-      // A volatile access may be to a device, which would see an ordinary one too.
-      const bool may_be_device = grant.manner.is_volatile && !is_object(grant.place.view);
+      // A device or another thread would see an ordinary access too.
+      const bool is_watched =
+          grant.manner.is_volatile &&
+          (!is_object(grant.place.view) || is_racy(world_.symbols[SymbolId(grant.place.view)]));
       return (grant.manner.is_write || !access.manner.is_write) &&
-             (!may_be_device || access.manner.is_volatile) &&
+             (!is_watched || access.manner.is_volatile) &&
              (grant.place.tag == place.tag || may_be_wild);
     };
     const auto is_same = [&](const Access& grant) {

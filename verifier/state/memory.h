@@ -13,11 +13,10 @@ struct Footprint {
 
   std::vector<SymbolId> objects;  // sorted
   bool unknown_pointers = false;  // so every exposed object, and absolute addresses
-  bool absolute = false;
-  bool exposed_object = false;  // one of `objects` is exposed
+  bool absolute = false;          // by known numbers
+  bool exposed_object = false;    // one of `objects` is exposed
   bool all_globals = false;
-  // For machine code: the frames of other functions, and this one's if the call may come back to
-  // it.
+  // For machine code: the frames of other functions, and this one if the call `reenters`.
   const std::vector<SymbolId>* own_frame = nullptr;
   bool reenters = false;
   bool is_scratch = false;  // it covers what only the target has, and nothing else

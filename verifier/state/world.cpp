@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "verifier/state/failure.h"
 
 namespace xcc::verifier {
@@ -13,10 +15,17 @@ using ir::kTagBits;
 static Term tag_of_view(Terms& terms, View view) { return terms.constant(kTagBits, view + 1); }
 
 Term World::pointer_to(SymbolId object) {
+  return terms.concat(address_of(object), tag_of_view(terms, object.index));
+}
+
+// Only a base is taken to lie apart from the others. Variables with fixed addresses may overlap,
+// and a frame lies inside the software stack.
+Term World::address_of(SymbolId object) {
+  const Symbol& symbol = symbols[object];
+  if (symbol.fixed_address && (symbol.kind != Symbol::Kind::function || !symbol.is_defined))
+    return terms.constant(kAddressBits, *symbol.fixed_address);
   const auto in_frame = placed.find(object);
-  const Term address =
-      in_frame != placed.end() ? in_frame->second : terms.base(object.index, symbols[object].size);
-  return terms.concat(address, tag_of_view(terms, object.index));
+  return in_frame != placed.end() ? in_frame->second : terms.base(object.index, symbol.size);
 }
 
 Term World::absolute(Term address) {
@@ -49,7 +58,7 @@ SymbolId World::object_at(Term address) {
   const Displaced parts = split_off_constant(terms, address);
   const Node start = terms[parts.rest];
   if (start.kind != Node::Kind::base) return {};
-  const SymbolId object(start.imm >> 32);
+  const SymbolId object(start.object());
   return symbols[object].is_exposed && parts.constant < symbols[object].size ? object : SymbolId{};
 }
 
@@ -63,15 +72,14 @@ Place World::locate(Term pointer) {
     throw Failure{"a pointer may or may not point into a private object"};
   } else if (view_of_) {
     place.view = view_of_(place.address);
-  } else if (terms.known(place.address)) {
+  } else if (numbers_miss_objects && terms.known(place.address)) {
     place.view = kAbsoluteView;
   } else if (const SymbolId object = tag ? object_at(place.address) : SymbolId{}) {
     place.view = object.index;
   }
-  const Term index = is_object(place.view)
-                         ? terms.apply(Primitive::sub, place.address,
-                                       meaning.address_of(pointer_to(SymbolId(place.view))))
-                         : place.address;
+  const Term index = is_object(place.view) ? terms.apply(Primitive::sub, place.address,
+                                                         address_of(SymbolId(place.view)))
+                                           : place.address;
   const Displaced parts = split_off_constant(terms, index);
   place.stem = parts.rest;
   place.index =
@@ -103,7 +111,8 @@ bool World::is_read_only(View view) const {
 
 Cell World::initial_cell(SymbolId object, uint32_t offset) {
   const Symbol& symbol = symbols[object];
-  for (const Relocation& relocation : symbol.relocations) {
+  // Where two overlap, the linker leaves the later one.
+  for (const Relocation& relocation : symbol.relocations | std::views::reverse) {
     if (offset - relocation.offset >= relocation.size()) continue;
     const Term pointer = meaning.advance_by(pointer_to(relocation.target), relocation.addend);
     const unsigned byte =

@@ -9,9 +9,9 @@
 
 namespace xcc::verifier {
 
-// Memory is seen through views, each an array of its own: one for each object, one for absolute
-// addresses, and one for pointers whose object is unknown. A store shows in every view that it may
-// overlap. proofs-notes/memory.md says why this covers the real memory.
+// Memory is seen through views, each an array of its own: one for each object, one for addresses
+// that hold no object, and one for pointers whose object is unknown. A store shows in every view
+// that it may overlap. proofs-notes/memory.md says why this covers the real memory.
 using View = uint32_t;
 inline constexpr View kUnknownView = 0xFFFFFF, kAbsoluteView = 0xFFFFFE;
 
@@ -91,9 +91,11 @@ class World {
   std::set<SymbolId> opened_tables;             // as in the witness
   View first_unshared = kAbsoluteView;          // later symbols are the target's alone
   std::map<SymbolId, Term> placed;              // the addresses of objects that lie in a frame
+  bool numbers_miss_objects = false;            // as in the settings
   bool has_tags = true;  // machine code has no use for the tags of unknown pointers
 
  private:
+  Term address_of(SymbolId object);
   Term resolved(Term lookup) const;
   SymbolId object_at(Term address);
   Cell table_entry(SymbolId table, Term index);

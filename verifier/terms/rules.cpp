@@ -266,7 +266,6 @@ constexpr auto kRules = std::to_array<Rule>({
     {"decided-choice", Kind::select, decided_choice},
     {"negated-choice", Kind::select, negated_choice},
     {"sign-fill", Kind::select, sign_fill},
-
 });
 
 }  // namespace

@@ -41,6 +41,9 @@ struct Node {
   std::span<const Term> operands() const {
     return {args.data(), size_t{0} + !!args[0] + !!args[1] + !!args[2]};
   }
+  // Of a base.
+  uint32_t object() const { return imm >> 32; }
+  uint32_t object_size() const { return static_cast<uint32_t>(imm); }
   bool operator==(const Node&) const = default;
 
   struct Hash {

@@ -161,6 +161,8 @@ TEST(Selection, FramesHoldTheLocalsApart) {
       {"does not hold the function's locals", kTwoLocals, "() locals(@t) {|rts"},
       {kHolds, kTwoLocals, right},
       {"overlap", kTwoLocals, framed("stacked(@t at 0, @u at 1)", 3, "nop")},
+      {"overlap", kTwoLocals, framed("stacked(@t at 0, @own at 2, @u at 0)", 2, "nop"),
+       [](Selected& s) { s.symbol("own").size = UINT32_MAX - 1; }},
       {"larger than the software stack", kTwoLocals,
        framed("stacked(@t at 0, @u at 20)", 22, "nop")},
       {"no software stack", kTwoLocals, right,
@@ -201,6 +203,7 @@ TEST(Selection, TheProgramDeclaresWhatTheModuleDoes) {
   check_after("@h is not", [](Selected& s) { s.function("h").is_runtime = true; });
   check_after("@__xcc_shl_8 is not",
               [](Selected& s) { s.function("__xcc_shl_8").is_runtime = false; });
+  check_after("@__xcc_shl_8 is not", [](Selected& s) { s.symbol("__xcc_shl_8").size = 1; });
   check_after("@__xcc_frame is not",
               [](Selected& s) { s.symbol("__xcc_frames").is_constant = true; });
   check_after("@__xcc_frame is not",

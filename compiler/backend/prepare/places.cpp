@@ -108,6 +108,7 @@ class PlaceFolding {
   // Reading an array again takes a cycle more than reading a home would, and saves the store.
   bool pays_to_travel(const Place& place, const Uses& uses) const {
     if (!place.symbol || uses.entered.size() > kMostBlocks) return false;
+    if (symbols_[place.symbol].is_contended) return false;  // no read of it may be added
     if (place.is_direct()) return static_cast<uint32_t>(place.offset) < symbols_[place.symbol].size;
     float reads = 0;
     for (const Use& use : uses.by_block) reads += graph_.blocks[use.block].frequency;

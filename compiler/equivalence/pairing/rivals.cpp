@@ -27,7 +27,8 @@ Function expanded(Module& module, const Units& units, size_t side, SymbolId func
           kept.contains(symbol))
         continue;
       const Function& callee = units.bodies[side].at(symbol);
-      if (size + callee.values.size() > kMostValues) continue;
+      if (callee.kind != Function::Kind::ordinary || size + callee.values.size() > kMostValues)
+        continue;
       size += callee.values.size();
       module.functions.try_emplace(symbol, callee);
       inlinings.push_back({id});

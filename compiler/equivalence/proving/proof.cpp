@@ -154,7 +154,7 @@ class Prover {
   const Rivals& rivals_;
   const Layout layout_;
   Module module_;
-  verifier::Verifier verifier_{{.seeks_counterexample = false}};
+  verifier::Verifier verifier_{{.seeks_counterexample = false, .numbers_miss_objects = true}};
   std::set<std::vector<Both<BlockId>>> tried_;
   std::string reason_;  // of the first try
 };

@@ -88,15 +88,19 @@ class Sharing {
 
   std::vector<Hazard> protect() && {
     std::vector<Inst*> shared;
+    Symbols contended;
     for (const auto& [object, accesses] : accesses_) {
       for (const Access& access : accesses) {
         const Symbols rivals = rivals_of(object, access);
-        if (rivals.empty() || !is_access(access.inst->op)) continue;
+        if (rivals.empty()) continue;
+        if (object != pointees_.elsewhere()) contended.insert(object);
+        if (!is_access(access.inst->op)) continue;
         shared.push_back(access.inst);
         if (access.is_plain) look_for_hazards(object, access, rivals);
       }
     }
     for (Inst* access : shared) access->is_volatile = true;
+    for (const SymbolId object : contended) program_.symbols[object].is_contended = true;
     return std::move(hazards_);
   }
 

@@ -69,8 +69,9 @@ class Hoister {
   bool can_hoist_load(LoopId loop, const Inst& load, const std::vector<ValueId>& writers) const {
     const Location where = aliasing_.location(load);
     return !load.is_volatile && writers.size() <= kMostWriters && is_in_bounds(loop, load, where) &&
-           std::ranges::none_of(writers,
-                                [&](ValueId id) { return aliasing_.may_write(fn_[id], where); });
+           !symbols_[where.object].is_contended && std::ranges::none_of(writers, [&](ValueId id) {
+             return aliasing_.may_write(fn_[id], where);
+           });
   }
 
   std::vector<ValueId> find_invariants(LoopId loop) {

@@ -64,13 +64,8 @@ std::vector<SymbolChange> make_private(const Module& module) {
   }
   for (const auto& [symbol, fn] : module.functions) {
     const Cfg cfg(fn);
-    const auto objects = pointer_objects(fn, cfg);
-    for (const SymbolId object : escaping_objects(fn, cfg, objects)) escapes[object] = true;
-    for_each_mention(fn, cfg.order(), [&](const Inst& inst) {
-      if (inst.op == Op::address_low || inst.op == Op::address_high) escapes[inst.symbol] = true;
-      if (inst.op == Op::to_int && objects[inst.operands[0]])
-        escapes[objects[inst.operands[0]]] = true;
-    });
+    for (const SymbolId object : revealed_objects(fn, cfg, pointer_objects(fn, cfg)))
+      escapes[object] = true;
   }
   return changes(module, SymbolChange::Kind::make_private, [&](SymbolId id, const Symbol& symbol) {
     return symbol.is_exposed && symbol.is_defined && !symbol.assembled && !escapes[id];

@@ -41,4 +41,11 @@ void BackgroundProofs::add_statistics_to(verifier::Statistics& total) const {
   for (const Lane& lane : lanes_) total += lane.verifier.statistics();
 }
 
+void BackgroundProofs::add_kept_apart_to(verifier::Extents& all) const {
+  for (const Lane& lane : lanes_) {
+    for (const auto& [object, size] : lane.verifier.kept_apart())
+      all[object] = std::max(all[object], size);
+  }
+}
+
 }  // namespace xcc

@@ -26,6 +26,7 @@ class BackgroundProofs {
   bool were_all_proved();
   // Once they have ended.
   void add_statistics_to(verifier::Statistics& total) const;
+  void add_kept_apart_to(verifier::Extents& all) const;
 
  private:
   // Checks go to the lanes in turn, so what each solver sees, and so its answers, repeats.

@@ -305,13 +305,15 @@ mir::Program Runner::select(ir::Module& module, const Target& target,
 
 void Runner::check_file(const mir::Program& program, std::string_view file, const Image& image,
                         const Target& target) {
-  if (!verifier_) return;
+  if (!verifier_ || !confirm()) return;
+  verifier::Extents kept_apart = verifier_->kept_apart();
+  if (background_) background_->add_kept_apart_to(kept_apart);
   const auto routine = verifier::find_unproved_routine(program);
   record(routine ? Step{"runtime", *routine, Verdict::not_proved,
                         "it is not one of the routines that the tests prove"}
                  : Step{"runtime"});
-  for (auto& [name, result] : verifier::check_image(program, file, image, target,
-                                                    {target.nmi_handler, target.irq_handler}))
+  for (auto& [name, result] : verifier::check_image(
+           program, file, image, target, {target.nmi_handler, target.irq_handler}, kept_apart))
     record({std::string(name), "", result.verdict, std::move(result.reason)});
 }
 

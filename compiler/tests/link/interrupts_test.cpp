@@ -290,5 +290,22 @@ TEST_F(Interrupts, HandlersThatCannotAllFitOnTheStackAreAnError) {
   EXPECT_CONTAINS(messages, "its calls need 242 bytes of the hardware stack, which has 224");
 }
 
+// Only the main program writes it, so its reads stay plain. They must also stay where they are.
+TEST_F(Interrupts, NoReadIsAddedToAnExposedObjectThatAHandlerShares) {
+  const std::string file = source(R"(
+    unsigned char level[2], out[40], seen;
+    unsigned char *volatile where = level;
+    volatile unsigned char n = 40;
+    HANDLER irq(void) { seen = where[1]; }
+    int main(void) {
+      level[1] = n;
+      for (unsigned char i = 0, end = n; i < end; i++) if (i & 2) out[i] = level[1] + i;
+      unsigned char first = level[0];
+      if (n & 1) out[3] = first; else out[n - 2] = first + 1;
+      return out[n - 1] + out[n - 2];
+    })");
+  expect_status(proved({file}), {}, 80);
+}
+
 }  // namespace
 }  // namespace xcc

@@ -85,6 +85,27 @@ TEST(RuntimeProof, DigestsDoNotDependOnTheRestOfTheProgram) {
   EXPECT_EQ(find_unproved_routine(program), "main");
 }
 
+TEST(RuntimeProof, ACallerAndItsCalleeMeanOneSymbolByAName) {
+  mir::Program program = Routine("__xcc_smul_8_8_16").program;
+  const SymbolId callee(std::ranges::find(program.symbols, "__xcc_umul_8_8_16", &Symbol::name) -
+                        program.symbols.begin());
+  mir::Function& fn = program.functions.at(callee);
+  const SymbolId slot = fn.locals.at(0), twin = program.symbols.add(program.symbols[slot]);
+  mir::Function& copy = program.functions[program.symbols.add(program.symbols[callee])] = fn;
+  EXPECT_EQ(find_unproved_routine(program), std::nullopt);
+  copy.locals[0] = twin;
+  for (mir::Inst& inst : copy.code) {
+    if (inst.operand.symbol == slot) inst.operand.symbol = twin;
+  }
+  for (auto* list : {&copy.contract.inputs, &copy.contract.outputs}) {
+    for (mir::Location& location : *list) {
+      if (location.symbol == slot) location.symbol = twin;
+    }
+  }
+  EXPECT_EQ(verifier::digest_of_routine(program, copy), verifier::digest_of_routine(program, fn));
+  EXPECT_EQ(find_unproved_routine(program), "__xcc_umul_8_8_16");
+}
+
 TEST(RuntimeProof, ABuildLeavesItsRoutinesAsTheyWereProved) {
   const ir::Module module = link_modules({compile_c_text(R"(
     #include <stdio.h>

@@ -1,3 +1,4 @@
+// The Atari's executable format.
 #include "semantics/image/image.h"
 
 #include <fmt/core.h>
