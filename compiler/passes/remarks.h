@@ -49,10 +49,10 @@ class Remarks {
   void send(SourceLine place, bool is_missed, std::string text) const {
     const std::vector<std::string>& files = context_.module.files;
     if (place.line == 0) place = context_.module.symbols[fn_.symbol].line;
-    const std::string file = place.file < files.size() ? files[place.file] : "";
-    if (file.starts_with("<xcc>/")) return;  // the library, where it has been inlined
-    context_.options.remarks(
-        {.file = file, .line = place.line, .is_missed = is_missed, .text = std::move(text)});
+    context_.options.remarks({.file = place.file < files.size() ? files[place.file] : "",
+                              .line = place.line,
+                              .is_missed = is_missed,
+                              .text = std::move(text)});
   }
 
   const ir::Function& fn_;

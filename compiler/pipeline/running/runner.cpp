@@ -7,6 +7,7 @@
 #include "compiler/analysis/calls.h"
 #include "compiler/backend/backend.h"
 #include "compiler/backend/bytes/passes.h"
+#include "compiler/support/embedded.h"
 #include "semantics/ir/check.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
@@ -126,6 +127,7 @@ void Runner::turn_to(const std::string& function) {
 }
 
 void Runner::receive(Remark remark) {
+  if (remark.file.starts_with(kOwnFolder)) return;  // the library, where it has been inlined
   remark.pass = stage_;
   remark.function = function_;
   if (remark.is_missed) return show_remark_(remark);
