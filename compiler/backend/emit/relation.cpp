@@ -17,39 +17,29 @@ using witness::Side;
 
 class CutWriter {
  public:
-  CutWriter(const ir::Function& fn, const Lowered& lowered, witness::Witness& witness)
-      : fn_(fn), lowered_(lowered), graph_(lowered.graph), witness_(witness) {}
+  CutWriter(const ir::Function& fn, const Lowered& lowered, const Renaming& renaming, BlockId block,
+            const State& state, Homes& homes, witness::Witness& witness)
+      : fn_(fn),
+        lowered_(lowered),
+        graph_(lowered.graph),
+        names_(renaming.names),
+        live_(renaming.live[block]),
+        state_(state),
+        homes_(homes),
+        witness_(witness),
+        cut_{.source = graph_.blocks[block].source.index, .target = block.index} {}
 
   // The first place that holds a byte stands for it, and the others are equal to that one.
-  void locate(std::vector<Var> live, const IdVector<Var, Var>& names, const State& state,
-              Homes& homes) {
-    // An index must be found before what it addresses.
-    std::ranges::stable_partition(
-        live, [&](Var var) { return graph_.vars[var].place.value_or(Place{}).is_direct(); });
-    for (const Var var : live) {
-      const Var original = graph_.vars[var].copy_of ? graph_.vars[var].copy_of : var;
-      if (const auto& place = graph_.vars[var].place) {
-        const auto index =
-            std::ranges::find(live, place->index, [&](Var each) { return names[each]; });
-        add_place(var, memory_at(*place, place->index ? *index : Var{}, homes.symbols()));
-      } else if ((state.holders(names[var]) & state.dirty) == 0) {
-        const mir::Location home = homes.of(names[var]);
-        add_place(original,
-                  witness_.memory(Side::target, kI8, witness_.address(home.symbol, home.offset)));
-      }
-      for (const Reg reg : kRegs) {
-        if (state.held[reg] == names[var])
-          add_place(original, witness_.reg(Side::target, register_of(reg)));
-      }
-    }
+  void locate_all() {
+    for (const Var var : live_) locate(var);
     for (const Reg reg : kRegs) {
-      const Var held = state.held[reg];
+      const Var held = state_.held[reg];
       if (held && graph_.is_constant(held))
         add_place(held, witness_.reg(Side::target, register_of(reg)));
     }
-    if (state.carry) {
+    if (state_.carry) {
       cut_.equations.push_back({witness_.reg(Side::target, mir::Register::c),
-                                witness_.constant(ir::kI1, state.carry.index)});
+                                witness_.constant(ir::kI1, state_.carry.index)});
     }
   }
 
@@ -73,13 +63,35 @@ class CutWriter {
     return place;
   }
 
-  witness::Cut finish(ir::BlockId source, BlockId target) && {
-    cut_.source = source.index;
-    cut_.target = target.index;
-    return std::move(cut_);
-  }
+  witness::Cut finish() && { return std::move(cut_); }
 
  private:
+  Var original_of(Var var) const {
+    return graph_.vars[var].copy_of ? graph_.vars[var].copy_of : var;
+  }
+
+  // An index is located before what it addresses, and a byte before the fill that has its sign.
+  void locate(Var var) {
+    if (!located_.insert(var).second) return;
+    const Var original = original_of(var);
+    if (const Var signed_byte = graph_.vars[original].sign_of) {
+      for (const Var other : live_) {
+        if (original_of(other) == signed_byte) locate(other);
+      }
+    }
+    if (const auto& place = graph_.vars[var].place) {
+      add_place(var, memory_at(*place));
+    } else if ((state_.holders(names_[var]) & state_.dirty) == 0) {
+      const mir::Location home = homes_.of(names_[var]);
+      add_place(original,
+                witness_.memory(Side::target, kI8, witness_.address(home.symbol, home.offset)));
+    }
+    for (const Reg reg : kRegs) {
+      if (state_.held[reg] == names_[var])
+        add_place(original, witness_.reg(Side::target, register_of(reg)));
+    }
+  }
+
   void add_place(Var var, ExprId place) {
     if (const ExprId known = byte(var)) {
       cut_.equations.push_back({place, known});
@@ -89,14 +101,16 @@ class CutWriter {
   }
 
   // The target's memory may be named only at a fixed place. The source's is the same.
-  ExprId memory_at(const Place& place, Var index, const SymbolTable& symbols) {
+  ExprId memory_at(const Place& place) {
     const ExprId start = witness_.address(place.symbol, place.offset);
-    if (!index) return witness_.memory(Side::target, kI8, start);
+    if (!place.index) return witness_.memory(Side::target, kI8, start);
+    const Var index = *std::ranges::find(live_, place.index, [&](Var var) { return names_[var]; });
+    locate(index);
     const ExprId distance = witness_.apply(Op::zext, kI16, {byte(index)});
     const ExprId offset =
         witness_.apply(Op::add, kI16, {distance, witness_.constant(kI16, place.offset & 0xFFFF)});
     cut_.conditions.push_back(witness_.apply(
-        Op::ult, ir::kI1, {offset, witness_.constant(kI16, symbols[place.symbol].size)}));
+        Op::ult, ir::kI1, {offset, witness_.constant(kI16, homes_.symbols()[place.symbol].size)}));
     return witness_.memory(Side::source, kI8,
                            witness_.apply(Op::ptr_add, ir::kPtr, {start, distance}));
   }
@@ -147,9 +161,14 @@ class CutWriter {
   const ir::Function& fn_;
   const Lowered& lowered_;
   const Graph& graph_;
+  const IdVector<Var, Var>& names_;
+  const std::vector<Var>& live_;
+  const State& state_;
+  Homes& homes_;
   witness::Witness& witness_;
   witness::Cut cut_;
   std::map<Var, ExprId> places_;
+  std::set<Var> located_;
   std::set<ir::ValueId> related_;
 };
 
@@ -163,11 +182,11 @@ witness::Witness relate_to_code(const ir::Function& fn, const Lowered& lowered,
   for (const BlockId id : lowered.graph.order) {
     const ir::BlockId source = lowered.graph.blocks[id].source;
     if (!source || id == kEntry) continue;
-    CutWriter writer(fn, lowered, witness);
-    writer.locate(renaming.live[id], renaming.names, plans[id].in, homes);
+    CutWriter writer(fn, lowered, renaming, id, plans[id].in, homes, witness);
+    writer.locate_all();
     for (const ir::ValueId value : fn[source].parameters) writer.relate(value);
     for (const ir::ValueId value : liveness.live_in(source)) writer.relate(value);
-    witness.cuts.push_back(std::move(writer).finish(source, id));
+    witness.cuts.push_back(std::move(writer).finish());
   }
   return witness;
 }
