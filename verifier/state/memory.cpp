@@ -110,10 +110,12 @@ void Memory::store(World& world, ir::Type type, Term pointer, Term value) {
   for (unsigned byte = 0; byte < type.bytes(); ++byte) {
     const Place place = world.locate(world.meaning.advance_by(pointer, byte));
     const Cell cell = cell_of(world, type, value, byte);
-    // Storing back what was loaded changes nothing, and other views could not tell that.
+    // Storing back what was loaded changes nothing, and other views could not tell that. After
+    // doubtful writes, tags could make one side see this and not the other.
     const Node::Kind kind = world.terms[cell.data].kind;
-    if ((kind != Node::Kind::lookup && kind != Node::Kind::select) || read(world, place) != cell)
-      write(place, cell);
+    const bool was_loaded =
+        kind == Node::Kind::lookup || (kind == Node::Kind::select && !world.has_tags);
+    if (!was_loaded || read(world, place) != cell) write(place, cell);
   }
 }
 
