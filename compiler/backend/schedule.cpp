@@ -9,9 +9,10 @@ using namespace backend;
 
 // clang-format off
 static constexpr Pass kSchedule[] = {
-    kFollowSteps, kFollowIndexes, kChainIndexes, kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg, 
-    kSimplifyBytes, kNumberValues,
-    kRemoveDeadCode, kCleanCfg, kSkipCarries, kSplitBytes, kCutBlocks,
+    kFollowSteps, kFollowIndexes, kChainIndexes, kSplitIndexed,
+    kSplitBytes, kSplitBytes, kRemoveDeadCode, kPropagateConstants, kCleanCfg,
+    kSimplifyBytes, kNumberValues, kRemoveDeadCode, kCleanCfg,
+    kSkipCarries, kSplitBytes, kCutBlocks,
 };
 // clang-format on
 

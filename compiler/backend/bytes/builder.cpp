@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/passes/editing/fold.h"
 
 namespace xcc::backend {
@@ -10,11 +11,6 @@ namespace xcc::backend {
 using namespace ir;
 
 static constexpr unsigned kDeepestLook = 8;
-
-static bool commutes(Op op) {
-  return op == Op::and_ || op == Op::or_ || op == Op::xor_ || op == Op::adc ||
-         op == Op::adc_carry || op == Op::eq || op == Op::ne;
-}
 
 ValueId ByteBuilder::make(Inst inst) {
   if (const ValueId simpler = simplify(inst)) return simpler;
@@ -73,7 +69,7 @@ ValueId ByteBuilder::simplify(const Inst& inst) {
   if (!is_pure(inst.op) || inst.type.width > 8) return {};
   if (const ValueId constant = fold(fn_, inst, inst.operands)) return constant;
   const std::vector<ValueId>& in = inst.operands;
-  if (commutes(inst.op) && fn_.known(in[0]) && !fn_.known(in[1])) {
+  if (is_commutative(inst.op) && fn_.known(in[0]) && !fn_.known(in[1])) {
     Inst swapped = inst;
     std::swap(swapped.operands[0], swapped.operands[1]);
     return make(std::move(swapped));
@@ -109,8 +105,7 @@ ValueId ByteBuilder::simplify(const Inst& inst) {
   }
 }
 
-// A shift that brings in 0, together with a lone bit in that place, is a shift that brings in the
-// bit.
+// A shift that brings in 0, joined with a lone bit in that place, is one that brings in the bit.
 ValueId ByteBuilder::join_shifts(Op op, ValueId left, ValueId right) {
   const auto join = [&](ValueId shifted, ValueId lone) {
     const Inst &shift = fn_[shifted], &bit = fn_[lone];

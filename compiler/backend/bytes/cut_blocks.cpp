@@ -2,8 +2,9 @@
 // small; and it bounds the work of ordering and searching a block.
 //
 // Sound because the same instructions run in the same order. Runs last before selection, and again,
-// cutting finely, on a function whose selection was not proved.
+// cutting finely, on a function for which a step that must be taken was not proved.
 #include <algorithm>
+#include <set>
 
 #include "compiler/backend/bytes/passes.h"
 
@@ -11,7 +12,17 @@ namespace xcc::backend {
 
 using namespace ir;
 
-// Where the new blocks start, last first. Only bytes and whole pointers cross a cut, never a carry.
+// A piece has about so many instructions, and is cut at kMostLengths times as many at the latest.
+static constexpr size_t kUsualLength = 64, kFineLength = 4, kMostLengths = 8;
+
+// The byte and the carry of one 6502 instruction are two of the IR.
+static bool gives_carry_of(const Inst& inst, const Inst& before) {
+  return inst.type == kI1 && !inst.operands.empty() && !before.operands.empty() &&
+         inst.operands[0] == before.operands[0];
+}
+
+// Where the new blocks start, last first. If it can be helped no word crosses a cut, and above all
+// no carry.
 static std::vector<ValueId> find_cuts(const Function& fn, BlockId block, size_t length) {
   std::vector<ValueId> cuts;
   std::set<ValueId> waiting;  // values that are used below and not yet defined
@@ -26,10 +37,12 @@ static std::vector<ValueId> find_cuts(const Function& fn, BlockId block, size_t 
     for (const ValueId operand : fn[insts[i]].operands) {
       if (own.contains(operand)) use(operand);
     }
+    if (end - i < length) continue;
     const bool has_carry =
+        gives_carry_of(fn[insts[i]], fn[insts[i - 1]]) ||
         std::ranges::any_of(waiting, [&](ValueId id) { return fn[id].type == kI1; });
-    if (end - i < length || has_carry || (!waiting.empty() && end - i < 2 * length)) continue;
-    cuts.push_back(insts[end = i]);
+    if (end - i >= length * (has_carry ? kMostLengths : waiting.empty() ? 1 : 2))
+      cuts.push_back(insts[end = i]);
   }
   return cuts;
 }
@@ -49,10 +62,12 @@ static PassResult cut(const Function& fn, PassContext& context, size_t length) {
   return editor.finish();
 }
 
-PassResult cut_blocks(const Function& fn, PassContext& context) { return cut(fn, context, 64); }
+PassResult cut_blocks(const Function& fn, PassContext& context) {
+  return cut(fn, context, kUsualLength);
+}
 
 PassResult cut_blocks_finely(const Function& fn, PassContext& context) {
-  return cut(fn, context, 4);
+  return cut(fn, context, kFineLength);
 }
 
 }  // namespace xcc::backend

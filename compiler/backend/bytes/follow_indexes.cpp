@@ -24,8 +24,7 @@ static bool tests_a_load(const Function& fn, const Cfg& cfg, BlockId block) {
   return fn.known(sides[1]) == 0 && fn[sides[0]].op == Op::load && cfg.block_of(sides[0]) == block;
 }
 
-// The accesses that use the old index after `position`; none unless those are all of its later
-// uses.
+// The accesses among `later` that use the old index; none if anything else there uses it.
 static std::vector<ValueId> followers(const Function& fn, const SymbolTable& symbols, ValueId step,
                                       std::span<const ValueId> later) {
   const ValueId old = fn[step].operands[0];

@@ -10,6 +10,7 @@
 // Runs just before the split, as simplification works the other way.
 #include <algorithm>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/analysis/uses.h"
 #include "compiler/backend/bytes/passes.h"
 
@@ -22,7 +23,7 @@ static bool adds_constant(const Function& fn, const Inst& inst) {
 }
 
 static bool compares_with_constant(const Function& fn, const Inst& inst) {
-  return (inst.op == Op::eq || inst.op == Op::ne) && fn.known(inst.operands[1]);
+  return is_equality(inst.op) && fn.known(inst.operands[1]);
 }
 
 static bool can_follow(const Function& fn, ValueId user, ValueId old, uint64_t step) {

@@ -9,11 +9,13 @@
 //
 // Sound because each word equals the concatenation of its bytes, which the witness states value by
 // value. A volatile access is defined to touch its bytes once each, lowest first.
-// Runs at every level, since selection knows only bytes; and again last, in case a pass made a
-// word.
+// Runs at every level, since selection knows only bytes. It runs twice: the first run gives the
+// bytes of an indexed word their offsets, and the second adds those to the index, with a hint for
+// each. It also runs last, in case a pass made a word.
 #include <algorithm>
 
 #include "compiler/backend/bytes/passes.h"
+#include "compiler/backend/bytes/split_indexed.h"
 #include "compiler/backend/bytes/words.h"
 #include "compiler/passes/invariants.h"
 #include "semantics/domain/bits.h"
@@ -34,7 +36,10 @@ bool is_split(const Function& fn, const Inst& inst) {
   const auto operand_is = [&](Type type) { return fn[inst.operands[0]].type == type; };
   if (is_shift(inst.op)) return inst.type != kI1 && !fn.known(inst.operands[1]);
   if (inst.op == Op::mul || is_division(inst.op)) return inst.type != kI1;
-  if (is_access(inst.op)) return fn.access_type(inst) == kI8;
+  if (is_access(inst.op)) {
+    const bool needs_sum = inst.index() && inst.imm != 0 && !is_constant(fn[inst.pointer()].op);
+    return fn.access_type(inst) == kI8 && !needs_sum;
+  }
   switch (inst.op) {
     case Op::and_:
     case Op::or_:
@@ -320,7 +325,7 @@ class Splitter {
       return words_.possible_bits(byte) + access.imm + size <= 0x100;
     };
     if (index && !is_constant(fn_[access.pointer()].op) && !has_room(index) &&
-        !range_has_room(id, size)) {
+        !(size == 1 && range_has_room(id))) {
       return {pointer_to(words_.add(parts(access.pointer()), {index, words_.byte(0)}), object), {}};
     }
     if (!index && !access.is_volatile && is_only_an_address(source_pointer)) {
@@ -334,10 +339,9 @@ class Splitter {
     return {whole(access.pointer()), index};
   }
 
-  bool range_has_room(ValueId id, size_t size) {
+  bool range_has_room(ValueId id) {
     if (!ranges_) ranges_.emplace(source_, editor_.cfg());
-    const Range range = ranges_->at(source_[id].index(), editor_.block());
-    if (range.is_empty() || range.as_unsigned.high + source_[id].imm + size > 0x100) return false;
+    if (!offset_fits_index(*ranges_, source_, id, editor_.block())) return false;
     relied_on_.push_back(source_[id].index());
     return true;
   }
@@ -357,19 +361,28 @@ class Splitter {
            });
   }
 
+  // From the sum for the offset before, if that was the last one made, so that INY will do.
+  ValueId index_plus(ValueId index, uint64_t offset) {
+    const bool follows = last_index_.block == editor_.block() && last_index_.base == index &&
+                         last_index_.offset + 1 == offset;
+    const ValueId sum =
+        words_.add({follows ? last_index_.sum : index}, {words_.byte(follows ? 1 : offset)})[0];
+    last_index_ = {editor_.block(), index, sum, offset};
+    return sum;
+  }
+
   ValueId split_access(ValueId id, const Inst& access) {
     const bool is_store = access.op == Op::store;
     const size_t size = fn_.access_type(access).bytes();
     Word word = is_store ? parts(access.operands[0]) : Word(size);
-    auto [pointer, index] = base_and_index(id, access, size);
-    const bool adds_offset = index && !is_constant(fn_[pointer].op);
+    const auto [pointer, index] = base_and_index(id, access, size);
+    const bool adds_offset = size == 1 && index && !is_constant(fn_[pointer].op);
     for (size_t i = 0; i < size; ++i) {
       Inst part = access;
       part.operands = is_store ? Word{word[i], pointer} : Word{pointer};
       part.type = is_store ? kVoid : kI8;
       part.imm = adds_offset ? 0 : (access.imm + i) & 0xFFFF;
-      if (adds_offset) index = words_.add({index}, {words_.byte(i == 0 ? access.imm : 1)})[0];
-      if (index) part.operands.push_back(index);
+      if (index) part.operands.push_back(adds_offset ? index_plus(index, access.imm + i) : index);
       if (fn_.access_type(access) == kI8) {
         fn_[id] = std::move(part);
         editor_.relate_access(id, id);
@@ -393,6 +406,11 @@ class Splitter {
   std::optional<Ranges> ranges_;
   std::vector<ValueId> relied_on_;
   std::map<ValueId, Word> ghosts_;
+  struct {
+    BlockId block;
+    ValueId base, sum;
+    uint64_t offset = 0;
+  } last_index_;
 };
 
 }  // namespace

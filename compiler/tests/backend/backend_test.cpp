@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "compiler/backend/bytes/passes.h"
 #include "compiler/backend/schedule.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/link/linker.h"
@@ -38,6 +39,19 @@ RC_GTEST_PROP(Backend, RandomProgramsRunAsInTheInterpreter, ()) {
     RC_ASSERT(outcome.output == expected.output);
     RC_ASSERT(outcome.status == expected.status);
   }
+}
+
+// What a validated build falls back on.
+RC_GTEST_PROP(Backend, PlainCodeOnShortBlocksIsProved, ()) {
+  ir::Module module =
+      ir::random_program(*rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>()));
+  Runner runner({.level = Level::O1, .validation = Validation::on});
+  for (const Pass& pass :
+       {backend::kCutBlocksFinely, backend::kSplitBytes, backend::kCutBlocksFinely})
+    runner.run(pass, module);
+  runner.select(module, builtin_target("atari"));
+  RC_ASSERT(!runner.has_failed());
+  RC_ASSERT(runner.report().rolled_back.empty());
 }
 
 Image image_of(const std::string& text, Level level) {
