@@ -137,7 +137,7 @@ Selection select_program(const ir::Module& module, const Target& target, const O
   Selection selection{
       .program = {.symbols = module.symbols, .files = module.files, .entry = module.entry}};
   Linkage linkage(module, target, options, handlers, selection.program);
-  for (const SymbolId function : linkage.callees_first()) {
+  for (const SymbolId function : linkage.call_graph().callees_first()) {
     const ir::Function& source = module.functions.at(function);
     const bool is_plain =
         plain.contains(function) || (options.level < Level::O2 && !source.is_library);

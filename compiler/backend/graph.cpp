@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
+
+#include "compiler/support/postorder.h"
 
 namespace xcc::backend {
 
@@ -35,34 +38,22 @@ bool may_alias(const Place& a, const Place& b, const SymbolTable& symbols) {
   return !is_number(a.index) || !is_number(b.index);
 }
 
+// The rarest edge is followed first, and so ends up last: a loop's exit comes after all its body.
 void order_blocks(Graph& graph) {
-  graph.order.clear();
-  IdVector<BlockId, bool> seen(graph.blocks.size());
-
-  // Each entry is a block and the edges that are still to be followed. The rarest goes first, and
-  // so ends up last: a loop's exit comes after all of its body.
-  std::vector<std::pair<BlockId, std::vector<const Edge*>>> path;
-  const auto enter = [&](BlockId id) {
-    seen[id] = true;
-    std::vector<const Edge*>& edges = path.emplace_back(id, 0).second;
-    for (const Edge& edge : graph.blocks[id].edges) edges.push_back(&edge);
-    std::ranges::stable_sort(edges, std::greater{}, &Edge::frequency);
-  };
-  for (enter(kEntry); !path.empty();) {
-    auto& [id, edges] = path.back();
-    if (edges.empty()) {
-      graph.order.push_back(id);
-      path.pop_back();
-      continue;
-    }
-    const BlockId next = edges.back()->target;
-    edges.pop_back();
-    if (!seen[next]) enter(next);
+  std::vector<std::vector<size_t>> successors;
+  for (const Block& block : graph.blocks) {
+    std::vector<const Edge*> edges;
+    for (const Edge& edge : block.edges | std::views::reverse) edges.push_back(&edge);
+    std::ranges::stable_sort(edges, {}, &Edge::frequency);
+    std::ranges::transform(edges, std::back_inserter(successors.emplace_back()),
+                           [](const Edge* edge) { return edge->target.index; });
   }
-  std::ranges::reverse(graph.order);
+  const std::vector<size_t> postorder = postorder_from(
+      kEntry.index, successors.size(), [&](size_t block) -> auto& { return successors[block]; });
+  graph.order = std::vector<BlockId>(postorder.rbegin(), postorder.rend());
 }
 
-IdVector<BlockId, std::vector<BlockId>> predecessors_of(const Graph& graph) {
+static IdVector<BlockId, std::vector<BlockId>> predecessors_of(const Graph& graph) {
   IdVector<BlockId, std::vector<BlockId>> predecessors(graph.blocks.size());
   for (const BlockId id : graph.order) {
     for (const Edge& edge : graph.blocks[id].edges) predecessors[edge.target].push_back(id);

@@ -23,6 +23,7 @@ inline constexpr Var kZero = number(0), kOne = number(1);
 // These index `RegisterVars`, and agree with mir::Register.
 enum Reg : uint8_t { kA, kX, kY };
 inline constexpr std::array kRegs{kA, kX, kY};
+inline constexpr unsigned kAllRegisters = 1U << kA | 1U << kX | 1U << kY;  // as a set of bits
 using RegisterVars = std::array<Var, 3>;
 constexpr mir::Register register_of(Reg reg) { return static_cast<mir::Register>(reg); }
 
@@ -169,7 +170,6 @@ void for_each_definition(const Node& node, Visit visit) {
 bool may_alias(const Place& a, const Place& b, const SymbolTable& symbols);
 
 void order_blocks(Graph& graph);
-IdVector<BlockId, std::vector<BlockId>> predecessors_of(const Graph& graph);
 
 // Drops the nodes, outputs and block parameters that nothing needs.
 void remove_dead_nodes(Graph& graph);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/analysis/calls.h"
+#include "compiler/backend/call_graph.h"
 #include "compiler/link/routines/runtime.h"
 #include "compiler/link/target.h"
 #include "compiler/pipeline/options.h"
@@ -24,12 +25,8 @@ class Linkage {
   bool is_for_size() const { return is_for_size_; }
   mir::Program& program() { return program_; }
   Runtime& runtime() { return runtime_; }
+  const CallGraph& call_graph() const { return call_graph_; }
 
-  // The module's functions, each after those that it calls, but for cycles.
-  const std::vector<SymbolId>& callees_first() const { return order_; }
-  bool is_recursive(SymbolId function) const { return nodes_[function].is_recursive; }
-  // Whether `caller` can run again during its call or assembly block.
-  bool reenters(SymbolId caller, const ir::Inst& call) const;
   // The least value of S with which a recursive function can still make its calls.
   unsigned stack_floor(SymbolId function) const;
 
@@ -54,21 +51,8 @@ class Linkage {
   SymbolId table(const std::vector<uint8_t>& bytes);
 
  private:
-  struct CallNode {
-    std::vector<SymbolId> callees;
-    uint32_t component = 0;
-    unsigned height = 0;  // the longest chain of calls below it, outside its cycle
-    SymbolId handler;     // the one that calls it, if any
-    bool is_recursive = false;
-    bool is_named_by_assembly = false;  // also of locals
-  };
-
-  void add_calls(const ir::Function& fn);
-  void mark_thread(SymbolId handler);
   std::string name_in_thread(std::string_view name, SymbolId function) const;
-  void find_cycles();
   void join_assembly_file(SymbolId segment);
-  void close_component(const std::vector<SymbolId>& members);
   SymbolId global(Symbol symbol);
 
   const ir::Module& module_;
@@ -77,12 +61,9 @@ class Linkage {
   const HandlerStacks& handlers_;
   mir::Program& program_;
   Runtime runtime_;
-  IdVector<SymbolId, CallCounts> calls_;  // empty if nothing counts as hot
-  IdVector<SymbolId, CallNode> nodes_;
+  CallGraph call_graph_;
+  IdVector<SymbolId, CallCounts> call_counts_;  // empty if nothing counts as hot
   bool has_assembly_file_ = false;
-  SymbolId unknown_;  // an extra node that calls every exposed function
-  std::vector<SymbolId> order_;
-  uint32_t component_count_ = 0;
   std::map<std::string, SymbolId> globals_;
   std::map<std::vector<uint8_t>, SymbolId> tables_;
 };

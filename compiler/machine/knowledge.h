@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -76,7 +77,7 @@ class Knowledge {
   std::optional<std::pair<Register, Value>> compared_;
 };
 
-// What holds at each label that is reached.
+// What holds at each label that is reached, as passes/track_registers.cpp finds it.
 std::map<LabelId, Knowledge> knowledge_at_labels(const Function& fn, const Program& program);
 
 }  // namespace xcc::mir

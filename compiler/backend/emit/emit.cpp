@@ -25,8 +25,7 @@ class Emitter final : public Sink {
         fn_(fn),
         pieces_(graph.blocks.size()) {}
 
-  // A piece's label has the piece's number, so labels within pieces come after the most there can
-  // be.
+  // A piece's label has the piece's number. Other labels come after those of all possible pieces.
   void run() {
     fn_.label_count = static_cast<uint32_t>(pieces_.size());
     for (size_t i = 0; i < graph_.order.size(); ++i) {

@@ -1,3 +1,4 @@
+// From the plans of the search to machine code.
 #pragma once
 
 #include "compiler/backend/emit/homes.h"

@@ -1,9 +1,9 @@
 // Moves runs of pieces next to where they are entered or left, for as long as that saves cycles.
 // Unlike chaining, this knows which branches are out of reach.
 #include <algorithm>
-#include <numeric>
 
 #include "compiler/backend/emit/pieces.h"
+#include "compiler/support/move_run.h"
 
 namespace xcc::backend {
 namespace {
@@ -99,18 +99,13 @@ class Improver {
     if (!best_.empty()) order_ = best_;
   }
 
-  // Puts the pieces from `first` up to `last` before the one at `destination`. The entry stays.
+  // The entry stays first.
   void try_move(size_t first, size_t last, size_t destination) {
     if (first == 0 || destination == 0 || last > order_.size() ||
         (destination >= first && destination <= last))
       return;
     trial_ = order_;
-    const auto at = [&](size_t i) { return trial_.begin() + static_cast<ptrdiff_t>(i); };
-    if (destination < first) {
-      std::rotate(at(destination), at(first), at(last));
-    } else {
-      std::rotate(at(first), at(last), at(destination));
-    }
+    move_run(trial_, first, last, destination);
     if (const float cost = cost_of(trial_); cost < cost_ - 0.01F) {
       cost_ = cost;
       best_ = trial_;

@@ -1,3 +1,4 @@
+// Puts the pieces of a function's code in order.
 #pragma once
 
 #include <vector>
@@ -24,14 +25,15 @@ struct Piece {
 // pieces that this does not reach.
 std::vector<size_t> chain_pieces(const std::vector<Piece>& pieces);
 
+// An order that costs no more, counting the branches that are out of reach.
 std::vector<size_t> improve_order(const std::vector<Piece>& pieces, std::vector<size_t> order,
                                   float cycles_per_byte);
 
 // Which of its two exits a piece's branch takes. The other falls through to `next`, or jumps.
 inline size_t taken_exit(const Piece& piece, size_t next) {
   const Piece::Exit &first = piece.exits[0], &second = piece.exits[1];
-  return first.target == next || (second.target != next && second.frequency > first.frequency) ? 1
-                                                                                               : 0;
+  const bool prefers_second = second.target != next && second.frequency > first.frequency;
+  return first.target == next || prefers_second ? 1 : 0;
 }
 
 }  // namespace xcc::backend

@@ -1,3 +1,4 @@
+// The witness of selection: where the code keeps each value of the IR.
 #pragma once
 
 #include "compiler/backend/emit/homes.h"

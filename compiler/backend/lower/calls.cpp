@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "compiler/backend/lower/lowering.h"
+#include "compiler/link/names.h"
+#include "semantics/ir/handlers.h"
 #include "semantics/mir/assembler.h"
 #include "semantics/support/error.h"
 
@@ -21,8 +23,10 @@ static std::vector<Location> own_outputs(size_t size, const std::string& functio
       outputs.push_back({.reg = i + 1 == size ? Register::a : Register::x});
       continue;
     }
-    locals.push_back(symbols.add(
-        {.name = fmt::format("{}$result{}", function, i), .kind = Symbol::Kind::local, .size = 1}));
+    locals.push_back(
+        symbols.add({.name = fmt::format("{}{}result{}", function, linker::kTemporaryMark, i),
+                     .kind = Symbol::Kind::local,
+                     .size = 1}));
     outputs.push_back({.symbol = locals.back()});
   }
   return outputs;
@@ -59,7 +63,7 @@ void Lowering::lower_entry() {
       out_.function.locals.push_back(local);
     }
   }
-  if (linkage_.is_recursive(fn_.symbol)) open_frame();
+  if (linkage_.call_graph().is_recursive(fn_.symbol)) open_frame();
 }
 
 // A contract says nothing of the other bits in the byte of an i1.
@@ -84,8 +88,7 @@ void Lowering::trap_unless(Var carry) {
   const BlockId trap = new_block(1.0F / 256), rest = new_block(1);
   end_with_test({Kind::if_carry, carry}, edge_to(rest), edge_to(trap));
   block_ = trap;
-  end_block({.kind = Kind::stop, .place = {.symbol = linkage_.routine("__xcc_stack_overflow")}},
-            {});
+  end_block({.kind = Kind::stop, .place = {.symbol = linkage_.routine(ir::kOverflowTrap)}}, {});
   block_ = rest;
 }
 
@@ -131,7 +134,7 @@ Bytes Lowering::call(SymbolId callee, const mir::Contract& contract, const Bytes
 }
 
 Bytes Lowering::lower_call(const ir::Inst& inst) {
-  const bool reenters = linkage_.reenters(fn_.symbol, inst);
+  const bool reenters = linkage_.call_graph().reenters(fn_.symbol, inst);
   if (inst.op == ir::Op::inline_asm) {
     run_assembly(inst, reenters);
     return {};

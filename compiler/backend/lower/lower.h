@@ -1,3 +1,4 @@
+// From a function of byte-split IR to its graph.
 #pragma once
 
 #include <map>

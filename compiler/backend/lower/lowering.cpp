@@ -26,7 +26,7 @@ Lowering::Lowering(const ir::Function& fn, Linkage& linkage)
       demands_(fn.values.size()) {
   out_.bytes.resize(fn.values.size());
   out_.function = {.symbol = fn.symbol,
-                   .is_recursive = linkage.is_recursive(fn.symbol),
+                   .is_recursive = linkage.call_graph().is_recursive(fn.symbol),
                    .is_library = fn.is_library};
 }
 

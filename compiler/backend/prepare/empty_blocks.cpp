@@ -1,3 +1,4 @@
+// Sends edges past the blocks that only jump, which coalescing leaves where no copy is needed.
 #include "compiler/backend/prepare/prepare.h"
 
 namespace xcc::backend {

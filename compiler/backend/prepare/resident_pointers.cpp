@@ -58,8 +58,7 @@ class Residents {
            Bytes{place.low, place.high} == pointer;
   }
 
-  // Once a pointer plus a number is stored in a holder, what lies that far on is reached from
-  // there.
+  // Once a pointer plus a number is stored in a holder, what lies that far on is reached from it.
   void follow_steps() {
     struct Step {
       Bytes from, to;

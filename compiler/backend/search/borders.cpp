@@ -13,9 +13,11 @@ namespace xcc::backend {
 namespace {
 
 constexpr float kNever = std::numeric_limits<float>::infinity();
+constexpr float kJumpCycles = 3, kJumpBytes = 3;
 constexpr unsigned kSweeps = 3;
 // Functions and blocks with more nodes than these get a narrower search.
 constexpr size_t kLargeFunction = 4000, kLongBlock = 120;
+constexpr size_t kMostCandidates = 8;  // for each state that is taken from one edge
 
 struct Inlet {
   BlockId from;
@@ -98,7 +100,7 @@ class Borders {
     Machine machine(graph_, from, byte_weight);
     machine.enter(to);
     if (machine.cost() == 0 || !is_critical(block, inlet.edge)) return machine.cost();
-    return machine.cost() + 3 + 3 * byte_weight;
+    return machine.cost() + kJumpCycles + kJumpBytes * byte_weight;
   }
 
   void add_entry(BlockId id, const State& state) {
@@ -111,7 +113,7 @@ class Borders {
       add_plan(options, entry, plan);
       if (block.edges.size() < 2 || (!has_critical_edge && !is_plain_)) continue;
       // Stores leave the flags alone, so they can go before the branch instead of on its edges.
-      for (const unsigned registers : {1U << kA, 7U}) {
+      for (const unsigned registers : {1U << kA, kAllRegisters}) {
         Machine machine(graph_, plan.out, byte_weight_at(graph_, block.frequency));
         machine.flush(registers);
         add_plan(options, entry,
@@ -158,6 +160,9 @@ class Borders {
     const size_t width = 3 * effort_for(graph_.blocks[id]).entries;
     std::vector<Scored> found;
     for (const Scored& entry : options.entries) note(found, entry.state);
+    const auto offer = [&](const State& state) {
+      if (found.size() < kMostCandidates * width) note(found, state);
+    };
     std::vector<std::vector<Scored>> arriving;
     for (const Inlet& inlet : options.inlets) {
       std::vector<size_t> positions;
@@ -165,14 +170,12 @@ class Borders {
       std::ranges::stable_sort(states, {}, rank);
       states.resize(std::min(states.size(), width));
       for (const Scored& arrival : states) {
-        if (found.size() < 8 * width) note(found, arrival.state);
+        offer(arrival.state);
         // What a loop only reads is better stored once, so that it can also be an operand.
-        if (graph_.blocks[id].is_header && found.size() < 8 * width)
-          note(found, with_invariants_stored(id, arrival.state));
+        if (graph_.blocks[id].is_header) offer(with_invariants_stored(id, arrival.state));
         // A known carry is seldom worth its upkeep on the other edges of a join.
-        if (options.inlets.size() > 1 && found.size() < 8 * width) {
-          note(found, {.held = arrival.state.held, .dirty = arrival.state.dirty});
-        }
+        if (options.inlets.size() > 1)
+          offer({.held = arrival.state.held, .dirty = arrival.state.dirty});
       }
     }
     float total = 0;

@@ -58,7 +58,7 @@ void Machine::flush(unsigned registers) {
 }
 
 void Machine::forget_registers() {
-  flush(7);
+  flush(kAllRegisters);
   state_ = {.carry = graph_.is_flag(state_.carry) ? state_.carry : Var{},
             .is_mirrored = state_.is_mirrored};
 }

@@ -57,7 +57,6 @@ class Choices {
     shift_ += 2;
     return digits_ >> (shift_ - 2) & 3;
   }
-  uint32_t digits() const { return digits_; }
   // The way that comes after the one just run, if there is one.
   std::optional<uint32_t> next() const;
 
@@ -89,7 +88,7 @@ class Machine {
 
   // machine.cpp
   unsigned choose(unsigned count) { return choices_ != nullptr ? choices_->take(count) : 0; }
-  Reg choose_register(Var var, unsigned allowed = 7);
+  Reg choose_register(Var var, unsigned allowed = kAllRegisters);
   void emit(Op op, const Address& address = {});
   void emit_unless(Op branch, Op op, const Address& address, float chance);
   bool survives(Var var) const;

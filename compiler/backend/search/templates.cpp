@@ -24,7 +24,7 @@ void Machine::dispatch(const Node& node) {
       return copy(node);
     case Kind::load: {
       if (node.result() && graph_.vars[node.result()].travels) return;
-      const Reg reg = choose_register({}, node.place.is_indirect() ? 1U << kA : 7);
+      const Reg reg = choose_register({}, node.place.is_indirect() ? 1U << kA : kAllRegisters);
       load_from(reg, node.place);
       return define(reg, node.result());
     }
@@ -132,6 +132,7 @@ void Machine::add(const Node& node) {
 // Adds a small number with INX, INC and their kin. Gives false if it leaves the job to ADC.
 bool Machine::count(const Node& node, int amount) {
   if (amount == 0 || std::abs(amount) > kLongestCount) return false;
+  // The ways are the three registers, and then memory.
   const unsigned way = choose(is_in_place(node) && std::abs(amount) <= 2 ? 4 : 3);
   if (way == kA) return false;
   if (way == kX || way == kY) {
@@ -207,7 +208,6 @@ void Machine::subtract(const Node& node) {
   need_carry(carry);
   if (is_reversed) {
     if (survives(right)) offer_accumulator();
-
     const Address operand = address_of(left);
     claim(kA);
     emit(Op::eor, address_of(number(0xFF)));
@@ -221,7 +221,8 @@ void Machine::subtract(const Node& node) {
 
 void Machine::compare(Var left, Var right, Var carry_out) {
   const Place* place = place_of(right);
-  const Reg reg = choose_register(left, place == nullptr || place->is_direct() ? 7 : 1U << kA);
+  const Reg reg =
+      choose_register(left, place == nullptr || place->is_direct() ? kAllRegisters : 1U << kA);
   load(reg, left);
   emit(std::array{Op::cmp, Op::cpx, Op::cpy}[reg], address_of(right));
   state_.sign_zero = right == kZero ? left : Var{};

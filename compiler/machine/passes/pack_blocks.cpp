@@ -7,6 +7,7 @@
 
 #include "compiler/machine/distances.h"
 #include "compiler/machine/passes.h"
+#include "compiler/support/move_run.h"
 
 namespace xcc::mir {
 namespace {
@@ -131,9 +132,7 @@ class Packer {
     if (first == 0 || to == 0 || first >= end || (first <= to && to <= end)) return false;
     ++trials_;
     Order tried = order;
-    const auto place = [&](size_t at) { return tried.begin() + static_cast<ptrdiff_t>(at); };
-    to < first ? std::rotate(place(to), place(first), place(end))
-               : std::rotate(place(first), place(end), place(to));
+    move_run(tried, first, end, to);
     const int64_t cost = cost_of(tried);
     if (cost >= best_) return false;
     adopt(std::move(tried), cost);

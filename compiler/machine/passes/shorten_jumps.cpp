@@ -5,8 +5,8 @@
 //
 // Sound because the branch is always taken. A jump through an empty table, which takes no bytes,
 // follows it, so that the linker does not take variables to be alive along a way that is none.
-// Runs last, since the other passes understand a jump
-// better, and only for size, since a branch to another page is a cycle slower.
+// Runs last, since the other passes understand a jump better, and only for size, since a branch to
+// another page is a cycle slower.
 #include <map>
 #include <ranges>
 
