@@ -41,7 +41,7 @@ struct Verifier::State {
       };
     }
     World world(terms, symbols);
-    world.numbers_miss_objects = prover.settings().numbers_miss_objects;
+    world.holds_no_object = prover.settings().holds_no_object;
     try {
       Result result = body(world);
       terms.on_rewrite = nullptr;
@@ -75,7 +75,9 @@ Verifier::~Verifier() = default;
 const Statistics& Verifier::statistics() const { return state_->prover.statistics(); }
 const Extents& Verifier::kept_apart() const { return state_->prover.kept_apart(); }
 
-void Verifier::study(const ir::Module& module) { state_->summaries = Summaries(module); }
+void Verifier::study(const ir::Module& module) {
+  state_->summaries = Summaries(module, state_->prover.settings().holds_no_object);
+}
 
 static void require_same_signature(const ir::Function& before, const ir::Function& after) {
   const auto types_in = [](const ir::Function& fn) {

@@ -36,9 +36,9 @@ struct Settings {
   bool seeks_counterexample = true;  // if not, what would be refuted is only not proved
   unsigned most_paths = 100'000;     // between two cuts
   std::function<void(const Query&, const Answer&)> on_answer;  // it only watches
-  // Assume that an access at a known number reaches no object. That is fair to ask of a source, but
-  // not in a chain of steps: after `p == 0x2000`, an earlier one may have put the number for `p`.
-  bool numbers_miss_objects = false;
+  // Any other address may lead to an exposed object, even as a known number: after `p == 0x2000`,
+  // an earlier step may have put the number for `p`.
+  std::function<bool(uint16_t)> holds_no_object = [](uint16_t) { return false; };
 };
 
 // How many goals each tier closed.

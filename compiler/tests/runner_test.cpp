@@ -149,16 +149,31 @@ TEST(Runner, AsksForRoomForWhatAnyProofKeptApart) {
     const Target target = builtin_target("atari");
     Runner runner({.validation = Validation::on, .proof_threads = threads});
     runner.run({"compare", Level::O1, pass, ""}, module);
+    EXPECT_TRUE(runner.confirm());
     const mir::Program program = compile(module, target, runner);
     const Image image = link(program, target, runner.options());
     runner.check_file(program, write_image(image), image, target);
     return runner.report().steps.back();
   };
   for (const unsigned threads : {0, 2}) {
-    EXPECT_EQ(last_step(compare_with_local<40'000>, threads).verdict, Verdict::proved);
+    EXPECT_EQ(last_step(compare_with_local<30'000>, threads).verdict, Verdict::proved);
     EXPECT_TRUE(
-        last_step(compare_with_local<60'000>, threads).reason.starts_with("a proof needs room"));
+        last_step(compare_with_local<50'000>, threads).reason.starts_with("a proof needs room"));
   }
+}
+
+// Were a device taken for an exposed object, each read would depend on all the writes before it.
+TEST(Runner, ProvesALongRunOfWritesToDevices) {
+  std::string text = "char buffer[64], *volatile lent = buffer; int main(void) {";
+  for (unsigned i = 0; i < 200; ++i) {
+    text += "*(volatile char*)" + std::to_string(0xD000 + i % 32) + " = buffer[" +
+            std::to_string(i % 64) + "]; buffer[" + std::to_string(i * 7 % 64) + "] += 3;";
+  }
+  const Build built =
+      build(link_modules({compile_c_text(text + "}", "test.c")}), builtin_target("atari"),
+            {.level = Level::O0, .validation = Validation::on});
+  EXPECT_EQ(built.report.verdict, Verdict::proved);
+  EXPECT_TRUE(built.report.rolled_back.empty());
 }
 
 TEST(Runner, GivesTheSameBuildWithAnyNumberOfThreads) {

@@ -27,7 +27,7 @@ std::vector<ImageStep> check_image(const mir::Program& program, std::string_view
     steps.push_back({"placement"});
     const Reach reach(program);
     AddressSpace space(reach, file, witness, map);
-    check_room(kept_apart, taken_addresses(reach, space, kept_apart));
+    check_room(kept_apart, taken_addresses(reach, space, kept_apart), map);
     steps.push_back({"encoding"});
     const Encoding encoding = check_encoding(reach, witness, space);
     steps.push_back({"bus"});

@@ -8,8 +8,12 @@
 
 namespace xcc::verifier {
 
-void check_room(const Extents& objects, const std::map<SymbolId, uint16_t>& addresses) {
-  std::vector<unsigned> users(kAddressCount);
+void check_room(const Extents& objects, const std::map<SymbolId, uint16_t>& addresses,
+                const MemoryMap& map) {
+  std::vector<unsigned> users(kAddressCount, 1);
+  for (const Region& region : map.regions) {
+    if (region.kind != Region::Kind::io) std::fill_n(&users[region.first], region.size(), 0);
+  }
   users.front() = users.back() = 1;
   const auto bytes_of = [&](SymbolId id) {
     const uint16_t first = addresses.at(id);

@@ -92,7 +92,7 @@ static void check_parting(const Module& module, const Parting& step) {
 }
 
 static void check_globalising(const Module& module, const Globalising& step) {
-  const Summaries summaries(module);
+  const Summaries summaries(module, [](uint16_t) { return false; });
   std::set<SymbolId> turned;
   for (const auto& [symbol, locals] : step.locals) {
     const Function& fn = ordinary_function(module, symbol);

@@ -7,7 +7,8 @@
 
 namespace xcc::verifier {
 
-Summaries::Summaries(const ir::Module& module) {
+Summaries::Summaries(const ir::Module& module, std::function<bool(uint16_t)> holds_no_object)
+    : holds_no_object_(std::move(holds_no_object)) {
   std::set<SymbolId> changed;
   for (const auto& [symbol, fn] : module.functions) {
     add_body(module, fn);
@@ -23,6 +24,15 @@ Summaries::Summaries(const ir::Module& module) {
   }
 }
 
+bool Summaries::misses_objects(const ir::Function& fn, const ir::Inst& access) const {
+  const auto number = fn.known(access.pointer());
+  if (!number || access.index()) return false;
+  for (unsigned byte = 0; byte < fn.access_type(access).bytes(); ++byte) {
+    if (!holds_no_object_(*number + access.imm + byte)) return false;
+  }
+  return true;
+}
+
 void Summaries::add_body(const ir::Module& module, const ir::Function& fn) {
   Summary& summary = summaries_[fn.symbol];
   const ir::Cfg cfg(fn);
@@ -34,8 +44,7 @@ void Summaries::add_body(const ir::Module& module, const ir::Function& fn) {
         Footprint& footprint = inst.op == ir::Op::load ? summary.reads : summary.writes;
         const SymbolId object = objects[inst.pointer()];
         if (!object) {
-          (fn.known(inst.pointer()) && !inst.index() ? footprint.absolute
-                                                     : footprint.unknown_pointers) = true;
+          (misses_objects(fn, inst) ? footprint.absolute : footprint.unknown_pointers) = true;
         } else if (module.symbols[object].kind == Symbol::Kind::global) {
           footprint.objects.push_back(object);
           footprint.exposed_object |= module.symbols[object].is_exposed;

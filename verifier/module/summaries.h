@@ -10,7 +10,7 @@ namespace xcc::verifier {
 class Summaries {
  public:
   Summaries() = default;
-  explicit Summaries(const ir::Module& module);
+  Summaries(const ir::Module& module, std::function<bool(uint16_t)> holds_no_object);
 
   // A function that we cannot see, or none, may touch everything.
   const Footprint& reads(SymbolId function) const;
@@ -29,7 +29,9 @@ class Summaries {
   void add_body(const ir::Module& module, const ir::Function& fn);
   void add_assembly(const ir::Module& module, const ir::Function& fn, const ir::Inst& block,
                     const IdVector<ir::ValueId, SymbolId>& objects);
+  bool misses_objects(const ir::Function& fn, const ir::Inst& access) const;
 
+  std::function<bool(uint16_t)> holds_no_object_;
   std::map<SymbolId, Summary> summaries_;
   std::set<SymbolId> exposed_, calling_pointers_;
 };

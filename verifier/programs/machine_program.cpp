@@ -190,7 +190,7 @@ MachineProgram::MachineProgram(World& world, const mir::Program& program, const 
       sort_(side == witness::Side::source ? Sort::source_value : Sort::target_value),
       frame_(fn.locals) {
   world.has_tags = false;
-  if (program.symbols[fn.symbol].assembled) world.numbers_miss_objects = true;
+  if (program.symbols[fn.symbol].assembled) world.holds_no_object = [](uint16_t) { return true; };
   for (const mir::Stacked& local : fn.stacked) {
     frame_.push_back(local.symbol);
     world.placed[local.symbol] = world.unknown(ir::kI16, Sort::frame, frame_.size());

@@ -8,14 +8,14 @@ namespace xcc::verifier {
 Footprint::Reach Footprint::reach(const World& world, View view) const {
   const auto wholly_if = [](bool holds) { return holds ? Reach::wholly : Reach::none; };
   if (world.is_shared(view) == is_scratch) return Reach::none;
-  const bool is_wild = unknown_pointers || (absolute && !world.numbers_miss_objects);
-  if (view == kAbsoluteView) return wholly_if(is_wild || absolute);
+  if (view == kAbsoluteView) return wholly_if(unknown_pointers || absolute);
   if (view == kUnknownView)
-    return !is_wild && (absolute || exposed_object) ? Reach::partly : wholly_if(is_wild);
+    return !unknown_pointers && (absolute || exposed_object) ? Reach::partly
+                                                             : wholly_if(unknown_pointers);
   if (world.is_read_only(view)) return Reach::none;
   const SymbolId object(view);
   const Symbol& symbol = world.symbols[object];
-  if (symbol.is_exposed && is_wild) return Reach::wholly;
+  if (symbol.is_exposed && unknown_pointers) return Reach::wholly;
   if (symbol.kind == Symbol::Kind::global)
     return wholly_if(all_globals || std::ranges::binary_search(objects, object));
   if (own_frame == nullptr) return Reach::none;

@@ -13,7 +13,7 @@ struct Footprint {
 
   std::vector<SymbolId> objects;  // sorted
   bool unknown_pointers = false;  // so every exposed object, and absolute addresses
-  bool absolute = false;          // by known numbers
+  bool absolute = false;          // addresses that hold no object
   bool exposed_object = false;    // one of `objects` is exposed
   bool all_globals = false;
   // For machine code: the frames of other functions, and this one if the call `reenters`.

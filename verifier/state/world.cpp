@@ -72,7 +72,7 @@ Place World::locate(Term pointer) {
     throw Failure{"a pointer may or may not point into a private object"};
   } else if (view_of_) {
     place.view = view_of_(place.address);
-  } else if (numbers_miss_objects && terms.known(place.address)) {
+  } else if (const auto number = terms.known(place.address); number && holds_no_object(*number)) {
     place.view = kAbsoluteView;
   } else if (const SymbolId object = tag ? object_at(place.address) : SymbolId{}) {
     place.view = object.index;

@@ -87,11 +87,11 @@ class World {
   Terms& terms;
   const SymbolTable& symbols;
   const ir::Meaning<Terms> meaning;
-  std::set<SymbolId> source_only, target_only;  // locals
-  std::set<SymbolId> opened_tables;             // as in the witness
-  View first_unshared = kAbsoluteView;          // later symbols are the target's alone
-  std::map<SymbolId, Term> placed;              // the addresses of objects that lie in a frame
-  bool numbers_miss_objects = false;            // as in the settings
+  std::set<SymbolId> source_only, target_only;    // locals
+  std::set<SymbolId> opened_tables;               // as in the witness
+  View first_unshared = kAbsoluteView;            // later symbols are the target's alone
+  std::map<SymbolId, Term> placed;                // the addresses of objects that lie in a frame
+  std::function<bool(uint16_t)> holds_no_object;  // as in the settings
   bool has_tags = true;  // machine code has no use for the tags of unknown pointers
 
  private:

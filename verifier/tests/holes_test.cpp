@@ -109,6 +109,8 @@ TEST(Holes, ObjectsThatCannotBePlacedProveNothing) {
   expect_outcome(step(giving("%x"), giving("%r")), "a return");
 }
 
+MemoryMap ram_up_to(uint32_t last) { return {.regions = {{"ram", Region::Kind::ram, 0, last}}}; }
+
 // Beside a local of 60,000 bytes @g cannot lie at $8000, and a later step may drop that local.
 TEST(Holes, WhatAProofKeepsApartNeedsRoom) {
   const auto giving = [](const std::string& result) {
@@ -123,15 +125,16 @@ TEST(Holes, WhatAProofKeepsApartNeedsRoom) {
   verifier.study(source);
   expect_outcome(verifier.check(source, giving("0").functions.at(kSubject), {}), kHolds);
   const SymbolId g = symbol_named(source.symbols, "g");
-  EXPECT_NO_THROW(check_room(verifier.kept_apart(), {{g, 0x0600}}));
-  EXPECT_THROW(check_room(verifier.kept_apart(), {{g, 0x8000}}), Failure);
+  EXPECT_NO_THROW(check_room(verifier.kept_apart(), {{g, 0x0600}}, ram_up_to(0xFFFF)));
+  EXPECT_THROW(check_room(verifier.kept_apart(), {{g, 0x0600}}, ram_up_to(0xBFFF)), Failure);
+  EXPECT_THROW(check_room(verifier.kept_apart(), {{g, 0x8000}}, ram_up_to(0xFFFF)), Failure);
 }
 
 TEST(Holes, LocalsThatShareBytesNeedRoomToLieApart) {
   const SymbolId one(0), other(1);
   const std::map<SymbolId, uint16_t> overlaid{{one, 1}, {other, 1}};
-  EXPECT_NO_THROW(check_room({{one, 20000}, {other, 20000}}, overlaid));
-  EXPECT_THROW(check_room({{one, 25000}, {other, 25000}}, overlaid), Failure);
+  EXPECT_NO_THROW(check_room({{one, 20000}, {other, 20000}}, overlaid, ram_up_to(0xFFFF)));
+  EXPECT_THROW(check_room({{one, 25000}, {other, 25000}}, overlaid, ram_up_to(0xFFFF)), Failure);
 }
 
 TEST(Holes, VariablesWithFixedAddressesMayCoincide) {
@@ -157,7 +160,8 @@ TEST(Holes, ANumberMayStandForAPointerToAnObject) {
   expect_outcome(step(storing("store i8 2, %p", "%v"), storing(kByNumber, "%v")), kHolds);
   for (const char* store : {kByNumber, "call @poke()"}) {
     expect_outcome(step(storing(store, "%v"), storing(store, "1")), "a return");
-    expect_outcome(step(storing(store, "%v"), storing(store, "1"), {.numbers_miss_objects = true}),
+    expect_outcome(step(storing(store, "%v"), storing(store, "1"),
+                        {.holds_no_object = [](uint16_t address) { return address == 0x2000; }}),
                    kHolds);
   }
 }

@@ -154,7 +154,8 @@ class Prover {
   const Rivals& rivals_;
   const Layout layout_;
   Module module_;
-  verifier::Verifier verifier_{{.seeks_counterexample = false, .numbers_miss_objects = true}};
+  verifier::Verifier verifier_{
+      {.seeks_counterexample = false, .holds_no_object = [](uint16_t) { return true; }}};
   std::set<std::vector<Both<BlockId>>> tried_;
   std::string reason_;  // of the first try
 };

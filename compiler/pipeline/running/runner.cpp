@@ -30,6 +30,9 @@ Runner::Runner(Options options, const OnObligation& on_obligation)
   if (options_.validation == Validation::off) return;
   verifier::Settings settings{.solver_only = options_.validation == Validation::z3};
   if (settings.solver_only) settings.budget *= kSolverOnlyBudgets;
+  settings.holds_no_object = [this](uint16_t address) {
+    return target_ != nullptr && !target_->is_memory(address);
+  };
   if (options_.proof_threads > 0) background_.emplace(settings, options_.proof_threads);
   if (on_obligation) {
     settings.on_answer = [this, on_obligation](const auto& query, const auto& answer) {

@@ -1,5 +1,6 @@
 // For each rule about handlers: a link that keeps it is proved, and one that breaks it is not.
 #include "compiler/frontend/frontend.h"
+#include "compiler/frontend/interrupts/handlers.h"
 #include "compiler/tests/contains.h"
 #include "compiler/tests/link/linked.h"
 #include "semantics/witness/reshaping.h"
@@ -132,6 +133,17 @@ TEST(HandlerRules, AnExpansionLetsNoInterruptIn) {
       "func @main() { | sta @big | sta (@p),y | rts | }");
   expect_refused(linked, "not safe from interrupts", patching({kPhp, kPha}, {kCli, kPha}));
   expect_refused(linked, "not safe from interrupts", patching({kPla, kPlp}, {0x9A, kPlp}));
+}
+
+TEST(HandlerRules, WhatThreadsShareAndWriteIsMarkedContended) {
+  ir::Module module = link_modules(
+      {compile_c_text("volatile char written, only_read, own;"
+                      "__attribute__((interrupt)) void irq(void) { written = only_read; }"
+                      "int main(void) { own = written + only_read; }",
+                      "t.c")});
+  prepare_handlers(module, builtin_target("atari"), {}, {});
+  for (const Symbol& symbol : module.symbols)
+    EXPECT_EQ(symbol.is_contended, symbol.name == "written") << symbol.name;
 }
 
 TEST(HandlerRules, NoPassDropsAHandlerOrChangesItsKind) {
