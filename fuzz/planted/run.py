@@ -75,6 +75,7 @@ def build(bugs: list[Bug], jobs: str) -> None:
     steps = subprocess.check_output(["ninja", "-C", BUILD, "-t", "commands", "xcc-fuzz"], text=True)
     linker, *arguments = shlex.split(steps.splitlines()[-1].split("&&")[1])
     arguments[arguments.index("-o") + 1] = str(TOOL)
+    arguments.append("-Wl,--allow-multiple-definition")  # the compiler's library is linked whole
     subprocess.run([linker, *objects, *arguments], check=True, cwd=BUILD)
 
 
@@ -95,7 +96,8 @@ def measure(bug: Bug, options: argparse.Namespace) -> tuple[bool, bool]:
     lines = ""
     if found and options.reduce is not None:
         fuzz("reduce", "--seconds", options.reduce, "-j", options.jobs)
-        lines = str(min(len(path.read_text().splitlines()) for path in folder.glob("*.reduced.*")))
+        lengths = [len(path.read_text().splitlines()) for path in folder.glob("*.reduced.*")]
+        lines = str(min(lengths, default=""))
     seconds = sum(status["seconds"].values())
     print(f"| `{bug.name}` | {bug.stage} | {stage} | {status['seeds_done']} | {seconds:.1f} "
           f"| {lines} |", flush=True)
