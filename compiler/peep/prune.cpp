@@ -1,6 +1,6 @@
 // An item is a routine or a variable: a scope at the top level, or the lines from a label there to
 // the next one in the same segment. It needs the items that it names, and those that it may run or
-// point on into. Lines that are in no item, such as constants and macros, go into every output.
+// point on into. Lines that are in no item, such as constants and macros, are shared.
 #include "compiler/peep/prune.h"
 
 #include <fmt/core.h>
@@ -10,6 +10,7 @@
 
 #include "compiler/peep/reading/survey.h"
 #include "compiler/peep/reading/syntax.h"
+#include "compiler/peep/shared_lines.h"
 #include "semantics/support/error.h"
 
 namespace xcc::peep {
@@ -17,12 +18,6 @@ namespace {
 
 using Kind = Statement::Kind;
 using ItemSet = std::set<size_t>;
-
-bool selects_segment(const Statement& statement) {
-  return statement.kind == Kind::declaration && !statement.is_hidden &&
-         is_among(statement.body()[0].text,
-                  ".segment .code .rodata .data .bss .zeropage .pushseg .popseg");
-}
 
 bool has_full_label(const Statement& statement) {
   return !statement.is_hidden && !statement.label.empty() && statement.label != kUnnamed &&
@@ -69,6 +64,7 @@ class Items {
 
   // The first part also takes what must be kept in any case.
   std::vector<ca65::File> parts() const {
+    const SharedLines shared(listing_, shared_lines_);
     std::vector<ca65::File> files;
     ItemSet done{kNowhere};
     for (const auto& [name, item] : exports_) {
@@ -77,42 +73,19 @@ class Items {
       start.push_back(item);
       const ItemSet part = closure(start, &Item::ties);
       done.insert(part.begin(), part.end());
-      files.push_back({name + ".s", text_of(part, files.empty())});
+      const SharedLines::Excerpt excerpt = shared.complete(lines_of(part), files.empty());
+      files.push_back({name + ".s", text_of(part, {excerpt.lines.begin(), excerpt.lines.end()},
+                                            listing_.has_unseen_text ? nullptr : &excerpt.names,
+                                            files.empty())});
     }
     if (files.empty()) throw InputError(listing_.path + ": it exports no routine or variable");
     return files;
   }
 
-  std::string text_of(const ItemSet& kept, bool exports_numbers) const {
-    std::vector<size_t> lines = shared_lines_;
-    std::set<std::string> imports;
-    for (const size_t item : kept) {
-      std::ranges::copy(items_[item].lines, std::back_inserter(lines));
-      std::ranges::copy_if(
-          items_[item].imports, std::inserter(imports, imports.end()),
-          [&](const std::string& name) { return !kept.contains(exports_.at(name)); });
-    }
-    std::ranges::sort(lines);
-    std::string text;
-    for (const std::string& name : imports)
-      text +=
-          fmt::format("        {} {}\n", zero_page_.contains(name) ? ".importzp" : ".import", name);
-    const auto stays = [&](const std::string& name) {
-      const auto item = exports_.find(name);
-      return item == exports_.end() ||
-             (item->second == kNowhere ? exports_numbers : kept.contains(item->second));
-    };
-    for (size_t k = 0; k < lines.size(); ++k) {
-      const Statement& statement = statements_[lines[k]];
-      const bool is_overruled = k + 1 < lines.size() && statement.starts_with(".segment") &&
-                                statement.body().size() == 2 &&
-                                statements_[lines[k + 1]].starts_with(".segment") &&
-                                lines[k + 1] != lines[k] + 1;
-      if (!is_overruled)
-        text +=
-            exports_names(statement) ? export_line(statement, stays) : statement.line.text + "\n";
-    }
-    return text;
+  std::string text_of(const ItemSet& kept) const {
+    std::vector<size_t> lines = lines_of(kept);
+    std::ranges::copy(shared_lines_, std::back_inserter(lines));
+    return text_of(kept, std::move(lines), nullptr, true);
   }
 
  private:
@@ -125,7 +98,7 @@ class Items {
   };
 
   template <class Stays>
-  static std::string export_line(const Statement& statement, Stays stays) {
+  static std::string list_line(const Statement& statement, Stays stays) {
     const std::vector<ca65::Tokens> parts = ca65::split_at_commas(statement.body().subspan(1));
     std::string names;
     size_t count = 0;
@@ -134,6 +107,46 @@ class Items {
     }
     if (count == parts.size()) return statement.line.text + "\n";
     return count == 0 ? "" : fmt::format("        {} {}\n", statement.body()[0].text, names);
+  }
+
+  std::vector<size_t> lines_of(const ItemSet& kept) const {
+    std::vector<size_t> lines;
+    for (const size_t item : kept) std::ranges::copy(items_[item].lines, std::back_inserter(lines));
+    return lines;
+  }
+
+  // Without a set of names that are mentioned, all imports stay.
+  std::string text_of(const ItemSet& kept, std::vector<size_t> lines,
+                      const std::set<std::string>* mentioned, bool exports_numbers) const {
+    std::set<std::string> imports;
+    for (const size_t item : kept) {
+      std::ranges::copy_if(
+          items_[item].imports, std::inserter(imports, imports.end()),
+          [&](const std::string& name) { return !kept.contains(exports_.at(name)); });
+    }
+    std::ranges::sort(lines);
+    std::string text;
+    for (const std::string& name : imports)
+      text +=
+          fmt::format("        {} {}\n", zero_page_.contains(name) ? ".importzp" : ".import", name);
+    for (size_t k = 0; k < lines.size(); ++k) {
+      const Statement& statement = statements_[lines[k]];
+      const bool is_overruled = k + 1 < lines.size() && statement.starts_with(".segment") &&
+                                statement.body().size() == 2 &&
+                                statements_[lines[k + 1]].starts_with(".segment") &&
+                                lines[k + 1] != lines[k] + 1;
+      if (is_overruled) continue;
+      const auto stays = [&](const std::string& name) {
+        const auto item = exports_.find(name);
+        if (item == exports_.end() || imports_names(statement))
+          return item_of_[lines[k]] != kNowhere || mentioned == nullptr ||
+                 mentioned->contains(name);
+        return item->second == kNowhere ? exports_numbers : kept.contains(item->second);
+      };
+      const bool is_list = exports_names(statement) || imports_names(statement);
+      text += is_list ? list_line(statement, stays) : statement.line.text + "\n";
+    }
+    return text;
   }
 
   ItemSet closure(std::vector<size_t> open, std::vector<size_t> Item::* edges) const {
@@ -305,7 +318,7 @@ std::string remove_unused(const ca65::File& file, const Dialect& dialect,
   const Items items(file, dialect);
   if (!roots && items.exports().empty())
     throw InputError(file.path + ": it exports nothing, so name what to keep with --root");
-  return items.text_of(items.needed_by(roots.value_or(items.exports())), true);
+  return items.text_of(items.needed_by(roots.value_or(items.exports())));
 }
 
 std::set<std::string> names_needed(const ca65::File& library, const ca65::File& program,
@@ -320,8 +333,7 @@ std::set<std::string> names_needed(const ca65::File& library, const ca65::File& 
   };
   // ca65 drops an import that nothing uses.
   for (const Statement& statement : listing.statements) {
-    if (!statement.starts_with(".import") && !statement.starts_with(".importzp"))
-      scan(statement.line);
+    if (!imports_names(statement)) scan(statement.line);
   }
   std::ranges::for_each(listing.included, scan);
   return needed;

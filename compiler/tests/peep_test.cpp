@@ -134,6 +134,31 @@ TEST_F(PeepLibrary, EachPartStandsAlone) {
             "beep.s: beep pitch clear.s: clear fill cursor.s: cursor print.s: print digits more ");
 }
 
+TEST(Peep, APartHasOnlyTheConstantsAndImportsThatItUses) {
+  const ca65::File library{"library.s", R"(; Licence.
+.import one, two
+.export f, g
+.export LEVEL = 2
+; The port.
+BASE = $D000
+PORT = BASE + 1
+NEXT = two + 1
+.segment "DATA"
+.segment "CODE"
+f: jmp NEXT
+.segment "RODATA"
+g: .addr PORT, one
+)"};
+  const std::vector<ca65::File> parts = split(library, {});
+  ASSERT_EQ(parts.size(), 2);
+  EXPECT_EQ(parts[0].contents,
+            "; Licence.\n        .import two\n        .export f\n.export LEVEL = 2\n"
+            "NEXT = two + 1\n.segment \"CODE\"\nf: jmp NEXT\n");
+  EXPECT_EQ(parts[1].contents,
+            "; Licence.\n        .import one\n        .export g\nBASE = $D000\nPORT = BASE + 1\n"
+            ".segment \"RODATA\"\ng: .addr PORT, one\n");
+}
+
 TEST(Peep, TheToolsGiveTheirStatuses) {
   const Workspace folder;
   const auto status = [&](const std::string& command) {
