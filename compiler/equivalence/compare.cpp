@@ -56,7 +56,7 @@ std::optional<Refutation> refute_thoroughly(const Rivals& rivals) {
 
 class Comparer {
  public:
-  explicit Comparer(const Units& units) : units_(units) {
+  explicit Comparer(Units& units) : units_(units) {
     for (const SymbolId id : callees_first({units.common.symbols, units.bodies[kBefore]})) {
       if (units.shared.contains(id)) order_.push_back(id);
     }
@@ -91,7 +91,9 @@ class Comparer {
   bool is_supported(SymbolId id) const {
     if (units_.routines.contains(symbol(id).name)) return true;
     const auto proof = premises_.find(id);
-    return proof != premises_.end() && std::ranges::includes(standing_, proof->second);
+    return proof != premises_.end() && std::ranges::all_of(proof->second, [&](SymbolId used) {
+             return standing_.contains(used);
+           });
   }
 
   std::set<SymbolId> shared_callees(const Rivals& rivals) const {
@@ -103,7 +105,15 @@ class Comparer {
     return callees;
   }
 
-  bool prove(SymbolId id, const Rivals& rivals, verifier::Result (*find)(const Rivals&)) {
+  // Two ways to pair a function are the same if this is.
+  std::pair<size_t, std::set<SymbolId>> shape_of(SymbolId id, const std::set<SymbolId>& kept) {
+    const Contest contest(units_, id, kept);
+    return {contest.rivals.module.symbols.size(), shared_callees(contest.rivals)};
+  }
+
+  bool prove(SymbolId id, const std::set<SymbolId>& kept, verifier::Result (*find)(const Rivals&)) {
+    const Contest contest(units_, id, kept);
+    const Rivals& rivals = contest.rivals;
     premises_[id] = shared_callees(rivals);
     for (const SymbolId callee : premises_[id]) {
       if (standing_.contains(callee)) continue;
@@ -121,12 +131,10 @@ class Comparer {
     constexpr unsigned kTries = 32;
     constexpr size_t kMostWork = 1'000'000, kMostWorkOnCallers = 3 * kMostWork;
     if (culprits_.contains(id) && work_on_callers_ > kMostWorkOnCallers) return false;
-    const Rivals calling = make_rivals(units_, id, standing_);
     // Most functions of a file have not changed.
-    if (prove(id, calling, find_plain_proof)) return true;
-    const Rivals inlined = make_rivals(units_, id, {});
+    if (prove(id, standing_, find_plain_proof)) return true;
     size_t work = 0;
-    auto refutation = refute_at_random(inlined, kTries, kMostWork, work);
+    auto refutation = refute_at_random(Contest(units_, id, {}).rivals, kTries, kMostWork, work);
     if (culprits_.contains(id)) work_on_callers_ += work;
     if (refutation) {
       refutations_.emplace(id, std::move(*refutation));
@@ -134,9 +142,8 @@ class Comparer {
       return false;
     }
     if (culprits_.contains(id)) return false;
-    const bool is_same = calling.module.symbols.size() == inlined.module.symbols.size() &&
-                         shared_callees(calling) == shared_callees(inlined);
-    return (!is_same && prove(id, calling, find_proof)) || prove(id, inlined, find_proof);
+    const bool is_same = shape_of(id, standing_) == shape_of(id, {});
+    return (!is_same && prove(id, standing_, find_proof)) || prove(id, {}, find_proof);
   }
 
   // The verdict is settled now, so the function's callers are not worth a long search.
@@ -146,7 +153,7 @@ class Comparer {
   }
 
   void explain(SymbolId id) {
-    const std::string& name = symbol(id).name;
+    const std::string name = symbol(id).name;
     // A static function's callers may never give it the inputs on which it differs.
     if (!symbol(id).is_external) {
       return note(Verdict::not_proved,
@@ -158,7 +165,7 @@ class Comparer {
     }
     const auto refutation = refutations_.contains(id)
                                 ? refutations_.at(id)
-                                : refute_thoroughly(make_rivals(units_, id, {}));
+                                : refute_thoroughly(Contest(units_, id, {}).rivals);
     if (!refutation)
       return note(Verdict::not_proved, fmt::format("'{}': {}\n", name, reasons_.at(id)));
     blame(id);
@@ -172,7 +179,7 @@ class Comparer {
         "xcc-opt: {}: {}", verdict == Verdict::not_proved ? "not proved" : name_of(verdict), text);
   }
 
-  const Units& units_;
+  Units& units_;
   std::vector<SymbolId> order_;
   std::set<SymbolId> standing_;  // not yet found to lack a proof
   std::map<SymbolId, std::set<SymbolId>> premises_;
@@ -211,17 +218,17 @@ Versions read_versions(const std::array<std::string, 2>& paths, const FrontendOp
 }
 
 Comparison compare(Versions versions) {
-  const Units units = units_of(std::move(versions));
+  Units units = units_of(std::move(versions));
   return Comparer(units).compare();
 }
 
 Comparison replay(Versions versions, std::string_view text, const std::string& path) {
-  const Units units = units_of(std::move(versions));
+  Units units = units_of(std::move(versions));
   const Replay saved = read_replay(text, path);
   for (const auto& [id, body] : units.bodies[kBefore]) {
     if (!units.shared.contains(id) || units.common.symbols[id].name != saved.function) continue;
     size_t work = 0;
-    if (const auto refutation = confirm(make_rivals(units, id, {}), saved.inputs, work)) {
+    if (const auto refutation = confirm(Contest(units, id, {}).rivals, saved.inputs, work)) {
       return {Verdict::refuted,
               fmt::format("xcc-opt: refuted: '{}' differs\n{}", saved.function, refutation->text)};
     }

@@ -82,12 +82,20 @@ void share_locals(Rivals& rivals) {
 
 }  // namespace
 
-Rivals make_rivals(const Units& units, SymbolId function, const std::set<SymbolId>& kept) {
-  Rivals rivals{&units, units.common};
+Contest::Contest(Units& units, SymbolId function, const std::set<SymbolId>& kept)
+    : rivals{&units, units.common}, symbol_count_(units.common.symbols.size()) {
+  for (const SymbolId local : units.bodies[kBefore].at(function).locals) {
+    if (!rivals.symbol(local).is_exposed) private_locals_.push_back(local);
+  }
   for (const size_t side : kSides)
     rivals.versions[side] = expanded(rivals.module, units, side, function, kept);
   share_locals(rivals);
-  return rivals;
+}
+
+Contest::~Contest() {
+  rivals.module.functions.clear();
+  rivals.module.symbols.resize(symbol_count_);
+  for (const SymbolId local : private_locals_) rivals.module.symbols[local].is_exposed = false;
 }
 
 }  // namespace xcc::equivalence

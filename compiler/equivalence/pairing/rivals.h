@@ -7,7 +7,7 @@ namespace xcc::equivalence {
 
 struct Rivals {
   const Units* units = nullptr;
-  ir::Module module;  // the units' symbols and the new locals, with no bodies
+  ir::Module& module;  // the units' own, with the new locals
   Both<ir::Function> versions;
   std::set<SymbolId> shared_locals;
 
@@ -17,7 +17,20 @@ struct Rivals {
   }
 };
 
-// Inlines what it can, except calls of the functions in `kept`.
-Rivals make_rivals(const Units& units, SymbolId function, const std::set<SymbolId>& kept);
+// Makes the rivals, inlining what it can, except calls of the functions in `kept`. A copy of the
+// symbols for each function would take quadratic time, so this adds to the units' own, and puts
+// them back as it ends. Only one can exist at a time.
+class Contest {
+ public:
+  Contest(Units& units, SymbolId function, const std::set<SymbolId>& kept);
+  Contest(const Contest&) = delete;
+  ~Contest();
+
+  Rivals rivals;
+
+ private:
+  size_t symbol_count_;
+  std::vector<SymbolId> private_locals_;
+};
 
 }  // namespace xcc::equivalence

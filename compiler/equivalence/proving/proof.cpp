@@ -83,8 +83,7 @@ witness::Witness mirror(const SymbolTable& symbols, const Function& source,
 
 class Prover {
  public:
-  explicit Prover(const Rivals& rivals)
-      : rivals_(rivals), layout_(rivals), module_(rivals.module) {}
+  explicit Prover(const Rivals& rivals) : rivals_(rivals), module_(rivals.module) {}
 
   bool prove_plainly() {
     const auto& [before, after] = rivals_.versions;
@@ -93,7 +92,8 @@ class Prover {
 
   Result prove() {
     if (prove_plainly()) return {};
-    const Both<Samples> samples = take_samples(rivals_, layout_);
+    layout_.emplace(rivals_);
+    const Both<Samples> samples = take_samples(rivals_, *layout_);
     for (const double most_paths : {kFewPaths, kManyPaths}) {
       for (const bool at_joins : {false, true}) {
         for (const Place place : {Place::header, Place::past_header}) {
@@ -122,7 +122,7 @@ class Prover {
   bool try_cutting(const Rivals& rivals, const Both<Samples>& samples, Cutting cutting,
                    double most_paths) {
     constexpr unsigned kMostRounds = 300;
-    std::vector<Guesses> cuts = guess_cuts(rivals, layout_, samples, cutting);
+    std::vector<Guesses> cuts = guess_cuts(rivals, *layout_, samples, cutting);
     std::vector<Both<BlockId>> places;
     std::ranges::transform(cuts, std::back_inserter(places), &Guesses::blocks);
     if (count_paths(rivals, cuts) > most_paths ||
@@ -145,15 +145,15 @@ class Prover {
     const auto& [before, after] = rivals_.versions;
     Rivals split = rivals_;
     split.versions = {split_blocks(before), split_blocks(after)};
-    const Both<Samples> samples = take_samples(split, layout_);
+    const Both<Samples> samples = take_samples(split, *layout_);
     return (try_cutting(split, samples, {Place::header, true}, kManyPaths) ||
             try_cutting(split, samples, {Place::end, false}, kFewPaths)) &&
            try_mirror(before, split.versions[kBefore]) && try_mirror(split.versions[kAfter], after);
   }
 
   const Rivals& rivals_;
-  const Layout layout_;
-  Module module_;
+  std::optional<Layout> layout_;  // it takes time, and a plain proof needs none
+  Module& module_;
   verifier::Verifier verifier_{
       {.seeks_counterexample = false, .holds_no_object = [](uint16_t) { return true; }}};
   std::set<std::vector<Both<BlockId>>> tried_;

@@ -45,8 +45,10 @@ Layout::Role Layout::role(SymbolId object) const {
 uint64_t Layout::initial_cell(SymbolId object, uint32_t offset) const {
   const Symbol& symbol = rivals_.symbol(object);
   for (const Relocation& pointer : symbol.relocations) {
-    if (offset - pointer.offset >= 2) continue;
+    if (offset - pointer.offset >= pointer.size()) continue;
     const unsigned address = base(pointer.target) + pointer.addend;
+    if (pointer.size() == 1)
+      return address >> (pointer.part == Relocation::Part::high ? 8 : 0) & 0xFF;
     return (address >> 8 * (offset - pointer.offset) & 0xFF) | tag_of(pointer.target) << 8;
   }
   return offset < symbol.data.size() ? symbol.data[offset] : 0;
