@@ -90,6 +90,11 @@ void set_standard(const Use& use) {
   use.refuse("c89, c99, c11, c17 or c23");
 }
 
+void set_language(const Use& use) {
+  if (use.value != "c" && use.value != "none") use.refuse("c or none");
+  use.command.takes_c = use.value == "c";
+}
+
 void add_warning_flag(const Use& use) {
   // As in gcc, there is no harm in turning off a warning that is never given.
   if (!c::is_warning_flag(use.value) && !use.value.starts_with("no-")) {
@@ -160,6 +165,9 @@ const Flag kFlags[] = {
     {"-E", Takes::nothing, ask_for<Action::preprocess>, "", "only preprocess"},
     {"-P", Takes::nothing, [](const Use& use) { use.command.frontend.marks_lines = false; },
      "", "with -E, write no line markers"},
+    {"-dM", Takes::nothing, [](const Use& use) { use.command.lists_macros = true; },
+     "", "with -E, write the macros in place of the text"},
+    {"-x", Takes::value, set_language, " c|none", "read the files that follow as C, or again by their names"},
     {"-fsyntax-only", Takes::nothing, ask_for<Action::check>, "", "only report errors and warnings"},
     {"--emit-ir", Takes::nothing, ask_for<Action::ir>, "", "write the IR, before any pass"},
     {"-l", Takes::value, [](const Use& use) { use.command.inputs.push_back("-l" + use.value); },
@@ -294,6 +302,8 @@ void check_together(Command& command, const std::set<std::string_view>& given) {
   if (command.action == Action::ir && command.options.validation != Validation::off) {
     throw UsageError("--emit-ir builds nothing to validate");
   }
+  if (command.lists_macros && command.action != Action::preprocess)
+    throw UsageError("-dM needs -E");
   for (const std::string_view flag : {"-MF", "-MT", "-MQ", "-MP"}) {
     if (given.contains(flag) && !command.dependencies.are_wanted &&
         command.action != Action::dependencies) {
@@ -311,10 +321,12 @@ Command parse_command_line(std::span<const std::string> arguments) {
   Command command;
   std::set<std::string_view> given;
   while (!arguments.empty()) {
-    if (arguments.front().starts_with('-')) {
+    const std::string& first = arguments.front();
+    if (first.starts_with('-') && first != "-") {
       given.insert(take_flag(arguments, command).name);
     } else {
-      command.inputs.push_back(arguments.front());
+      command.inputs.push_back(first);
+      if (command.takes_c || first == "-") command.c_inputs.insert(first);
       arguments = arguments.subspan(1);
     }
   }
@@ -328,7 +340,8 @@ std::string command_line_help() {
   std::string text =
       "An optimising C compiler for the 6502.\nUsage: xcc [options] FILE...\n\nEach FILE is C "
       "(.c), its dialect (.xc), "
-      "ca65 assembly (.s), xcc's IR (.ir), an object (.o) or an archive (.a).\n\nOptions:\n";
+      "ca65 assembly (.s), xcc's IR (.ir), an object (.o) or an archive (.a).\n- is C on standard "
+      "input.\n\nOptions:\n";
   for (const Flag& flag : kFlags) {
     if (!flag.help.empty()) {
       text += fmt::format("  {:24}{}\n", fmt::format("{}{}", flag.name, flag.operand), flag.help);

@@ -35,6 +35,9 @@ struct Command {
 
   Action action = Action::image;
   std::vector<std::string> inputs;  // a library is here as -lNAME
+  std::set<std::string> c_inputs;   // those that are C whatever their names
+  bool takes_c = false;             // after -x c
+  bool lists_macros = false;
   std::vector<std::string> library_paths;
   std::string output, map, listing, report, layout;  // each empty if it is not given
   std::string target = "atari";

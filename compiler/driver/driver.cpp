@@ -131,7 +131,7 @@ class Run {
   std::vector<std::string> sources(InputKind last) const {
     std::vector<std::string> found;
     for (const std::string& input : command_.inputs) {
-      if (kind_of_input(input) <= last) {
+      if (inputs_.kind_of(input) <= last) {
         found.push_back(input);
       } else if (!command_.frontend.is_silent && !input.starts_with("-l")) {
         fmt::print(stderr, "xcc: warning: '{}' is unused, since nothing is linked\n", input);
@@ -154,7 +154,7 @@ class Run {
     const Dependencies& wanted = command_.dependencies;
     std::string rules;
     for_each_input(sources(InputKind::ir), [&](const std::string& path) {
-      if (kind_of_input(path) == InputKind::c) {
+      if (inputs_.kind_of(path) == InputKind::c) {
         inputs_.preprocess(path);
       } else {
         inputs_.read_unit(path);
@@ -176,7 +176,7 @@ class Run {
   std::string ir_text() {
     const std::string& first = command_.inputs[0];
     Options unused;
-    if (command_.inputs.size() > 1 || kind_of_input(first) == InputKind::archive) {
+    if (command_.inputs.size() > 1 || inputs_.kind_of(first) == InputKind::archive) {
       return ir::print(inputs_.link(unused));
     }
     ir::Module unit = inputs_.read_unit(first).unit;

@@ -19,11 +19,12 @@ namespace xcc {
 
 namespace fs = std::filesystem;
 
-InputKind kind_of_input(const std::string& input) {
+InputKind Inputs::kind_of(const std::string& input) const {
   static const std::map<std::string, InputKind> kKinds{
       {".c", InputKind::c},        {".xc", InputKind::c},         {".i", InputKind::c},
       {".s", InputKind::assembly}, {".asm", InputKind::assembly}, {".ir", InputKind::ir},
       {".o", InputKind::object},   {".a", InputKind::archive}};
+  if (command_.c_inputs.contains(input)) return InputKind::c;
   if (input.starts_with("-l")) return InputKind::archive;
   const auto kind = kKinds.find(extension_of(input));
   if (kind != kKinds.end()) return kind->second;
@@ -131,7 +132,7 @@ Inputs::Inputs(const Command& command)
 }
 
 void Inputs::note(const std::string& path, std::string_view contents) {
-  if (!path.starts_with(kOwnFolder)) recent_.push_back(path);
+  if (!path.starts_with(kOwnFolder) && path != "<stdin>") recent_.push_back(path);
   if (!digests_.contains(path)) digests_[path] = sha256(contents);
 }
 
@@ -157,7 +158,7 @@ static ir::Module parse_ir(std::string_view file, const std::string& path) {
 }
 
 Object Inputs::read_unit(const std::string& path) {
-  const InputKind kind = kind_of_input(path);
+  const InputKind kind = kind_of(path);
   if (kind == InputKind::object) return read_object_for(target_, read(path), path);
   return {.unit = kind == InputKind::c    ? compile_c(path, frontend_)
                   : kind == InputKind::ir ? parse_ir(read(path), path)
@@ -214,7 +215,7 @@ ir::Module Inputs::link(Options& options) {
   std::optional<Level> highest;
   for_each_input(command_.inputs, [&](const std::string& input) {
     if (input.starts_with("-l")) return add_library(input.substr(2));
-    if (kind_of_input(input) == InputKind::archive) return add_archive(input);
+    if (kind_of(input) == InputKind::archive) return add_archive(input);
     Object object = read_unit(input);
     if (object.has_level) highest = std::max(highest, {object.options.level});
     inherit(options, command_.options, object.options);

@@ -12,9 +12,6 @@ namespace xcc {
 
 enum class InputKind : uint8_t { c, assembly, ir, object, archive };
 
-// Throws UsageError if the name does not say.
-InputKind kind_of_input(const std::string& input);
-
 // Calls `read` for every input, and then throws one InputError with the errors of them all.
 void for_each_input(std::span<const std::string> inputs,
                     const std::function<void(const std::string&)>& read);
@@ -27,9 +24,14 @@ class Inputs {
 
   const Target& target() const { return target_; }
 
+  // Throws UsageError if neither the command nor the name says.
+  InputKind kind_of(const std::string& input) const;
+
   // Any input but an archive.
   Object read_unit(const std::string& path);
-  std::string preprocess(const std::string& path) { return preprocess_c(path, frontend_); }
+  std::string preprocess(const std::string& path) {
+    return (command_.lists_macros ? macros_of_c : preprocess_c)(path, frontend_);
+  }
   std::string read(const std::string& path);
 
   // All the command's inputs as one program. What its objects were compiled with goes into

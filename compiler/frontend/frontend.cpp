@@ -11,6 +11,13 @@
 
 namespace xcc {
 
+static std::string name_of_source(const std::string& path) {
+  return path == "-" ? "<stdin>" : path;
+}
+static std::string text_of_source(const std::string& path) {
+  return read_file(path == "-" ? "/dev/stdin" : path);
+}
+
 ir::Module compile_c_text(std::string_view text, const std::string& name,
                           const FrontendOptions& options) {
   c::Sources sources;
@@ -31,16 +38,25 @@ ir::Module compile_c_text(std::string_view text, const std::string& name,
 }
 
 ir::Module compile_c(const std::string& path, const FrontendOptions& options) {
-  return compile_c_text(read_file(path), path, options);
+  return compile_c_text(text_of_source(path), name_of_source(path), options);
 }
 
 std::string preprocess_c(const std::string& path, const FrontendOptions& options) {
   c::Sources sources;
   c::Diagnostics diagnostics(options);
   const std::vector<c::Token> tokens =
-      c::preprocess(path, read_file(path), options, sources, diagnostics);
+      c::preprocess(name_of_source(path), text_of_source(path), options, sources, diagnostics);
   diagnostics.finish();
   return c::print_tokens(tokens, options.marks_lines);
+}
+
+std::string macros_of_c(const std::string& path, const FrontendOptions& options) {
+  c::Sources sources;
+  c::Diagnostics diagnostics(options);
+  std::string text =
+      c::macros_after(name_of_source(path), text_of_source(path), options, sources, diagnostics);
+  diagnostics.finish();
+  return text;
 }
 
 }  // namespace xcc

@@ -9,13 +9,14 @@
 
 namespace xcc {
 
-// One translation unit. A name that ends in `.xc` chooses the dialect.
+// One translation unit. A name that ends in `.xc` chooses the dialect, and `-` is standard input.
 ir::Module compile_c(const std::string& path, const FrontendOptions& options = {});
 ir::Module compile_c_text(std::string_view text, const std::string& name,
                           const FrontendOptions& options = {});
 
-// The text of a translation unit after preprocessing.
+// The text of a translation unit after preprocessing, and the macros that it leaves defined.
 std::string preprocess_c(const std::string& path, const FrontendOptions& options = {});
+std::string macros_of_c(const std::string& path, const FrontendOptions& options = {});
 
 // The whole program: these units, the library routines that they need, and an `entry` that takes
 // nothing and gives the i16 exit status. Only the routines named `__xcc_...` stay undefined.

@@ -44,6 +44,25 @@ bool MacroExpander::is_defined(std::string_view name) const {
   return macros_.contains(name) || is_built_in(name);
 }
 
+static std::string parameter_list(const Macro& macro) {
+  if (!macro.is_function_like) return "";
+  std::vector<std::string_view> names(macro.parameters.size());
+  for (const auto& [name, position] : macro.parameters) names[position] = name;
+  if (macro.is_variadic && names.back() == "__VA_ARGS__") names.back() = "";
+  std::string list;
+  for (const std::string_view name : names)
+    list += fmt::format("{}{}", list.empty() ? "" : ",", name);
+  return fmt::format("({}{})", list, macro.is_variadic ? "..." : "");
+}
+
+std::string MacroExpander::definitions() const {
+  std::string text;
+  for (const auto& [name, macro] :
+       std::map<std::string_view, Macro*>(macros_.begin(), macros_.end()))
+    text += fmt::format("#define {}{} {}\n", name, parameter_list(*macro), spell(macro->body));
+  return text;
+}
+
 Macro* MacroExpander::find(const Token& token) const {
   if (!token.is_word() || token.is_painted) return nullptr;
   const auto found = macros_.find(token.text);
@@ -146,7 +165,8 @@ std::optional<MacroExpander::Arguments> MacroExpander::read_arguments(const Macr
                wanted == 1 ? "" : "s", given)
         .note(macro.name.location, "it is defined here");
   }
-  arguments.resize(wanted);
+  if (wanted == 1) arguments[0].is_omitted = arguments[0].written.empty();
+  arguments.resize(wanted, {.is_omitted = true});
   return arguments;
 }
 
@@ -186,10 +206,10 @@ void MacroExpander::substitute_argument(std::span<const Token> body, size_t at, 
   const bool is_pasted = at > 0 && body[at - 1].is("##");
   const bool is_raw = is_pasted || (at + 1 < body.size() && body[at + 1].is("##"));
   const Tokens& piece = is_raw ? argument.written : expanded(argument);
-  // GNU C: `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
+  // GNU C: `, ## __VA_ARGS__` pastes nothing, and drops the comma if they are left out.
   if (is_pasted && out.macro.is_variadic && &argument == &out.arguments.back() &&
       body[at - 2].is(",")) {
-    if (piece.empty()) out.tokens.pop_back();
+    if (argument.is_omitted) out.tokens.pop_back();
     out.is_pasting = false;
     return append(out, piece, !piece.empty() && piece[0].follows_space);
   }

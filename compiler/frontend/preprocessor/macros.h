@@ -42,6 +42,8 @@ class MacroExpander {
   void save(const std::string& name);
   void restore(const std::string& name);
   bool is_defined(std::string_view name) const;
+  // A #define for each macro, in the order of their names.
+  std::string definitions() const;
 
   // The next token of the running text, fully expanded.
   Token next();
@@ -57,6 +59,7 @@ class MacroExpander {
   struct Argument {
     Tokens written;
     std::optional<Tokens> expanded;
+    bool is_omitted = false;  // not even a comma stands for it
   };
   using Arguments = std::vector<Argument>;
   // What one use of a macro has given so far.

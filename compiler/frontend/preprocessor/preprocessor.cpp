@@ -100,6 +100,8 @@ class Preprocessor {
     return tokens;
   }
 
+  const MacroExpander& macros() const { return macros_; }
+
  private:
   OpenFile& file() { return files_.back(); }
   bool is_skipping() {
@@ -419,6 +421,14 @@ class Preprocessor {
 Tokens preprocess(const std::string& path, std::string_view text, const FrontendOptions& options,
                   Sources& sources, Diagnostics& diagnostics) {
   return Preprocessor(options, sources, diagnostics).run(path, text);
+}
+
+std::string macros_after(const std::string& path, std::string_view text,
+                         const FrontendOptions& options, Sources& sources,
+                         Diagnostics& diagnostics) {
+  Preprocessor preprocessor(options, sources, diagnostics);
+  preprocessor.run(path, text);
+  return preprocessor.macros().definitions();
 }
 
 }  // namespace xcc::c
