@@ -26,7 +26,9 @@ static size_t number_length(std::string_view text, std::string_view exponents = 
     const bool is_exponent_sign =
         (c == '+' || c == '-') && exponents.find(before) != std::string_view::npos;
     if (stops_at_range && text.substr(length).starts_with("..")) break;
-    if (!is_word_character(c) && c != '.' && !is_exponent_sign) break;
+    const bool is_separator =
+        c == '\'' && length + 1 < text.size() && is_word_character(text[length + 1]);
+    if (!is_word_character(c) && c != '.' && !is_exponent_sign && !is_separator) break;
   }
   return length;
 }

@@ -34,6 +34,7 @@ static bool read_suffix(std::string_view suffix, IntegerLiteral& literal) {
 
 std::string plain_spelling(const Token& token) {
   std::string text(token.text);
+  std::erase(text, '\'');
   if (token.is_in_xc()) std::erase(text, '_');
   return text;
 }

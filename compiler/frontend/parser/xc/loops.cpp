@@ -84,7 +84,17 @@ void Parser::array_loop(const Declarator& declarator, const Expr* array, Stmt& l
   loop.children = {
       evaluate(typer_.update(*binary_operator("+"), index, typer_.literal(1, where), where))};
   Stmt* trip = add({Kind::block, where});
-  loop_variable(declarator, typer_.subscript(array, index, where), trip->children);
+  const Expr* element = typer_.subscript(array, index, where);
+  if (element->type->is_array() && !declarator.type) {
+    // A row is not copied: its name stands for it, so that it keeps its length.
+    Entity& row = declare({}, {declarator.name, declarator.location, element->type});
+    row.is_defined = row.is_used = true;
+    row.room = typer_.temporary(types_.pointer_to(row.type), where);
+    trip->children.push_back(
+        evaluate(typer_.assign(row.room, typer_.address_of(element, where), where)));
+  } else {
+    loop_variable(declarator, element, trip->children);
+  }
   loop_body(loop);
   trip->children.push_back(std::exchange(loop.children[0], trip));
 }
