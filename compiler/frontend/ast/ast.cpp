@@ -32,11 +32,6 @@ std::optional<StaticValue> static_value(const Expr& expr) {
   return std::nullopt;
 }
 
-bool is_static(const InitialItem& item) {
-  return !item.value ||
-         (item.part.bits ? item.value->is(Kind::constant) : static_value(*item.value).has_value());
-}
-
 std::string text_of(const Entity& string) {
   std::string text;
   for (const InitialItem& item : *string.initialiser) text += static_cast<char>(item.value->value);

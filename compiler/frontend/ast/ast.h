@@ -183,9 +183,6 @@ struct StaticValue {
 std::optional<StaticValue> static_value(const Expr& expr);
 std::optional<StaticValue> static_address(const Expr& lvalue);
 
-// Whether it can be part of an object's first contents.
-bool is_static(const InitialItem& item);
-
 // The bytes of a narrow string literal, up to its first zero.
 std::string text_of(const Entity& string);
 

@@ -72,6 +72,7 @@ struct Tag {
   const Type* type = nullptr;
   bool has_body = false;
   bool is_complete = false;
+  bool is_open_ended = false;
   uint32_t size = 0;
   uint32_t alignment = 1;
   uint32_t depth = 0;  // how many records lie one inside the other
@@ -79,6 +80,7 @@ struct Tag {
   std::vector<Member> members;
   // The member that has each name, or that holds it anonymously.
   std::unordered_map<std::string_view, size_t> member_index;
+  std::vector<std::pair<std::string_view, int64_t>> enumerators;
 };
 
 struct Type {
@@ -112,6 +114,10 @@ struct Type {
 
   bool is_variably_modified() const {
     return variable_size != nullptr || (target && target->is_variably_modified());
+  }
+  // An object can be longer than this type says: it ends in an array of no length, or of length 0.
+  bool is_open_ended() const {
+    return is_array() ? length.value_or(0) == 0 : tag != nullptr && tag->is_open_ended;
   }
   bool is_signed() const;
   bool is_complete() const;

@@ -163,7 +163,9 @@ class ModuleLinker {
         symbol.size <= merged.size) {
       symbol.is_defined = false;
     }
-    if (symbol.kind == Symbol::Kind::global && !symbol.is_defined && !symbol.assembled)
+    // A weak definition that has given way is only a default, which can have any size.
+    if (symbol.kind == Symbol::Kind::global && !symbol.is_defined && !symbol.assembled &&
+        !symbol.requests.is_weak)
       declarations_.push_back({id, symbol.size, symbol.line});
     if (!share_place(merged, symbol)) {
       clash(symbol, origin, "is declared in two different places in memory", id);

@@ -1,7 +1,9 @@
 #include "compiler/frontend/lowering/module_builder.h"
 
+#include <algorithm>
 #include <set>
 
+#include "compiler/frontend/ast/static_bytes.h"
 #include "compiler/frontend/lowering/function_builder.h"
 #include "semantics/ir/check.h"
 #include "semantics/ir/handlers.h"
@@ -64,6 +66,13 @@ static std::string symbol_name(const Entity& entity) {
   return fmt::format("static.{}", entity.name);
 }
 
+// It is 1 where only another unit can know it.
+static uint32_t size_of_object(const Entity& object) {
+  if (!object.is_defined && !object.placement.is_pinned() && object.type->is_open_ended()) return 1;
+  const uint32_t extent = object.initialiser ? extent_of(*object.initialiser) : 0;
+  return std::max({object.type->size(), extent, 1U});
+}
+
 SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
   if (entity.alias) return symbol_of(*entity.alias, use);
   if (entity.linkage != Linkage::none && linked_.at(entity.name) != &entity) {
@@ -77,10 +86,9 @@ SymbolId ModuleBuilder::symbol_of(const Entity& entity, Location use) {
   } else if (entity.linkage == Linkage::internal) {
     diagnostics.error(use, "static function '{}' is used but never defined", entity.name);
   }
-  const uint32_t extent = entity.initialiser ? extent_of(*entity.initialiser) : 0;
   Symbol symbol{.name = symbol_name(entity),
                 .kind = type.is_function() ? Symbol::Kind::function : Symbol::Kind::global,
-                .size = type.is_function() ? 0 : std::max({type.size(), extent, 1U}),
+                .size = type.is_function() ? 0 : size_of_object(entity),
                 .is_defined = entity.is_defined,
                 .is_external = entity.is_external(),
                 .is_constant =
@@ -163,18 +171,32 @@ void ModuleBuilder::fill(SymbolId id, const Initialiser& items) {
   std::vector<uint8_t> data(module.symbols[id].size);
   std::map<uint32_t, Relocation> relocations;
   for (const auto& [part, expr] : items) {
-    relocations.erase(relocations.lower_bound(part.offset == 0 ? 0 : part.offset - 1),
-                      relocations.lower_bound(part.offset + part.size()));
+    auto first = relocations.lower_bound(part.offset == 0 ? 0 : part.offset - 1);
+    if (first != relocations.end() && first->first + first->second.size() <= part.offset) ++first;
+    relocations.erase(first, relocations.lower_bound(part.offset + part.size()));
     if (!expr) {
       std::fill_n(data.begin() + part.offset, part.size(), 0);
       continue;
     }
-    const StaticValue value = *static_value(*expr);
-    put_bits(data, part, value.base ? 0 : value.bits);
-    if (!value.base) continue;
-    const SymbolId target = symbol_of(*value.base, expr->location);
-    module.symbols[target].is_exposed = true;
-    relocations[part.offset] = {part.offset, target, static_cast<int16_t>(value.bits)};
+    if (expr->is(Expr::Kind::constant)) {
+      put_bits(data, part, expr->value);
+      continue;
+    }
+    const std::vector<StaticByte> bytes = *static_bytes({part, expr});
+    for (uint32_t i = 0; i < bytes.size(); ++i) {
+      const auto& [value, is_high] = bytes[i];
+      const uint32_t at = part.offset + i;
+      data[at] = value.base ? 0 : value.bits;
+      if (!value.base) continue;
+      if (i > 0 && make_address(bytes[i - 1], bytes[i])) {
+        relocations[at - 1].part = Relocation::Part::word;
+        continue;
+      }
+      const SymbolId target = symbol_of(*value.base, expr->location);
+      module.symbols[target].is_exposed = true;
+      relocations[at] = {at, target, static_cast<int16_t>(value.bits),
+                         is_high ? Relocation::Part::high : Relocation::Part::low};
+    }
   }
   while (!data.empty() && data.back() == 0) data.pop_back();
   module.symbols[id].data = std::move(data);

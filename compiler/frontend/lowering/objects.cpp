@@ -1,6 +1,7 @@
 // Where variables and record values lie, and how locals are initialised.
 #include <algorithm>
 
+#include "compiler/frontend/ast/static_bytes.h"
 #include "compiler/frontend/lowering/function_builder.h"
 #include "compiler/frontend/source/limits.h"
 

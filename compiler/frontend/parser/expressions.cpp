@@ -41,7 +41,7 @@ const Expr* Parser::conditional() {
   const Expr* test = binary(0);
   if (!peek().is("?")) return test;
   const Location where = next().location;
-  if (accept(":")) return kept_test(typer_.value(test), where);
+  if (accept(":")) return kept_test(test->bits ? typer_.promote(test) : typer_.value(test), where);
   test = typer_.condition(test);
   const Expr* yes = arm(is_known(*test, false), &Parser::expression);
   expect(":");

@@ -1,4 +1,5 @@
 // Reads an initialiser into a flat list of the scalars and records that it sets.
+#include "compiler/frontend/ast/static_bytes.h"
 #include "compiler/frontend/parser/parser.h"
 #include "compiler/frontend/source/limits.h"
 
@@ -33,6 +34,30 @@ struct Repeat {
   uint32_t stride = 0;
 };
 
+// An item as it is written. One with no value starts an aggregate afresh or, if it has a member,
+// chooses that member of a union.
+struct Step {
+  InitialItem item;
+  std::optional<uint32_t> member;
+};
+
+// Leaves out the steps that have nothing to undo. A union keeps only the member that is set last.
+Initialiser items_of(const std::vector<Step>& steps) {
+  Initialiser items;
+  uint32_t extent = 0;
+  std::map<std::pair<uint32_t, const Tag*>, uint32_t> members;  // of the union at each offset
+  for (const auto& [item, member] : steps) {
+    const Part& part = item.part;
+    if (member) {
+      const auto chosen = members.try_emplace({part.offset, part.type->tag}, *member).first;
+      if (std::exchange(chosen->second, *member) == *member) continue;
+    }
+    if (item.value) extent = std::max(extent, part.offset + part.size());
+    if (item.value || part.offset < extent) items.push_back(item);
+  }
+  return items;
+}
+
 bool is_string_for(const Expr& value, const Type& type) {
   return value.is(Expr::Kind::entity) && value.entity->is_string && type.is_array() &&
          type.target->is_integer() && type.target->size() == value.type->target->size();
@@ -52,7 +77,7 @@ class InitialiserReader {
     return set(part, parser_.assignment());
   }
 
-  Initialiser items;
+  std::vector<Step> steps;
 
  private:
   // list: [[designation] initialiser ("," [designation] initialiser)* [","]] "}"
@@ -65,7 +90,7 @@ class InitialiserReader {
     for (bool is_first = true; !parser_.peek().is("}"); is_first = false) {
       std::vector<Repeat> repeats;
       const bool is_designated = designation(path, repeats);
-      const size_t first_item = items.size();
+      const size_t first_step = steps.size();
       const Expr* value = parser_.peek().is("{") ? nullptr : parser_.assignment();
       if (value && is_first && !is_designated && is_string_for(*value, *whole.type)) {
         count = set(whole, value);
@@ -75,7 +100,7 @@ class InitialiserReader {
       } else {
         count = std::max(count, path[0].index + 1);
         element(path, value);
-        for (const Repeat& range : repeats) repeat(first_item, range);
+        for (; !repeats.empty(); repeats.pop_back()) repeat(first_step, repeats.back());
       }
       if (!parser_.accept(",")) break;
     }
@@ -112,12 +137,9 @@ class InitialiserReader {
     }
   }
 
-  // A union keeps only the member that is set last.
   void choose_members(const Path& path) {
     for (const auto& [whole, index] : path) {
-      if (!whole.type->is_union()) continue;
-      const auto chosen = members_.try_emplace({whole.offset, whole.type->tag}, index).first;
-      if (std::exchange(chosen->second, index) != index) reset(whole);
+      if (whole.type->is_union()) steps.push_back({{whole}, index});
     }
   }
 
@@ -127,19 +149,22 @@ class InitialiserReader {
     if (!value && parser_.accept("{")) parser_.skip_group("}");
   }
 
-  void repeat(size_t first_item, Repeat range) {
-    const size_t end = items.size();
-    if (end + (end - first_item) * range.count > kMaxTokens) {
+  // Puts the steps for the earlier elements of a range before those for its last.
+  void repeat(size_t first_step, Repeat range) {
+    const std::vector<Step> last(steps.begin() + static_cast<ptrdiff_t>(first_step), steps.end());
+    if (steps.size() + last.size() * range.count > kMaxTokens) {
       diagnostics_.fatal(parser_.here(), "too many initialisers: the limit is {}", kMaxTokens);
     }
-    for (size_t i = first_item; i < end; ++i) {
-      InitialItem item = items[i];
-      if (item.value && has_effects(item.value)) {
-        diagnostics_.fail(item.value->location, "a range's initialiser cannot have side effects");
-      }
-      for (uint32_t left = range.count; left > 0; --left) {
-        item.part.offset -= range.stride;
-        items.push_back(item);
+    for (const Step& step : last) {
+      if (const Expr* value = step.item.value; value && has_effects(value))
+        diagnostics_.fail(value->location, "a range's initialiser cannot have side effects");
+    }
+    steps.resize(first_step);
+    for (uint32_t left = range.count + 1; left-- > 0;) {
+      for (Step step : last) {
+        const bool holds_the_array = step.item.part.size() > range.stride;
+        if (!holds_the_array) step.item.part.offset -= left * range.stride;
+        steps.push_back(step);
       }
     }
   }
@@ -202,15 +227,14 @@ class InitialiserReader {
 
   // A part that is initialised as a whole loses what earlier items gave it.
   void reset(Part part) {
-    if (part.offset < extent_ && part.type->is_aggregate()) items.push_back({part});
+    if (part.type->is_aggregate()) steps.push_back({{part}});
   }
 
   void add(Part part, const Expr* value) {
     if (is_static_ && !is_static({part, value})) {
       diagnostics_.error(value->location, "the initialiser of a static object must be constant");
     }
-    items.push_back({part, value});
-    extent_ = std::max(extent_, part.offset + part.size());
+    steps.push_back({{part, value}});
   }
 
   // Gives the number of elements, if the value is a string.
@@ -254,8 +278,6 @@ class InitialiserReader {
   Parser& parser_;
   Diagnostics& diagnostics_;
   bool is_static_;
-  uint32_t extent_ = 0;
-  std::map<std::pair<uint32_t, const Tag*>, uint32_t> members_;  // of the union at each offset
 };
 
 void Parser::initialiser(Entity& object) {
@@ -269,10 +291,10 @@ void Parser::initialiser(Entity& object) {
   InitialiserReader reader(*this, object);
   const uint32_t count = reader.initialiser({type});
   if (type->is_array() && !type->length) object.type = types_.array_of(type->target, count);
-  if (object.is_automatic && extent_of(reader.items) > object.type->size()) {
+  object.initialiser = items_of(reader.steps);
+  if (object.is_automatic && extent_of(*object.initialiser) > object.type->size()) {
     diagnostics_.error(where, "only a static object can initialise its flexible array");
   }
-  object.initialiser = std::move(reader.items);
 }
 
 }  // namespace xcc::c

@@ -348,6 +348,7 @@ const Expr* Parser::statement_expression(Location where) {
   if (Stmts& list = statements->children; !list.empty() && list.back()->kind == Kind::expression) {
     result.operands = {list.back()->value};
     result.type = list.back()->value->type;
+    result.bits = list.back()->value->bits;
     list.pop_back();
   }
   return typer_.make(std::move(result));

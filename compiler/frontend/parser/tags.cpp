@@ -133,24 +133,27 @@ unsigned Parser::bit_field_width(const Declarator& field) {
   return width->value;
 }
 
-// The first type of at least that size that holds the range, and that is signed if it must be.
-static const Type* type_holding(int64_t lowest, int64_t highest, bool prefers_signed,
-                                uint32_t size = 2) {
-  using enum TypeKind;
-  for (const TypeKind kind : {signed_char, unsigned_char, int_, unsigned_, long_, unsigned_long}) {
-    const Type* type = basic(kind);
-    if (type->size() >= size && values_of(*type).holds({lowest, highest}) &&
-        (!type->is_signed() || lowest < 0 || prefers_signed)) {
-      return type;
-    }
-  }
-  return basic(long_long);
+// The first type of at least that size that holds the range, and has that sign.
+static const Type* type_holding(int64_t lowest, int64_t highest, bool is_signed, uint32_t size) {
+  unsigned width = 8 * size;
+  while (width < 64 && !values_of(*fixed(width, is_signed)).holds({lowest, highest})) width *= 2;
+  return basic(fixed(width, is_signed)->kind);
+}
+
+static bool fits_int(int64_t value) { return values_of(*basic(TypeKind::int_)).holds(value); }
+
+// Within its list, an enumerator that is too large for an `int` has the type of what it comes from:
+// its expression, or else the enumerator before it.
+static const Type* type_in_list(int64_t value, const Type& source) {
+  if (fits_int(value)) return basic(TypeKind::int_);
+  return type_holding(value, value, source.is_signed(), source.size());
 }
 
 // enum-body: enumerator ("," enumerator)* [","] "}" attributes
 // enumerator: identifier attributes ["=" constant-expression]
 void Parser::enum_body(Tag& tag, const Type* underlying, bool is_xc_form, Attributes& found) {
   int64_t value = -1, lowest = 0, highest = 0;
+  const Type* type = basic(TypeKind::int_);
   do {
     const Token& name = identifier();
     Attributes ignored;
@@ -166,7 +169,8 @@ void Parser::enum_body(Tag& tag, const Type* underlying, bool is_xc_form, Attrib
     }
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
-    const Type* type = underlying ? underlying : type_holding(value, value, true);
+    type = underlying ? underlying : type_in_list(value, given ? *given->type : *type);
+    tag.enumerators.emplace_back(name.text, value);
     bind(name.text, {.location = name.location,
                      .enumerator = is_xc_form ? typer_.literal(value, name.location)
                                               : typer_.constant(type, value, name.location)});
@@ -175,8 +179,13 @@ void Parser::enum_body(Tag& tag, const Type* underlying, bool is_xc_form, Attrib
   if (underlying) return;
   closing_attributes(found);
   const uint32_t size = std::max(found.integer_size, found.is_packed ? 1U : 0U);
-  const Type* type = type_holding(lowest, highest, false, size != 0 ? size : is_xc_form ? 1 : 2);
+  type = type_holding(lowest, highest, lowest < 0, size != 0 ? size : is_xc_form ? 1 : 2);
   types_.settle_enum(tag, type->kind, is_xc_form);
+  for (const auto& [name, number] : tag.enumerators) {
+    if (is_xc_form || fits_int(number)) continue;
+    Name& meaning = scopes_.innermost().names.at(name);
+    meaning.enumerator = typer_.constant(tag.type, number, meaning.location);
+  }
 }
 
 }  // namespace xcc::c

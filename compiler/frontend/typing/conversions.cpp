@@ -25,9 +25,10 @@ static const Expr* constant_held_by(const Expr& lvalue) {
   const Entity* variable = lvalue.is(Kind::entity) ? lvalue.entity : nullptr;
   if (!variable || !variable->type->is_scalar() || !variable->type->holds(kConst) ||
       variable->type->holds(kVolatile) || variable->requests.is_weak || !variable->initialiser ||
-      variable->initialiser->size() != 1 || !is_static(variable->initialiser->front()))
+      variable->initialiser->size() != 1)
     return nullptr;
-  return variable->initialiser->front().value;
+  const Expr* value = variable->initialiser->front().value;
+  return static_value(*value) ? value : nullptr;
 }
 
 const Expr* Typer::value(const Expr* expr) {

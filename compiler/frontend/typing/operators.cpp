@@ -39,6 +39,10 @@ const Expr* Typer::operation(Op op, const Type* type, const Expr* left, const Ex
     }
     if (folded) return constant(type, folded->bits, where);
   }
+  if (const auto from = op == Op::sub ? static_value(*right) : std::nullopt; from && from->base) {
+    const std::optional<StaticValue> to = static_value(*left);
+    if (to && to->base == from->base) return constant(type, to->bits - from->bits, where);
+  }
   return make({.kind = Kind::binary,
                .type = type,
                .location = where,

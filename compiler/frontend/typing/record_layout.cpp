@@ -45,6 +45,8 @@ void RecordLayout::record(const Member& member, Location where) {
     }
   }
   tag_.members.push_back(member);
+  tag_.is_open_ended =
+      member.type->is_open_ended() || (tag_.is_open_ended && tag_.type->is_union());
   for (const Qualifiers qualifier : {kConst, kVolatile}) {
     if (member.type->holds(qualifier)) tag_.member_qualifiers |= qualifier;
   }

@@ -64,7 +64,7 @@ std::optional<Dispatch> as_dispatch(const Module& module, const Function& fn, co
   for (auto at = static_cast<uint32_t>(floor_remainder(offset.start, step)); at + 2 <= table.size;
        at += step) {
     const auto entry = std::ranges::find(table.relocations, at, &Relocation::offset);
-    if (entry == table.relocations.end() || entry->addend != 0 ||
+    if (entry == table.relocations.end() || entry->size() != 2 || entry->addend != 0 ||
         !can_call_directly(module, fn, fn[call], entry->target))
       return std::nullopt;
     found.callees.push_back(entry->target);

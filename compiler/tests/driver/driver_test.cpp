@@ -77,6 +77,35 @@ TEST_F(Driver, WarnsOfDeclarationsThatDisagreeWithTheirDefinitions) {
   EXPECT_EQ(link("extern char text[]; long sum();", "sum(text, *text)"), "");
 }
 
+TEST_F(Driver, AnObjectCanRightlyBeLongerThanItsDeclaration) {
+  const std::string types =
+      "struct list { int count; char items[]; }; union any { struct list list; int n; };\n";
+  write_file("other.c", types +
+                            "struct list list = {3, \"ab\"}; union any any = {{2, \"c\"}};"
+                            "char name[] = \"the real one\";");
+  write_file("main.c", types +
+                           "extern struct list list; extern union any any;"
+                           "__attribute__((weak)) char name[] = \"default\";"
+                           "int main(void) { return list.items[1] + any.n + name[4]; }");
+  ASSERT_EQ(xcc({"-q", "-Werror", "other.c", "main.c"}), kSuccess) << messages;
+  EXPECT_EQ(run("a.xex").status, 'b' + 2 + 'r');
+}
+
+TEST_F(Driver, ReadsCOfAnyNameAndListsItsMacros) {
+  write_file("text",
+             "#define B(x, ...) x +  1\n#define A(y...)\n#define C\n#undef C\n"
+             "int main(void) { return B(4); }");
+  EXPECT_EQ(xcc({"text", "-xc"}), kWrongUsage);
+  EXPECT_EQ(xcc({"-xc", "-x", "none", "text"}), kWrongUsage);
+  EXPECT_EQ(xcc({"-dM", "main.c"}), kWrongUsage);
+  ASSERT_EQ(xcc({"-x", "c", "text"}), kSuccess) << messages;
+  EXPECT_EQ(run("a.xex").status, 5);
+  ASSERT_NE(std::freopen("text", "r", stdin), nullptr);
+  ASSERT_EQ(xcc({"-E", "-dM", "-", "-o", "macros"}), kSuccess) << messages;
+  EXPECT_CONTAINS(read_file("macros"),
+                  "#define A(y...) \n#define B(x,...) x + 1\n#define __6502__ 1\n");
+}
+
 TEST_F(Driver, ABoardCanHaveItsOwnConsole) {
   write_file("main.c", R"(#include <board.h>
       #include <stdio.h>
