@@ -72,13 +72,14 @@ class Debugging : public Driver {
     };
     const std::string text = captured([&](std::FILE* log) {
       settings.output = log;
-      sim::run_debugger(image, settings, *map, {.read_command = next, .errors = log});
+      outcome = sim::run_debugger(image, settings, *map, {.read_command = next, .errors = log});
     });
     return text.substr(text.find('\n', text.find("\"mark\"")) + 1);
   }
 
   Image image;
   std::optional<sim::SourceMap> map;
+  std::optional<sim::Outcome> outcome;
 };
 
 TEST_F(Debugging, TheCodeIsTheSameWithoutIt) {
@@ -202,11 +203,31 @@ TEST_F(Debugging, AFailingProgramStopsWhileItsCallsCanBeShown) {
       return deep(0);
     })");
   EXPECT_CONTAINS(debug("", "r"), "The program has run out of stack.");
+  EXPECT_EQ(outcome.value().status, 139);
   EXPECT_CONTAINS(debug("r", "bt"), " main () at t.c:6\n");
   EXPECT_EQ(debug("r", "p marks;c"),
             "marks = {0 <repeats 2500 times>, 1, 0 <repeats 499 times>}\n"
             "[The program exited with status 139]\n");
   EXPECT_CONTAINS(debug("start;set var marks[2500] = 1;c", "bt"), " main () at t.c:5\n");
+  EXPECT_EQ(outcome.value().status, 134);
+  debug("r;start", "");
+  EXPECT_FALSE(outcome);
+}
+
+TEST_F(Debugging, EnumeratorsHaveTheirNames) {
+  build("-O0", R"(enum way { LEFT = -1, STILL, RIGHT, FAR = 70000 };
+    enum way first = LEFT, route[] = {RIGHT, FAR, 5};
+    int main(void) {
+      for (int i = 0; i < 2; i++)
+        first = route[i];
+      return first;
+    })");
+  EXPECT_EQ(
+      debug("start", "p first;p route;p/d first;p FAR + 1;p (enum way)0"),
+      "first = LEFT\nroute = {RIGHT, FAR, 5}\nfirst = -1\nFAR + 1 = 70001\n(enum way)0 = STILL\n");
+  EXPECT_EQ(debug("b 5 if first == RIGHT;r", "p i;set var first = STILL;p first"),
+            "i = 1\nfirst = STILL\n");
+  EXPECT_CONTAINS(debug("start", "ptype first"), "    LEFT = -1,\n");
 }
 
 TEST_F(Debugging, EveryCallStopsOnceAtEveryLevel) {

@@ -15,7 +15,8 @@ static constexpr int kVersion = 1;
 static constexpr uint32_t kMemorySize = 0x10000;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Member, name, type, offset, first_bit, width)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Type, kind, name, size, target, members, tag)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Enumerator, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Type, kind, name, size, target, members, tag, enumerators)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, name, is_parameter, types)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Split, start, size, stride)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, address, splits, is_encoded)

@@ -18,6 +18,12 @@ struct Member {
   auto operator<=>(const Member&) const = default;
 };
 
+struct Enumerator {
+  std::string name;
+  int64_t value = 0;
+  auto operator<=>(const Enumerator&) const = default;
+};
+
 struct Type {
   enum class Kind : uint8_t { opaque, signed_, unsigned_, floating, pointer, array, record };
   Kind kind = Kind::opaque;  // void, or a function
@@ -25,8 +31,10 @@ struct Type {
   uint32_t size = 0;
   uint32_t target = kNone;  // pointed to, or the element
   std::vector<Member> members;
-  // Numbers the records of a unit. Of the descriptions that have one, some leave its members out.
+  // Numbers the records and enums of a unit. Of the descriptions that have one, some leave out its
+  // members or enumerators.
   uint32_t tag = kNone;
+  std::vector<Enumerator> enumerators;
   auto operator<=>(const Type&) const = default;
 };
 

@@ -9,22 +9,23 @@
 namespace xcc::sim {
 
 // These routines end the program, and with it the calls that would show why.
-static constexpr std::pair<std::string_view, std::string_view> kTraps[] = {
-    {"__xcc_stack_overflow", "\nThe program has run out of stack.\n"},
-    {"abort", "\nThe program has called abort.\n"}};
+static constexpr Trap kTraps[] = {
+    {"__xcc_stack_overflow", "\nThe program has run out of stack.\n", 139},
+    {"abort", "\nThe program has called abort.\n", 134}};
 
 void Breakpoints::attach(const Follower& follower) {
   follower_ = &follower;
   computer().on_observed = [this](Access access) { note_access(access); };
   by_address_.clear();
   pending_.clear();
+  failure_ = nullptr;
   std::erase_if(all_,
                 [](const auto& old) { return old.second.watch && old.second.watch->depth > 0; });
   for (auto& [number, breakpoint] : all_) arm(breakpoint);
   for (const debug::Object& object : map_.info().objects) {
-    for (const auto& [name, cause] : kTraps) {
-      if (object.name != name || object.function == debug::kNone) continue;
-      traps_[object.address] = cause;
+    for (const Trap& trap : kTraps) {
+      if (object.name != trap.routine || object.function == debug::kNone) continue;
+      traps_[object.address] = &trap;
       computer().observe(object.address, kObserved);
     }
   }
@@ -123,8 +124,9 @@ std::optional<std::string> Breakpoints::check() {
     if (breakpoint.is_temporary) remove(number);
   }
   const auto trap = traps_.find(follower_->pc());
-  if (!cause && trap != traps_.end() && follower_->is_about_to_run()) cause = trap->second;
-  return cause;
+  if (trap == traps_.end() || !follower_->is_about_to_run()) return cause;
+  failure_ = trap->second;
+  return cause.value_or(std::string(failure_->cause));
 }
 
 bool Breakpoints::counts_as_hit(Breakpoint& breakpoint) {

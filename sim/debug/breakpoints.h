@@ -28,6 +28,12 @@ struct Breakpoint {
   uint64_t hits = 0, hits_to_ignore = 0;
 };
 
+// A routine with which a program fails.
+struct Trap {
+  std::string_view routine, cause;
+  uint8_t status = 0;
+};
+
 class Breakpoints {
  public:
   Breakpoints(const SourceMap& map, Values& values, std::FILE* output)
@@ -45,6 +51,8 @@ class Breakpoints {
   bool need_every_step() const { return !pending_.empty(); }
   // Gives the words that go before the frame, if the program is to stop.
   std::optional<std::string> check();
+  // The trap that this run has come to, if any.
+  const Trap* failure() const { return failure_; }
 
  private:
   Computer& computer() const { return follower_->computer(); }
@@ -65,8 +73,9 @@ class Breakpoints {
   unsigned count_ = 0;
   std::map<unsigned, Breakpoint> all_;
   std::map<uint16_t, std::set<unsigned>> by_address_;
-  std::map<uint16_t, std::string_view> traps_;  // where the program fails, and how
-  std::set<unsigned> pending_;                  // to be checked after the next step, wherever it is
+  std::map<uint16_t, const Trap*> traps_;
+  const Trap* failure_ = nullptr;
+  std::set<unsigned> pending_;  // to be checked after the next step, wherever it is
   size_t deepest_watch_ = 0;
 };
 

@@ -332,6 +332,8 @@ std::optional<Outcome> run_debugger(const Image& image, const Settings& settings
     }
     std::fflush(settings.output);
   }
+  if (const Trap* trap = session.breakpoints().failure(); trap != nullptr && !debugger.outcome())
+    return Outcome{.status = trap->status};
   return debugger.outcome();
 }
 

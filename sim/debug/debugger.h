@@ -15,7 +15,7 @@ struct Console {
 };
 
 // Answers go to `settings.output`, with the program's own. Gives the latest run's end, if it had
-// one.
+// one or was failing.
 std::optional<Outcome> run_debugger(const Image& image, const Settings& settings,
                                     const SourceMap& map, const Console& console);
 

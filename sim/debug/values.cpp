@@ -21,6 +21,8 @@ Values::Values(const SourceMap& map)
   for (uint32_t number = 0; number < types_.size(); ++number) {
     type_numbers_.emplace(types_[number], number);
     type_names_.emplace(types_[number].name, number);
+    for (const debug::Enumerator& each : types_[number].enumerators)
+      enumerators_[each.name].try_emplace(each.value, number);
   }
   for (const debug::Variable& variable : map.info().variables)
     variables_[{variable.function, variable.name}].push_back(&variable);
@@ -121,6 +123,12 @@ Value Values::named(std::string_view name, Scope scope) {
       if (here != nullptr && variable->file == here->file) global = variable;
     }
     return value_of(*global, scope);
+  }
+  if (const auto found = enumerators_.find(name); found != enumerators_.end()) {
+    if (found->second.size() > 1)
+      throw InputError(fmt::format("\"{}\" has different values in different enums.", name));
+    const auto& [number, type] = *found->second.begin();
+    return {type, false, number};
   }
   const auto object = std::ranges::find(map_.info().objects, name, &debug::Object::name);
   if (object == map_.info().objects.end())
@@ -293,6 +301,9 @@ std::string Values::scalar_text(const Value& value, char format) const {
     return type.size == 4 ? fmt::format("{}", std::bit_cast<float>(static_cast<uint32_t>(bits)))
                           : fmt::format("{}", std::bit_cast<double>(bits));
   }
+  const auto enumerator =
+      std::ranges::find(type.enumerators, static_cast<int64_t>(*known), &debug::Enumerator::value);
+  if (format == 0 && enumerator != type.enumerators.end()) return enumerator->name;
   std::string text =
       type.kind == Kind::signed_ ? std::to_string(as_signed(bits, width)) : std::to_string(bits);
   if (format != 'c' && !is_plain_char(type)) return text;

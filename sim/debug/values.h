@@ -41,7 +41,7 @@ class Values {
   // The variables of the scope's function that can be named there, in the order of the source.
   std::vector<const debug::Variable*> locals_in(Scope scope) const;
   Value value_of(const debug::Variable& variable, Scope scope) const;
-  // A variable, or else a function or another object of the image.
+  // A variable, or else an enumerator, a function or another object of the image.
   Value named(std::string_view name, Scope scope);
   Value member_of(const Value& record, std::string_view name) const;
 
@@ -81,6 +81,8 @@ class Values {
   std::deque<debug::Type> types_;  // the program's, and those that expressions have made
   std::map<debug::Type, uint32_t> type_numbers_;
   std::map<std::string_view, uint32_t> type_names_;
+  // By name, each value that it has somewhere, with an enum that gives it that.
+  std::map<std::string_view, std::map<int64_t, uint32_t>> enumerators_;
   // By function and name, in the order of the source.
   std::map<std::pair<uint32_t, std::string_view>, std::vector<const debug::Variable*>> variables_;
   uint32_t integer_type_ = 0, byte_type_ = 0, code_type_ = 0;

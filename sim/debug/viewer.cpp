@@ -115,6 +115,8 @@ void Viewer::show_type_name(Text text) { say("type = " + values().type_of(value_
 void Viewer::show_type(Text text) {
   const Value value = value_of(text);
   show_type_name(text);
+  for (const debug::Enumerator& each : values().type_of(value).enumerators)
+    say(fmt::format("    {} = {},", each.name, each.value));
   for (const debug::Member& member : values().type_of(value).members) {
     say(fmt::format("    {} {}{};", values().type_of({member.type}).name, member.name,
                     member.width != 0 ? fmt::format(" : {}", member.width) : ""));

@@ -41,9 +41,11 @@ std::string Describer::describe(const Entity& entity, const Entity& owner) {
     if (described.kind == debug::Type::Kind::opaque) continue;
     if (type.is_complete() && type.variable_size == nullptr) described.size = type.size();
     if (type.is_pointer() || type.is_array()) described.target = position_of(type.target);
-    if (!type.is_record()) continue;
+    if (!type.tag) continue;
     described.tag = numbers_.emplace(type.tag, numbers_.size()).first->second;
     if (told_.contains(type.tag) || !told_here.insert(type.tag).second) continue;
+    for (const auto& [name, value] : type.tag->enumerators)
+      described.enumerators.push_back({std::string(name), value});
     for (const Member& member : type.tag->members) {
       described.members.push_back({std::string(member.name), position_of(member.type),
                                    member.offset, member.bits.first, member.bits.width});

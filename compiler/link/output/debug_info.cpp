@@ -95,10 +95,14 @@ class Collector {
 
   void share_members() {
     for (const auto& [record, positions] : records_) {
-      const auto count = [&](uint32_t position) { return info_.types[position].members.size(); };
+      const auto count = [&](uint32_t position) {
+        return info_.types[position].members.size() + info_.types[position].enumerators.size();
+      };
       const uint32_t fullest = std::ranges::max(positions, {}, count);
-      for (const uint32_t position : positions)
+      for (const uint32_t position : positions) {
         info_.types[position].members = info_.types[fullest].members;
+        info_.types[position].enumerators = info_.types[fullest].enumerators;
+      }
     }
   }
 
