@@ -146,15 +146,14 @@ ValueId ByteBuilder::simplify_addition(const Inst& inst) {
   if ((is(right, 0) && is(carry, 0)) || (is(right, 0xFF) && is(carry, 1))) {
     return gives_byte ? left : carry;
   }
-  if (!gives_byte) {
-    const unsigned most = possible_bits(left) + possible_bits(right) + possible_bits(carry);
-    if (most <= 0xFF) return flag(false);
-    return left == right ? bit_of(left, 7) : ValueId{};
-  }
-  if (left == right) return make(Op::rol, {left, carry});
+  if (!gives_byte && possible_bits(left) + possible_bits(right) + possible_bits(carry) <= 0xFF)
+    return flag(false);
+  if (left == right) return gives_byte ? make(Op::rol, {left, carry}) : bit_of(left, 7);
   if (!is(carry, 0)) return {};
-  if (const ValueId bit = widened_bit(right)) return make(Op::adc, {left, byte(0), bit});
-  if (const ValueId bit = widened_bit(left)) return make(Op::adc, {right, byte(0), bit});
+  // The byte and its carry change alike, so that they stay one instruction.
+  if (const ValueId bit = widened_bit(right)) return make(inst.op, {left, byte(0), bit});
+  if (const ValueId bit = widened_bit(left)) return make(inst.op, {right, byte(0), bit});
+  if (!gives_byte) return {};
   // ORA needs no CLC, but a small number is best left for INX.
   const bool is_disjoint = !fn_.known(right) && (possible_bits(left) & possible_bits(right)) == 0;
   return is_disjoint ? make(Op::or_, {left, right}) : ValueId{};
