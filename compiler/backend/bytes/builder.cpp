@@ -180,7 +180,7 @@ ValueId ByteBuilder::simplify_subtraction(const Inst& inst) {
   // The ninth bit of a sum decides a comparison with a byte, or leaves it to the low bytes.
   if (is(left, 0) && widened_bit(right)) return make(Op::and_, {invert(widened_bit(right)), carry});
   if (is(right, 0) && widened_bit(left)) return make(Op::or_, {widened_bit(left), carry});
-  return {};
+  return is(right, 1) && is(carry, 1) ? widened_bit(left) : ValueId{};
 }
 
 ValueId ByteBuilder::simplify_extract(const Inst& inst) {

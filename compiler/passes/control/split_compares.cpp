@@ -1,5 +1,5 @@
 // Tests the high byte of an `int` first when it is compared with a constant, since that byte
-// nearly always decides.
+// nearly always decides. A signed byte is above zero if it is neither negative nor zero.
 //
 //     if (x < 320)     =>     if (high < 0 || high < 1 || (high == 1 && low < 64))
 //
@@ -31,6 +31,10 @@ class CompareSplitter {
     const uint64_t limit_high = limit >> 8, limit_low = limit & 0xFF;
     const bool is_signed = heeds_sign(test.op);
 
+    if (editor_.source()[word].type == kI8) {  // 0 < x, which the flags of a load decide
+      leave_if(Op::slt, word, 0, below);
+      return fork(Op::eq, word, 0, below, above);
+    }
     editor_.move_to_end(block_);
     const ValueId high = editor_.emit(Op::extract, kI8, {word}, 8);
     const auto compare_low = [&] {
@@ -76,9 +80,11 @@ class CompareSplitter {
   BlockId block_;
 };
 
-bool compares_word_with_constant(const Function& fn, const Inst& test) {
-  if (!is_order(test.op) || fn[test.operands[0]].type != kI16) return false;
-  return fn.known(test.operands[is_strict_order(test.op) ? 1 : 0]).has_value();
+bool is_worth_splitting(const Function& fn, const Inst& test) {
+  if (!is_order(test.op)) return false;
+  const auto limit = fn.known(test.operands[is_strict_order(test.op) ? 1 : 0]);
+  const Type type = fn[test.operands[0]].type;
+  return limit && (type == kI16 || (type == kI8 && heeds_sign(test.op) && limit == 1));
 }
 
 }  // namespace
@@ -88,8 +94,7 @@ PassResult split_compares(const Function& fn, PassContext& context) {
   const Heat heat(fn, editor.cfg(), context);
   for (const BlockId block : editor.cfg().order()) {
     const Terminator& end = fn[block].terminator;
-    if (end.kind != Terminator::Kind::branch || !compares_word_with_constant(fn, fn[end.value]))
-      continue;
+    if (end.kind != Terminator::Kind::branch || !is_worth_splitting(fn, fn[end.value])) continue;
     if (heat.runs(block) >= kHotRuns / 2 && Growth::of(context).take_room(kAddedInstructions, true))
       CompareSplitter(editor, block).split(fn[end.value]);
   }

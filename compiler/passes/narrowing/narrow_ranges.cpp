@@ -167,6 +167,10 @@ class Narrower {
       return editor_.emit(Op::zext, inst.type, inst.operands);
     if (inst.op == Op::and_ && b.is_single() && (a.zeros | b.as_unsigned.low) == low_mask(a.width))
       return inst.operands[0];
+    if (const ValueId test = by_low_byte(inst, a, b)) return test;
+    // Counting down to -1 ends on the sign, which needs no comparison.
+    if (inst.op == Op::ne && a.width == 8 && a.as_signed.low == -1 && b == Range::exactly(8, 0xFF))
+      return editor_.emit(Op::sle, kI1, {editor_.fn().constant(kI8, 0), inst.operands[0]});
     if (is_comparison(inst.op) || is_division(inst.op)) return by_operands(inst, a, b);
     if (inst.op == Op::lshr || inst.op == Op::ashr) return right_shift(inst, a, b);
     const unsigned width = unsigned_width(result);
@@ -174,6 +178,30 @@ class Narrower {
         keeps_low_bits(inst.op) || (inst.op == Op::shl && b.as_unsigned.high < width);
     return can_narrow && width < a.width ? compute_narrow(editor_, inst.op, inst, width)
                                          : ValueId{};
+  }
+
+  // The low byte tells 256 numbers in a row apart, so `i + 1 < 256` asks whether it is not 0.
+  ValueId by_low_byte(const Inst& test, const Range& a, const Range& b) {
+    if (!is_comparison(test.op) || a.is_single() == b.is_single()) return {};
+    const Range &variable = a.is_single() ? b : a, &constant = a.is_single() ? a : b;
+    const auto order =
+        heeds_sign(test.op) || is_equality(test.op) ? &Range::as_signed : &Range::as_unsigned;
+    const auto [low, high] = variable.*order;
+    const Wide limit = (constant.*order).low;
+    const bool is_byte = variable.fits_unsigned(8) || variable.fits_signed(8);
+    if (variable.is_empty() || is_byte || high - low > 255 || limit < low || limit > high)
+      return {};
+    const auto compare = [&](Op op, Wide number) {
+      return editor_.emit_with(op, editor_.resize(test.operands[a.is_single() ? 1 : 0], kI8),
+                               number);
+    };
+    if (is_equality(test.op)) return compare(test.op, limit);
+    // Simplification leaves `x < c` and `c <= x`.
+    const bool is_below = is_strict_order(test.op);
+    if (is_below != b.is_single()) return {};
+    if (limit == high) return compare(is_below ? Op::ne : Op::eq, high);
+    if (limit == low + 1) return compare(is_below ? Op::eq : Op::ne, low);
+    return {};
   }
 
   ValueId by_operands(const Inst& inst, const Range& a, const Range& b) {

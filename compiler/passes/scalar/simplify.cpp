@@ -65,6 +65,13 @@ class Simplifier {
   bool is_unshared(const Node& value) const {
     return uses_.count(value.id) <= 1 && !shared_.contains(value.id);
   }
+  bool is_used_whole(const Node& value) const {
+    return uses_.count(value.id) != 0 &&
+           std::ranges::any_of(uses_.of(value.id), [&](const Use& use) {
+             const Op op = use.user ? editor_.source()[use.user].op : Op::parameter;
+             return op != Op::extract && !is_comparison(op);
+           });
+  }
   bool is_unshared_sum(const Node& value) const {
     return value.is_with_constant(Op::add) && is_unshared(value);
   }
@@ -296,6 +303,8 @@ class Simplifier {
     if (!difference.is(Op::sub) || !limit.bits || *limit.bits > 1 || op == Op::ult || op == Op::ule)
       return {};
     if (!node(difference.left).is(Op::zext) || !node(difference.right).is(Op::zext)) return {};
+    // A test of the difference itself bounds it for its other users, as in `abs(a - b)`.
+    if (!is_equality(op) && is_used_whole(difference)) return {};
     const ValueId x = difference.left, y = difference.right;
     if (limit.bits == 0) return a.bits ? make(op, y, x) : make(op, x, y);
     if (op == Op::slt && b.bits) return make(Op::sle, x, y);
