@@ -1,9 +1,10 @@
 // Replaces a load by the value that a dominating access stored or loaded there.
 //
 // Beyond its own block, a value waits in page zero, which is no quicker to read than an array. So
-// only constants, pointers and what was read through a pointer are carried that far. Sound because
-// nothing on any path between the two may write those bytes. Runs after value numbering, which
-// gives equal addresses one name.
+// only constants, pointers and what was read through a pointer are carried that far. A pointer that
+// already lies in page zero is loaded again, but is known to be the same. Sound because nothing on
+// any path between the two may write those bytes. Runs after value numbering, which gives equal
+// addresses one name.
 #include <algorithm>
 #include <ranges>
 
@@ -40,16 +41,27 @@ class Forwarder {
     editor_.rewrite(block, [&](ValueId id) {
       const Position here{block, index++};
       if (!is_access(fn_[id].op) || fn_[id].is_volatile) return ValueId{};
-      const Location where = aliasing_.location(fn_[id]);
+      const Location where = location_of(id);
       auto& earlier = accesses_[{where.object, where.base, where.index}];
       const ValueId value = fn_[id].op == Op::load ? find_value(earlier, here, where) : ValueId{};
-      if (!value) earlier.push_back(here);
+      if (!value && !twins_.contains(id)) earlier.push_back(here);
       return value;
     });
   }
 
  private:
   ValueId at(Position position) const { return fn_[position.block].insts[position.index]; }
+
+  // The access through the first of the values that its pointer repeats.
+  Inst through_original(ValueId id) const {
+    Inst access = fn_[id];
+    if (const auto twin = twins_.find(access.pointer()); twin != twins_.end())
+      access.operands[access.pointer_position()] = twin->second;
+    return access;
+  }
+  Location location_of(ValueId access) const {
+    return aliasing_.location(through_original(access));
+  }
 
   // A pointer in page zero is used where it lies.
   bool is_resident(const Location& where) const {
@@ -58,7 +70,7 @@ class Forwarder {
 
   ValueId find_value(const std::vector<Position>& earlier, Position here, const Location& where) {
     for (const Position there : earlier | std::views::reverse | std::views::take(kMostCandidates)) {
-      const Location known = aliasing_.location(fn_[at(there)]);
+      const Location known = location_of(at(there));
       if (known.covers(where) && cfg_.dominates(there.block, here.block))
         return forward(there, here, known, static_cast<uint16_t>(where.offset - known.offset));
     }
@@ -66,18 +78,22 @@ class Forwarder {
   }
 
   ValueId forward(Position there, Position here, const Location& known, unsigned offset) {
-    const Inst &first = fn_[at(there)], &load = fn_[at(here)];
+    const Inst first = through_original(at(there)), &load = fn_[at(here)];
     const ValueId value = editor_.resolve(first.op == Op::store ? first.operands[0] : at(there));
     const Type held = fn_.access_type(first);
     if (held != load.type && (held.is_pointer || load.type.is_pointer)) return {};
     // Keeping a byte on every trip of a loop costs more than reading it again after the last.
     const LoopId loop = loops_.loop_of(there.block);
     const bool has_left = loop && !loops_.contains(loop, here.block) && held == kI8;
-    const bool pays = there.block == here.block || is_constant(editor_.fn()[value].op) ||
-                      (held.is_pointer && !is_resident(known)) || (known.base && !has_left);
+    const bool is_at_hand = there.block == here.block || is_constant(editor_.fn()[value].op);
+    const bool pays = is_at_hand || held.is_pointer || (known.base && !has_left);
     const auto between = pays ? undisturbed_blocks(there, here, known) : std::nullopt;
     if (!between) return {};
     relate_accessed_memory(editor_, *between, first, value);
+    if (held.is_pointer && is_resident(known) && !is_at_hand) {
+      twins_[at(here)] = first.op == Op::store ? first.operands[0] : at(there);
+      return {};
+    }
     return held == load.type ? value : editor_.emit(Op::extract, load.type, {value}, 8 * offset);
   }
 
@@ -116,6 +132,8 @@ class Forwarder {
   const SymbolTable& symbols_;
   Loops loops_;
   std::map<std::tuple<SymbolId, ValueId, ValueId>, std::vector<Position>> accesses_;
+  std::map<ValueId, ValueId>
+      twins_;  // loads of pointers that stay, and the values that they repeat
 };
 
 }  // namespace
