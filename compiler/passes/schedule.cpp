@@ -26,7 +26,7 @@ static constexpr Pass kSchedule[] = {
     // Loops get their tests at the end, and pointers become indices, so that arrays can be split.
     kThreadJumps, kPropagateConstants, kCleanCfg,
     kRotateLoops, kPropagateConstants, kRemoveDeadCode, kCleanCfg,
-    kCountPointerLoops, kIndexElements, kCompareOffsets,
+    kCountPointerLoops, kIndexElements, kCompareOffsets, kMakePrivate,
     kSplitObjects, kDropLimits, kSplitObjects, kNarrowShared, kZeroPagePointers,
     kPromoteGlobals, kForwardLoads, kPropagateConstants, kCleanCfg, kIndexPointers, kSimplify,
 

@@ -27,10 +27,12 @@ static int64_t count_trips(const Function& fn, const SymbolTable& symbols, const
                            ValueId start, const ExitTest& test) {
   const Inst &first = fn[start], &last = fn[test.bound];
   if (first.op != Op::address || last.op != Op::address || first.symbol != last.symbol) return 0;
-  if (std::max(first.imm, last.imm) > symbols[first.symbol].size || pointer.step == 0) return 0;
-  const bool stops =
-      test.op == Op::ne || (test.op == Op::ult && test.is_left == (pointer.step > 0));
-  const auto distance = static_cast<int64_t>(last.imm - first.imm);
+  const uint64_t end = last.imm + (test.op == Op::ule ? pointer.step : 0);
+  if (std::max({first.imm, last.imm, end}) > symbols[first.symbol].size || pointer.step == 0)
+    return 0;
+  const bool stops = test.op == Op::ne || ((test.op == Op::ult || test.op == Op::ule) &&
+                                           test.is_left == (pointer.step > 0));
+  const auto distance = static_cast<int64_t>(end - first.imm);
   return stops && test.tested == pointer.next && distance % pointer.step == 0
              ? distance / pointer.step
              : 0;
