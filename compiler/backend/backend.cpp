@@ -88,9 +88,14 @@ void select_function(const ir::Function& source, Linkage& linkage, bool is_plain
   fn.kind = source.kind;
 
   if (options.is_for_size()) aim_at_size(graph);
-  if (!is_plain) use_resident_pointers(graph, symbols);
+  if (!is_plain) {
+    use_resident_pointers(graph, symbols);
+    sink_loads(graph);
+    find_origins(graph);
+  }
   pair_pointers(graph);
   order_nodes(graph, symbols, is_plain && options.level == Level::O0);
+  if (!is_plain) step_indexes(graph);
   fold_places(graph, symbols);
   if (!is_plain) mark_mirrors(graph);
   std::vector<Var> parameters = graph.blocks[kEntry].parameters;

@@ -35,6 +35,7 @@ bool may_alias(const Place& a, const Place& b, const SymbolTable& symbols) {
   if (a.symbol != b.symbol || a.holder != b.holder || a.low != b.low || a.high != b.high)
     return true;
   if (a.index == b.index) return a.offset == b.offset;
+  if (a.offset == b.offset && a.is_stepped_from(b)) return false;
   return !is_number(a.index) || !is_number(b.index);
 }
 
@@ -53,7 +54,7 @@ void order_blocks(Graph& graph) {
   graph.order = std::vector<BlockId>(postorder.rbegin(), postorder.rend());
 }
 
-static IdVector<BlockId, std::vector<BlockId>> predecessors_of(const Graph& graph) {
+IdVector<BlockId, std::vector<BlockId>> predecessors_of(const Graph& graph) {
   IdVector<BlockId, std::vector<BlockId>> predecessors(graph.blocks.size());
   for (const BlockId id : graph.order) {
     for (const Edge& edge : graph.blocks[id].edges) predecessors[edge.target].push_back(id);

@@ -27,11 +27,19 @@ inline constexpr unsigned kAllRegisters = 1U << kA | 1U << kX | 1U << kY;  // as
 using RegisterVars = std::array<Var, 3>;
 constexpr mir::Register register_of(Reg reg) { return static_cast<mir::Register>(reg); }
 
+// A byte as another plus a number.
+struct Origin {
+  Var base;
+  uint8_t distance = 0;
+  bool operator==(const Origin&) const = default;
+};
+
 // A byte of memory: symbol + offset + index, or else the pointer high:low + index.
 struct Place {
   SymbolId symbol;
   int32_t offset = 0;
   Var low, high, index;
+  Origin origin;    // of a variable index through a pointer; see `find_origins`
   SymbolId holder;  // a global in page zero that is the pointer; `low` and `high` are then 0
   SymbolId object;  // what it is known to lie in
   bool is_volatile = false;
@@ -39,6 +47,11 @@ struct Place {
 
   bool is_indirect() const { return static_cast<bool>(low); }
   bool is_direct() const { return !index; }
+  // Whether the indexes are known to differ, by a number.
+  bool is_stepped_from(const Place& other) const {
+    return origin.base && origin.base == other.origin.base &&
+           origin.distance != other.origin.distance;
+  }
   bool operator==(const Place&) const = default;
 };
 
@@ -170,6 +183,7 @@ void for_each_definition(const Node& node, Visit visit) {
 bool may_alias(const Place& a, const Place& b, const SymbolTable& symbols);
 
 void order_blocks(Graph& graph);
+IdVector<BlockId, std::vector<BlockId>> predecessors_of(const Graph& graph);
 
 // Drops the nodes, outputs and block parameters that nothing needs.
 void remove_dead_nodes(Graph& graph);

@@ -95,6 +95,11 @@ class BlockOrder {
     return step && node(step).plain_addend() && !node(step).clobbers_carry();
   }
 
+  // A load through the pointer that a store steps, or at a further index than the store's own.
+  static bool is_in_the_way(const Place& load, const Place& store) {
+    return (load.holder && load.holder == store.symbol) || load.is_stepped_from(store);
+  }
+
   // The address first and the left operand last, since that one is wanted in A. A load whose index
   // takes only a step goes later still, so that the index is stepped in turn.
   void link_operands(NodeId id) {
@@ -111,8 +116,11 @@ class BlockOrder {
                                     [&](NodeId source) { return !has_stepped_index(source); });
     std::vector<NodeId>& needs = items_[id].needs;
     // The loads that a store must wait for are often its own operands, which come in their turn.
-    const size_t first = !needs.empty() && node(needs[0]).has_effect() ? 1 : 0;
-    needs.insert(needs.begin() + static_cast<ptrdiff_t>(first), operands.begin(), operands.end());
+    const auto goes_first = [&](NodeId need) {
+      return node(need).has_effect() || is_in_the_way(node(need).place, user.place);
+    };
+    needs.insert(std::ranges::stable_partition(needs, goes_first).begin(), operands.begin(),
+                 operands.end());
     if (graph_.is_flag(user.carry_in)) {
       NodeId& next = items_[facts_.definition[user.carry_in]].next_in_chain;
       if (!next) next = id;

@@ -160,6 +160,7 @@ class PlaceFolding {
 
   // Keeping the old index or pointer alive past its next value would cost a copy in each trip.
   bool supersedes_address(const Node& node, const Place& place) const {
+    if (place.is_indirect() && node.plain_addend() && node.in[0] == place.index) return true;
     if (!node.result() || !is_argument_[node.result()] || !node.in[0]) return false;
     return node.in[0] == place.index || node.in[0] == place.low || node.in[0] == place.high;
   }
