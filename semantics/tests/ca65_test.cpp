@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 
 #include "semantics/ca65/line.h"
@@ -12,6 +11,7 @@
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
 #include "semantics/support/text.h"
+#include "semantics/support/workspace.h"
 
 namespace xcc {
 namespace {
@@ -48,24 +48,26 @@ std::string bytes_of(const ca65::File& source) {
 }
 
 std::string bytes_by_ca65(const std::string& path) {
-  std::string memory, segments, imports;
+  std::string memory, segments;
   for (const auto& [name, address] : kSegments) {
     memory += fmt::format("{}_AREA: start = {}, size = $F00, file = %O;\n", name, address);
     segments += fmt::format("{0}: load = {0}_AREA, type = rw, align = 16;\n", name);
   }
-  for (const auto& [name, address] : kImports) imports += fmt::format(" -D {}={}", name, address);
-  const std::string base = fmt::format("{}xcc-ca65-{}", testing::TempDir(), getpid());
-  write_file(base + ".cfg", fmt::format("MEMORY {{ {} }} SEGMENTS {{ {} }}", memory, segments));
-  const std::string command = fmt::format(
-      "ca65 -W0 {0} -o {1}.o && ld65 -C {1}.cfg{2} {1}.o -o {1}.bin", path, base, imports);
-  EXPECT_EQ(std::system(command.c_str()), 0);
-  std::string bytes = read_file(base + ".bin");
-  for (const char* extension : {".cfg", ".o", ".bin"}) fs::remove(base + extension);
-  return bytes;
+  std::vector<std::string> link{"ld65", "-C", "a.cfg", "a.o", "-o", "a.bin"};
+  for (const auto& [name, address] : kImports)
+    link.push_back(fmt::format("-D{}={}", name, address));
+  const Workspace folder;
+  write_file(folder.path_of("a.cfg"),
+             fmt::format("MEMORY {{ {} }} SEGMENTS {{ {} }}", memory, segments));
+  for (const auto& command : {{"ca65", "-W0", fs::absolute(path), "-o", "a.o"}, link}) {
+    const auto [succeeded, output] = folder.run(command);
+    EXPECT_TRUE(succeeded) << output;
+  }
+  return read_file(folder.path_of("a.bin"));
 }
 
 TEST(Ca65, GivesTheBytesThatCa65Gives) {
-  if (std::system("command -v ca65 >/dev/null") != 0) GTEST_SKIP() << "ca65 is not installed";
+  if (!find_tool("ca65")) GTEST_SKIP() << "ca65 is not installed";
   for (const char* name : {"modes", "data", "scopes", "macros"}) {
     const std::string path = fmt::format("fixtures/assembly/{}.s", name);
     EXPECT_EQ(bytes_of({path, read_file(path)}), bytes_by_ca65(path)) << path;

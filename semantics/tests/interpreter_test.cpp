@@ -1,3 +1,4 @@
+// The IR interpreter: what it computes, what it traces, and why it stops.
 #include "semantics/ir/interpreter.h"
 
 #include <gtest/gtest.h>

@@ -1,3 +1,4 @@
+// The IR as text: round trips, and errors with their places.
 #include <gtest/gtest.h>
 
 #include "semantics/ir/text.h"

@@ -1,3 +1,4 @@
+// Machine code as text, and the assembler of `__asm` blocks.
 #include <gtest/gtest.h>
 
 #include "semantics/mir/assembler.h"
@@ -61,8 +62,9 @@ std::string assembled(const std::string& text) {
   const Operand address{program.symbols.add({.name = "v"})};
   try {
     const std::vector addresses(scan_assembly(text).names.size(), address);
-    return print(program, {.symbol = address.symbol, .code = assemble(text, addresses).code})
-        .substr(12);
+    const std::string printed =
+        print(program, {.symbol = address.symbol, .code = assemble(text, addresses).code});
+    return printed.substr(printed.find('\n') + 1);
   } catch (const AsmError& error) {
     return std::to_string(error.line) + ":" + std::to_string(error.column) + ": " + error.what();
   }

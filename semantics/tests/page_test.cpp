@@ -1,3 +1,4 @@
+// HTML pages and their charts.
 #include <gtest/gtest.h>
 
 #include "semantics/support/chart.h"

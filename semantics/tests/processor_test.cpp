@@ -1,3 +1,4 @@
+// The processor, cycle by cycle: against the bus vectors, and under interrupts.
 #include "semantics/cpu/processor.h"
 
 #include <algorithm>

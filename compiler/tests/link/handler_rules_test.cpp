@@ -13,7 +13,7 @@ using Bytes = std::vector<uint8_t>;
 
 constexpr uint8_t kPha = 0x48, kPla = 0x68, kTxa = 0x8A, kTax = 0xAA, kTya = 0x98, kTay = 0xA8,
                   kCld = 0xD8, kRti = 0x40, kRts = 0x60, kNop = 0xEA, kJmp = 0x4C, kLda = 0xA5,
-                  kPhp = 0x08, kPlp = 0x28, kCli = 0x58, kSei = 0x78;
+                  kPhp = 0x08, kPlp = 0x28, kCli = 0x58, kSei = 0x78, kTxs = 0x9A;
 
 Linked on_board(std::string_view main, std::string_view handler, std::string_view rest = "") {
   return Linked(fmt::format("{} | func @main() -> a {{ | {} | rts | }} | "
@@ -22,7 +22,7 @@ Linked on_board(std::string_view main, std::string_view handler, std::string_vie
                 builtin_target("rom"));
 }
 
-Bytes code_of(Linked linked, std::string_view name) {
+Bytes code_of(const Linked& linked, std::string_view name) {
   const Placement& placed = *std::ranges::find(linked.image.placements, name, &Placement::name);
   for (const auto& [address, bytes] : linked.image.segments) {
     if (static_cast<size_t>(placed.address - address) >= bytes.size()) continue;
@@ -30,6 +30,10 @@ Bytes code_of(Linked linked, std::string_view name) {
     return {first, first + placed.size};
   }
   return {};
+}
+
+SymbolId id_of(const ir::Module& module, std::string_view name) {
+  return SymbolId(std::ranges::find(module.symbols, name, &Symbol::name) - module.symbols.begin());
 }
 
 TEST(HandlerRules, ItSavesJustWhatItUses) {
@@ -132,7 +136,7 @@ TEST(HandlerRules, AnExpansionLetsNoInterruptIn) {
       "global @big size 125 zero_page | global @p size 2 | "
       "func @main() { | sta @big | sta (@p),y | rts | }");
   expect_refused(linked, "not safe from interrupts", patching({kPhp, kPha}, {kCli, kPha}));
-  expect_refused(linked, "not safe from interrupts", patching({kPla, kPlp}, {0x9A, kPlp}));
+  expect_refused(linked, "not safe from interrupts", patching({kPla, kPlp}, {kTxs, kPlp}));
 }
 
 TEST(HandlerRules, WhatThreadsShareAndWriteIsMarkedContended) {
@@ -149,8 +153,7 @@ TEST(HandlerRules, WhatThreadsShareAndWriteIsMarkedContended) {
 TEST(HandlerRules, NoPassDropsAHandlerOrChangesItsKind) {
   const ir::Module module = link_modules({compile_c_text(
       "__attribute__((interrupt)) void irq(void) {} int main(void) { return 0; }", "t.c")});
-  const SymbolId irq(std::ranges::find(module.symbols, "irq", &Symbol::name) -
-                     module.symbols.begin());
+  const SymbolId irq = id_of(module, "irq");
   verifier::Verifier checker;
   checker.study(module);
   EXPECT_CONTAINS(checker.check(module, {{witness::SymbolChange::Kind::remove, irq}}).reason,
@@ -165,7 +168,7 @@ TEST(HandlerRules, WhatAHandlerCanReachKeepsItsLocals) {
       {compile_c_text("void f(void) { volatile char c; c = 1; } void (*p)(void) = f;"
                       "__attribute__((interrupt)) void irq(void) { p(); } int main(void) { f(); }",
                       "t.c")});
-  const SymbolId f(std::ranges::find(module.symbols, "f", &Symbol::name) - module.symbols.begin());
+  const SymbolId f = id_of(module, "f");
   witness::Globalising step;
   step.locals[f] = module.functions.at(f).locals;
   verifier::Verifier checker;

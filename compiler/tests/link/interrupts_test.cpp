@@ -9,8 +9,9 @@
 namespace xcc {
 namespace {
 
-constexpr const char* kLevelFlags[] = {"-O0", "-O1", "-O2", "-O3", "-Os"};
+constexpr int kStackOfTheBoard = 224;
 
+// Notes when the program prints, and how much of the stack it pushes on.
 struct Watcher : sim::Observer {
   void before_instruction(const sim::Machine& machine) { top = 0x100 + machine.cpu.registers.s; }
   void after_cycle(sim::Access access) {
@@ -57,7 +58,7 @@ class Interrupts : public Driver {
     EXPECT_EQ(outcome.end, sim::Outcome::End::exited) << outcome.reason;
     EXPECT_EQ(outcome.status, status);
     const nlohmann::json bound = map()["stack_bytes"];
-    EXPECT_LE(watcher.stack_bytes(), bound.is_null() ? 224 : bound.get<int>());
+    EXPECT_LE(watcher.stack_bytes(), bound.is_null() ? kStackOfTheBoard : bound.get<int>());
   }
 };
 
@@ -123,7 +124,7 @@ TEST_F(Interrupts, AHandlerHasItsOwnScratchInTheLibrary) {
 }
 
 TEST_F(Interrupts, ObjectsThatAreNotVolatileStayInOrderThroughEveryPass) {
-  for (const char* level : kLevelFlags) {
+  for (const char* level : {"-O0", "-O1", "-O2", "-O3", "-Os"}) {
     SCOPED_TRACE(level);
     const Image image = proved({level, fixture("plain_ring.c")});
     for (uint64_t seed = 0; seed < 20; ++seed)
@@ -202,6 +203,7 @@ TEST_F(Interrupts, TheTrapLeavesRoomForTheHandlersAndCallsTheHook) {
 }
 
 TEST_F(Interrupts, TheStackBoundHoldsOverTheFixtures) {
+  constexpr uint64_t kMostCycles = 2'000'000'000;
   unsigned bounded = 0;
   for (const char* folder : {"fixtures/programs", "fixtures/bench"}) {
     for (const fs::path& path : fs::directory_iterator(home / folder)) {
@@ -213,7 +215,8 @@ TEST_F(Interrupts, TheStackBoundHoldsOverTheFixtures) {
       if (found["stack_bytes"].is_null()) continue;
       Watcher watcher;
       const Image image = sim::read_program(read_file("a.xex"), "a.xex");
-      sim::computer_for(image, {})->run(watcher);
+      const sim::Outcome outcome = sim::computer_for(image, {kMostCycles})->run(watcher);
+      EXPECT_EQ(outcome.end, sim::Outcome::End::exited) << outcome.reason;
       EXPECT_LE(watcher.stack_bytes(), found["stack_bytes"].get<int>());
       ++bounded;
     }
