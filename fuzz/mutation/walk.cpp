@@ -35,20 +35,20 @@ class Walk {
  private:
   void run(const Pass& pass, ir::Module& module) const {
     if (const auto* on_symbols = std::get_if<SymbolPass>(&pass.run)) {
-      if (!is_on(pass, false)) return;
+      if (!is_wanted(pass, options_, false)) return;
       const auto changes = (*on_symbols)(module);
       if (!changes.empty()) listener_(pass.name, "", [&] { return symbol_step(module, changes); });
       for (const auto& change : changes) witness::apply(change, module);
       return;
     }
     if (const auto* on_module = std::get_if<ModulePass>(&pass.run)) {
-      if (is_on(pass, false)) witness::apply((*on_module)(module, options_), module);
+      if (is_wanted(pass, options_, false)) witness::apply((*on_module)(module, options_), module);
       return;
     }
     PassContext context{module, options_};
     for (const SymbolId symbol : callees_first(module)) {
       ir::Function& fn = module.functions.at(symbol);
-      if (!is_on(pass, fn.is_library)) continue;
+      if (!is_wanted(pass, options_, fn.is_library)) continue;
       auto rewrite = std::get<FunctionPass>(pass.run)(fn, context);
       if (!rewrite) continue;
       if (fn.values.size() <= kLargestFunction)
@@ -60,7 +60,7 @@ class Walk {
 
   void run(const Pass& pass, const Origin& origin, mir::Program& program) const {
     for (auto& [symbol, fn] : program.functions) {
-      if (fn.is_runtime || !is_on(pass, fn.is_library)) continue;
+      if (fn.is_runtime || !is_wanted(pass, options_, fn.is_library)) continue;
       auto rewrite = std::get<MachinePass>(pass.run)(fn, program, options_);
       if (!rewrite) continue;
       if (fn.code.size() <= kLargestFunction)
@@ -68,10 +68,6 @@ class Walk {
                   [&] { return machine_step(origin, program, *rewrite); });
       fn = std::move(rewrite->function);
     }
-  }
-
-  bool is_on(const Pass& pass, bool is_library) const {
-    return pass.level <= options_.level || (is_library && pass.level <= Level::O2);
   }
 
   const Options& options_;

@@ -130,6 +130,13 @@ Schedule parse_schedule(std::string_view text, const std::string& file, const Op
   return Parser(file, options).parse(split_lines(text));
 }
 
+bool is_wanted(const Pass& pass, const Options& options, bool is_library) {
+  if (pass.level == Level::O0) return true;
+  if (pass.grows_code && !options.may_grow()) return false;
+  const Level level = is_library ? std::max(options.level, Level::O2) : options.level;
+  return pass.level <= level && !options.disabled_passes.contains(std::string(pass.name));
+}
+
 std::optional<std::string> find_misfit(const Pass& pass, Stage stage) {
   if (std::holds_alternative<LinkerPass>(pass.run))
     return fmt::format("'{}' is part of the linker, and has no place in a pipeline", pass.name);

@@ -32,6 +32,9 @@ std::string print(const Schedule& schedule);
 // It can name the options' loaded passes. Throws InputError, with the line.
 Schedule parse_schedule(std::string_view text, const std::string& file, const Options& options);
 
+// Whether the options turn the pass on for a function. The library is optimised at every level.
+bool is_wanted(const Pass& pass, const Options& options, bool is_library);
+
 // Why the pass cannot run in the stage, if it cannot.
 std::optional<std::string> find_misfit(const Pass& pass, Stage stage);
 

@@ -7,6 +7,7 @@
 #include "compiler/analysis/calls.h"
 #include "compiler/backend/backend.h"
 #include "compiler/backend/bytes/passes.h"
+#include "compiler/pipeline/order/schedule.h"
 #include "compiler/support/embedded.h"
 #include "semantics/ir/check.h"
 #include "semantics/ir/text.h"
@@ -51,12 +52,8 @@ Report Runner::report() const {
 }
 
 bool Runner::is_on(const Pass& pass, bool is_library) const {
-  if (has_failed()) return false;
-  if (is_required(pass)) return true;
-  if (pass.grows_code && !options_.may_grow()) return false;
-  const Level level = is_library ? std::max(options_.level, Level::O2) : options_.level;
-  return pass.level <= level && !options_.disabled_passes.contains(std::string(pass.name)) &&
-         steps_taken_ != options_.step_limit;
+  return !has_failed() && is_wanted(pass, options_, is_library) &&
+         (is_required(pass) || steps_taken_ != options_.step_limit);
 }
 
 void Runner::record(Step step) {
