@@ -17,10 +17,10 @@
 #include "compiler/pipeline/order/loading.h"
 #include "compiler/pipeline/order/schedule.h"
 #include "compiler/pipeline/report/report_page.h"
-#include "compiler/support/identity.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 #include "semantics/support/files.h"
+#include "semantics/support/identity.h"
 #include "semantics/support/messages.h"
 
 namespace xcc {
@@ -108,16 +108,11 @@ class Run {
 
   // A slip such as `-o game.c` must not cost the user a file.
   void check_outputs() const {
-    std::set<std::string> taken;
-    for (const auto& entry : inputs_.digests()) taken.insert(identity_of(entry.first));
-    for (const std::string& input : command_.inputs) taken.insert(identity_of(input));
+    std::vector<std::string> read = command_.inputs, written;
+    for (const auto& entry : inputs_.digests()) read.push_back(entry.first);
+    for (const OutputFile& output : outputs_) written.push_back(output.path);
+    refuse_overwriting(read, written);
     for (const OutputFile& output : outputs_) {
-      std::error_code ignored;
-      if (output.path == "-" || fs::is_character_file(output.path, ignored)) continue;
-      if (!taken.insert(identity_of(output.path)).second) {
-        throw UsageError(
-            fmt::format("writing '{}' would overwrite another file of this command", output.path));
-      }
       const std::string extension = extension_of(output.path);
       if (command_.action <= Action::assembly &&
           (extension == ".c" || extension == ".xc" || extension == ".h")) {

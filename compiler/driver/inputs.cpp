@@ -210,8 +210,7 @@ std::optional<NamedUnit> Inputs::take_member_defining(const std::string& symbol)
   return std::exchange(members_[definer->second], std::nullopt);
 }
 
-ir::Module Inputs::link(Options& options) {
-  std::vector<NamedUnit> units;
+ir::Module Inputs::link(Options& options, std::vector<NamedUnit> units) {
   std::optional<Level> highest;
   for_each_input(command_.inputs, [&](const std::string& input) {
     if (input.starts_with("-l")) return add_library(input.substr(2));

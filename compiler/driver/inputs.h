@@ -23,6 +23,8 @@ class Inputs {
   Inputs(const Inputs&) = delete;
 
   const Target& target() const { return target_; }
+  // The command's, with the target's macros.
+  const FrontendOptions& frontend() const { return frontend_; }
 
   // Throws UsageError if neither the command nor the name says.
   InputKind kind_of(const std::string& input) const;
@@ -34,9 +36,9 @@ class Inputs {
   }
   std::string read(const std::string& path);
 
-  // All the command's inputs as one program. What its objects were compiled with goes into
-  // `options`, unless the command says otherwise.
-  ir::Module link(Options& options);
+  // `units` and all the command's inputs as one program. What its objects were compiled with goes
+  // into `options`, unless the command says otherwise.
+  ir::Module link(Options& options, std::vector<NamedUnit> units = {});
 
   // The files that were read since the last call, each once and in order.
   std::vector<std::string> take_dependencies();

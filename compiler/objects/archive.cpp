@@ -14,7 +14,7 @@ constexpr std::string_view kMagic = "!<arch>\n", kThinMagic = "!<thin>\n", kHead
 constexpr size_t kHeaderSize = 60, kNameSize = 16, kSizeOffset = 48, kSizeSize = 10;
 constexpr size_t kLongestName = 4096;
 
-std::string_view trimmed(std::string_view field, char padding) {
+std::string_view unpadded(std::string_view field, char padding) {
   return field.substr(0, field.find_last_not_of(padding) + 1);
 }
 
@@ -30,8 +30,8 @@ class ArchiveReader {
     for (position_ = kMagic.size(); position_ < file_.size(); position_ += position_ % 2) {
       const std::string_view header = take(kHeaderSize);
       require(header.ends_with(kHeaderEnd));
-      const std::string_view label = trimmed(header.substr(0, kNameSize), ' ');
-      const size_t size = number(trimmed(header.substr(kSizeOffset, kSizeSize), ' '));
+      const std::string_view label = unpadded(header.substr(0, kNameSize), ' ');
+      const size_t size = number(unpadded(header.substr(kSizeOffset, kSizeSize), ' '));
       if (label == "//") {
         long_names_ = take(size);
       } else if (label == "/" || label == "/SYM64/") {
@@ -70,12 +70,12 @@ class ArchiveReader {
   // `NAME/`, or `/OFFSET` into the table of long names.
   std::string gnu_name(std::string_view label) const {
     if (label.starts_with('/')) {
-      const size_t offset = number(trimmed(trimmed(label.substr(1), '/'), ' '));
+      const size_t offset = number(unpadded(unpadded(label.substr(1), '/'), ' '));
       require(offset < long_names_.size());
       label = long_names_.substr(offset, kLongestName);
       label = label.substr(0, label.find('\n'));
     }
-    return std::string(trimmed(label, '/'));
+    return std::string(unpadded(label, '/'));
   }
 
   // BSD writes `#1/LENGTH`, and puts a long name in front of the contents.
@@ -83,7 +83,7 @@ class ArchiveReader {
     if (!label.starts_with("#1/")) return {gnu_name(label), contents};
     const size_t length = number(label.substr(3));
     require(length <= contents.size());
-    return {std::string(trimmed(contents.substr(0, length), '\0')), contents.substr(length)};
+    return {std::string(unpadded(contents.substr(0, length), '\0')), contents.substr(length)};
   }
 
   std::string_view file_, long_names_;

@@ -7,6 +7,7 @@
 #include "compiler/peep/compare.h"
 #include "compiler/peep/prune.h"
 #include "semantics/support/files.h"
+#include "semantics/support/identity.h"
 
 namespace xcc::peep {
 
@@ -30,12 +31,8 @@ static std::string prune(const ca65::File& file, const Command& command) {
 static void write_parts(const ca65::File& library, const Command& command) {
   std::vector<OutputFile> files;
   for (ca65::File& part : split(library, command.settings.dialect)) {
-    const std::string& path = files
-                                  .emplace_back(OutputFile{command.split_folder + "/" + part.path,
-                                                           std::move(part.contents)})
-                                  .path;
-    if (std::error_code ignored; std::filesystem::equivalent(path, library.path, ignored))
-      throw UsageError(fmt::format("writing '{}' would overwrite the input", path));
+    files.push_back({command.split_folder + "/" + part.path, std::move(part.contents)});
+    refuse_overwriting({library.path}, {files.back().path});
   }
   std::error_code ignored;  // writing reports it
   std::filesystem::create_directories(command.split_folder, ignored);

@@ -1,8 +1,6 @@
 // Runs single passes on text, or compares two versions of a file.
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "compiler/equivalence/compare.h"
 #include "compiler/inspect/inspector.h"
 #include "compiler/peep/command.h"
@@ -12,6 +10,7 @@
 #include "compiler/pipeline/text_passes.h"
 #include "semantics/support/command_line.h"
 #include "semantics/support/files.h"
+#include "semantics/support/identity.h"
 
 namespace xcc {
 namespace {
@@ -76,11 +75,6 @@ void add_research_options(CLI::App& app, Arguments& given) {
     option->allow_extra_args(false)->excludes("--check");
 }
 
-void protect(const std::string& input, const std::string& output) {
-  if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored))
-    throw UsageError(fmt::format("writing '{}' would overwrite an input", output));
-}
-
 ExitStatus check_assembly(Arguments given) {
   if (!given.replay.empty() || !given.macros.empty())
     throw UsageError("--replay and -D are not for assembly");
@@ -90,7 +84,7 @@ ExitStatus check_assembly(Arguments given) {
 
 ExitStatus check(Arguments given) {
   const std::string output = given.output.empty() ? "replay.json" : given.output;
-  for (const std::string& path : given.versions) protect(path, output);
+  refuse_overwriting(given.versions, {output});
   for (const std::string& macro : given.macros) given.frontend.macros.push_back({macro});
   auto versions =
       equivalence::read_versions({given.versions[0], given.versions[1]}, given.frontend);
@@ -116,7 +110,7 @@ void load(const std::vector<std::string>& libraries, Options& options) {
 
 ExitStatus run_passes(Arguments given) {
   if (given.input.empty()) throw UsageError("no input file");
-  protect(given.input, given.inspection.graph_file);
+  refuse_overwriting({given.input}, {given.inspection.graph_file});
   Options& options = given.options;
   if (!given.validation.empty() || !given.inspection.smt_folder.empty())
     options.validation = given.validation == "z3" ? Validation::z3 : Validation::on;

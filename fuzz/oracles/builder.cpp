@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "compiler/driver/command_line.h"
+#include "compiler/driver/inputs.h"
 #include "compiler/frontend/frontend.h"
+#include "compiler/frontend/interrupts/handlers.h"
 #include "compiler/link/linker.h"
 #include "compiler/pipeline/order/catalogue.h"
 #include "compiler/pipeline/text_passes.h"
+#include "fuzz/oracles/board_run.h"
 #include "semantics/ir/text.h"
 #include "semantics/mir/text.h"
 #include "semantics/support/files.h"
@@ -29,13 +31,29 @@ static std::vector<std::string> passes_in(const Flags& flags, const Options& opt
   return passes;
 }
 
-// Its first input stands for the case's own text.
+Flags all_flags(const Case& program, const Flags& build) {
+  Flags flags = program.shared_flags;
+  flags.insert(flags.end(), build.begin(), build.end());
+  return flags;
+}
+
+// Its inputs are those beside the case's own text.
 static Command command_of(const Case& program, const Flags& flags) {
-  Flags arguments{"case.c"};
-  arguments.insert(arguments.end(), program.shared_flags.begin(), program.shared_flags.end());
-  arguments.insert(arguments.end(), flags.begin(), flags.end());
-  std::erase_if(arguments, [](const std::string& flag) { return flag.starts_with(kPassFlag); });
-  return parse_command_line(arguments);
+  Flags arguments = all_flags(program, flags);
+  std::erase_if(arguments, [](const std::string& flag) {
+    return flag.starts_with(kPassFlag) || is_run_flag(flag);
+  });
+  arguments.insert(arguments.begin(), "case.c");
+  Command command = parse_command_line(arguments);
+  command.inputs.erase(command.inputs.begin());
+  return command;
+}
+
+bool needs_board(const Case& program) {
+  const Flags& flags = program.builds.at(0);
+  const Command command = command_of(program, flags);
+  return command.target != Command().target || !command.layout.empty() ||
+         std::ranges::any_of(all_flags(program, flags), is_run_flag);
 }
 
 Flags flags_for_gcc(const Case& program) {
@@ -45,8 +63,7 @@ Flags flags_for_gcc(const Case& program) {
     flags.push_back("-I" + fs::absolute(folder).string());
   for (const auto& [text, is_definition] : command.frontend.macros)
     flags.push_back((is_definition ? "-D" : "-U") + text);
-  for (const std::string& path : std::span(command.inputs).subspan(1))
-    flags.push_back(fs::absolute(path));
+  for (const std::string& path : command.inputs) flags.push_back(fs::absolute(path));
   return flags;
 }
 
@@ -55,14 +72,9 @@ void check_flags(const Case& program) {
   for (const Flags& flags : program.builds) {
     const Command command = command_of(program, flags);
     passes_in(flags, command.options);
-    if (command.target != Command().target || !command.layout.empty())
-      throw UsageError(
-          "programs are run on the default target only; for another, 'xcc --validate' names a "
-          "wrong step");
-    for (const std::string& path : command.inputs) {
-      if (extension_of(path) != ".c" && extension_of(path) != ".xc")
-        throw UsageError(fmt::format("'{}' is not a source in C or .xc", path));
-    }
+    run_settings_of(all_flags(program, flags));
+    const Inputs inputs(command);
+    for (const std::string& path : command.inputs) inputs.kind_of(path);
   }
 }
 
@@ -85,19 +97,23 @@ std::string describe_failure(const Step& step) {
 }
 
 Builder::Builder(const Case& program) : program_(program) {
+  const Command command = command_of(program, program.builds.at(0));
+  Inputs inputs(command);
+  target_ = inputs.target();
   const std::string extension = extension_of(program.name);
   if (extension == ".mir") {
     machine_symbols_ = mir::parse(program.text, program.name).symbols;
-  } else if (extension == ".ir") {
-    module_ = ir::parse(program.text, program.name);
-    if (!module_->entry) module_ = link_modules({*module_});
-  } else {
-    const Command command = command_of(program, program.builds.at(0));
-    std::vector<ir::Module> units{compile_c_text(program.text, program.name, command.frontend)};
-    for (const std::string& path : std::span(command.inputs).subspan(1))
-      units.push_back(compile_c(path, command.frontend));
-    module_ = link_modules(std::move(units));
+    return;
   }
+  module_ = extension == ".ir" ? ir::parse(program.text, program.name)
+                               : compile_c_text(program.text, program.name, inputs.frontend());
+  if (!module_->entry || !command.inputs.empty()) {
+    Options of_objects;  // each build has its own
+    std::vector<NamedUnit> own;
+    own.push_back({program.name, std::move(*module_)});
+    module_ = inputs.link(of_objects, std::move(own));
+  }
+  prepare_handlers(*module_, target_, {target_.nmi_handler, target_.irq_handler}, command.frontend);
 }
 
 Options Builder::options_of(const Flags& flags) const {

@@ -26,7 +26,7 @@ class Builder {
   Build build_text(const std::string& text, Validation validation) const;
 
   const Case& program_;
-  const Target target_ = builtin_target("atari");
+  Target target_;
   std::optional<ir::Module> module_;
   SymbolTable machine_symbols_;
 };
@@ -42,7 +42,13 @@ std::string name_step(const std::string& pass, const std::string& function);
 // What gcc needs to read the case's text as xcc does, from any folder.
 Flags flags_for_gcc(const Case& program);
 
-// Throws UsageError if xcc would not take the case's flags.
+// The build's own flags, after those that all share.
+Flags all_flags(const Case& program, const Flags& build);
+
+// Whether it has a target, a layout or devices of its own, which the IR interpreter does not know.
+bool needs_board(const Case& program);
+
+// Throws UsageError if xcc would not take the case's flags, and InputError for a bad layout.
 void check_flags(const Case& program);
 
 }  // namespace xcc::fuzz

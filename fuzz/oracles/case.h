@@ -6,7 +6,8 @@
 
 namespace xcc::fuzz {
 
-// Flags of xcc. Besides, "--pass=NAME" runs only that pass and those named with it, as in xcc-opt.
+// Flags of xcc. Besides, "--pass=NAME" runs only that pass and those named with it, as in xcc-opt,
+// and the simulator's flags script the run.
 using Flags = std::vector<std::string>;
 
 struct Case {

@@ -9,6 +9,7 @@
 #include "compiler/link/linker.h"
 #include "compiler/support/flags.h"
 #include "fuzz/oracles/avr.h"
+#include "fuzz/oracles/board_run.h"
 #include "fuzz/oracles/builder.h"
 #include "fuzz/oracles/machine_run.h"
 #include "fuzz/support/child.h"
@@ -25,6 +26,8 @@ constexpr uint64_t kSpareCycles = 2'000'000, kMostCyclesPerStep = 5'000;
 constexpr uint64_t kUsualCyclesPerStep = 50;
 // A build that takes this many times the cycles of -O0 is taken never to end.
 constexpr uint64_t kEndlessFactor = 10;
+// The same on a board, where a program that never ends uses up the limit in every run.
+constexpr uint64_t kBoardFactor = 2;
 
 // Levels differ in what start-up copies and clears, which would decide a short program.
 bool is_clearly_slower(int64_t cycles, int64_t rival) { return cycles > rival * 5 / 4 + 2'000; }
@@ -119,10 +122,31 @@ class Checker {
     enter(kFrontEnd, program_.builds.at(0));
     const Builder builder =
         timed(judgement_.tallies, "front end", [&] { return Builder(program_); });
+    if (needs_board(program_)) return check_on_board(builder);
     if (builder.module()) interpret(*builder.module());
     if (!is_interpreted_ && !is_settled()) expect_what_unoptimised_does(builder);
     for (const Flags& flags : program_.builds) {
       if (!is_settled()) check(builder, flags);
+    }
+  }
+
+  // Speed is not compared, since such a program mostly waits.
+  void check_on_board(const Builder& builder) {
+    sim::Settings settings = run_settings_of(all_flags(program_, program_.builds[0]));
+    const BoardRun expected = run_on_board(build_reference(builder), settings);
+    if (expected.outcome.end == sim::Outcome::End::crashed)
+      return skip("crashes at -O0", expected.outcome.reason);
+    if (expected.shows_nothing())
+      return skip("neither ends nor writes to a device", expected.outcome.reason);
+    judgement_.is_partial = !expected.has_exited();
+    judgement_.cycles["-O0"] = static_cast<int64_t>(expected.outcome.total_cycles);
+    settings.max_cycles = kSpareCycles + expected.outcome.total_cycles * kBoardFactor;
+    for (const Flags& flags : program_.builds) {
+      const Build built = build(builder, flags);
+      if (auto difference = find_difference(expected, run_on_board(built.image, settings)))
+        return report(Kind::wrong_code, flags, "", std::move(*difference));
+      check_proof(builder, built, flags);
+      if (is_settled()) return;
     }
   }
 
@@ -141,8 +165,7 @@ class Checker {
   }
 
   void expect_what_unoptimised_does(const Builder& builder) {
-    const Flags flags{"-O0"};
-    const Image image = build(builder, flags).image;
+    const Image image = build_reference(builder);
     const MachineRun run = simulate(image, kSpareCycles + kUsualCyclesPerStep * limits_.steps);
     if (run.outcome.end != sim::Outcome::End::exited)
       return skip("does not finish", run.outcome.reason);
@@ -150,8 +173,16 @@ class Checker {
     unoptimised_cycles_ = run.outcome.total_cycles;
   }
 
+  // With no loaded pass, which could spoil the library even at -O0.
+  Image build_reference(const Builder& builder) {
+    return build(builder, {"-O0"}, {.level = Level::O0}).image;
+  }
+
   Build build(const Builder& builder, const Flags& flags) {
-    Options options = builder.options_of(flags);
+    return build(builder, flags, builder.options_of(flags));
+  }
+
+  Build build(const Builder& builder, const Flags& flags, Options options) {
     options.validation = is_validating_ ? Validation::on : Validation::off;
     options.on_stage = [&](std::string_view stage) { enter(stage, flags); };
     options.on_step = [&](const StepView& step) {
@@ -179,11 +210,12 @@ class Checker {
       judgement_.tallies[topic::kFired][std::string(linker::kOutline.name)] = 1;
     if (built.image.stack_bytes) judgement_.tallies[topic::kOracles]["stack bound"] = 1;
     check_speed(flags, run.outcome.total_cycles);
-    if (program_.is_validated && builder.options_of(flags).level >= limits_.lowest_validated)
-      check_proof(builder, built, flags);
+    check_proof(builder, built, flags);
   }
 
   void check_proof(const Builder& builder, const Build& ordinary, const Flags& flags) {
+    if (!program_.is_validated || builder.options_of(flags).level < limits_.lowest_validated)
+      return;
     is_validating_ = true;
     const Build validated = build(builder, flags);
     const Report& proofs = validated.report;

@@ -1,4 +1,5 @@
 // Holds each build of a program to what the IR interpreter does, and that to what avr-gcc makes.
+// Where the interpreter cannot run it, the builds are held to what -O0 does on the simulator.
 #pragma once
 
 #include "compiler/pipeline/options.h"

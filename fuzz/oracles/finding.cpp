@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "compiler/support/flags.h"
-#include "fuzz/support/words.h"
 #include "semantics/support/error.h"
 #include "semantics/support/files.h"
+#include "semantics/support/text.h"
 
 namespace xcc::fuzz {
 

@@ -7,7 +7,7 @@ namespace xcc::fuzz {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, build, stage, detail, rival, needs_validation,
                                    explanation, workaround, file_name, program, reduced_program)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, skipped_because, skip_detail, findings, steps, digest,
-                                   cycles, tallies)
+                                   is_partial, cycles, tallies)
 
 // Unlike JSON, CBOR takes any bytes in a string.
 std::string encode(const Judgement& judgement) {

@@ -17,6 +17,7 @@ struct Judgement {
   std::vector<Finding> findings;  // the last is the worst, and any others are slower builds
   uint64_t steps = 0;             // in the interpreter
   std::string digest;             // of the program
+  bool is_partial = false;        // the program had not ended at the limit on cycles
   Cycles cycles;
   Tallies tallies;
 

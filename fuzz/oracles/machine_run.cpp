@@ -102,7 +102,8 @@ class Layout {
 // The Atari prints its own end of line as a newline, which the interpreter does not know.
 char as_printed(char byte) { return byte == '\x9B' ? '\n' : byte; }
 
-// Shows them from a little before the place where they part.
+}  // namespace
+
 std::string describe_outputs(std::string_view expected, std::string_view actual) {
   constexpr size_t kContext = 24;
   const size_t same = std::ranges::mismatch(expected, actual).in1 - expected.begin();
@@ -113,7 +114,9 @@ std::string describe_outputs(std::string_view expected, std::string_view actual)
                      quoted_bytes(actual.substr(from, 2 * kContext)));
 }
 
-}  // namespace
+std::string describe_statuses(unsigned expected, unsigned actual) {
+  return fmt::format("the status should be {}, but is {}", expected, actual);
+}
 
 // The stack is at its deepest before an instruction that takes from it, or that ends the program.
 // Data that looks like one does no harm.
@@ -165,9 +168,7 @@ std::optional<std::string> find_difference(const ir::Execution& expected,
   }
   if (!std::ranges::equal(outcome.output, expected.output, {}, as_printed, as_printed))
     return describe_outputs(expected.output, outcome.output);
-  if (outcome.status != expected.status) {
-    return fmt::format("the status should be {}, but is {}", expected.status, outcome.status);
-  }
+  if (outcome.status != expected.status) return describe_statuses(expected.status, outcome.status);
   if (image.stack_bytes && actual.deepest_stack > *image.stack_bytes) {
     return fmt::format("it uses {} bytes of the hardware stack, but the bound is {}",
                        actual.deepest_stack, *image.stack_bytes);

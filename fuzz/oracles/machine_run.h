@@ -61,4 +61,8 @@ std::optional<std::string> find_difference(const ir::Execution& expected,
                                            const SymbolTable& symbols, const MachineRun& actual,
                                            const Image& image);
 
+// Shows them from a little before the place where they part.
+std::string describe_outputs(std::string_view expected, std::string_view actual);
+std::string describe_statuses(unsigned expected, unsigned actual);
+
 }  // namespace xcc::fuzz

@@ -8,17 +8,10 @@
 
 namespace xcc::fuzz {
 
-static constexpr std::string_view kSpaces = " \t\r\n";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
-}
-
 std::vector<std::string> words_of(std::string_view text) {
   std::vector<std::string> words;
   while (!(text = trimmed(text)).empty()) {
-    words.emplace_back(text.substr(0, text.find_first_of(kSpaces)));
+    words.emplace_back(text.substr(0, text.find_first_of(" \t\r\n")));
     text.remove_prefix(words.back().size());
   }
   return words;

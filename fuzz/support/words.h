@@ -8,9 +8,6 @@
 
 namespace xcc::fuzz {
 
-// Without the white space at its ends.
-std::string_view trimmed(std::string_view text);
-
 std::vector<std::string> words_of(std::string_view text);
 
 // Such as "1 seed" or "2 seeds".

@@ -59,6 +59,38 @@ TEST_F(Tool, TriageNamesThePassAndTheFunctionAndGivesAWorkaround) {
   expect_all(run("triage a.c -O3 -fno-inline-single-calls"), {"no finding in 1 build", "status 0"});
 }
 
+TEST_F(Tool, FirmwareIsHeldToWhatItsUnoptimisedBuildWrites) {
+  write_file(workspace_.path_of("depth.s"), ".export _depth\n_depth: tsx\ntxa\nrts\n");
+  const std::string firmware = R"(#include <interrupts.h>
+#define PORT(n) (*(volatile unsigned char *)(0x5000 + n))
+unsigned char depth(void);
+volatile unsigned char sent;
+__attribute__((interrupt)) void irq(void) { PORT(1) = sent = PORT(0); }
+static unsigned char through(void) { return depth() & MASK; }
+int main(void) {
+  PORT(3) = 1;
+  enable_interrupts();
+  while (sent != 7) {}
+  PORT(2) = through();
+  for (;;) {}
+}
+)";
+  const std::string board = " a.c depth.s --target rom --max-cycles 9000 --port 0x5000=5,7 ";
+  expect_all(run("triage" + board + "--irq-every 500 -DMASK=0", firmware),
+             {"no finding in 5 builds, as far as --max-cycles", "status 0"});
+  expect_all(run("triage" + board + "--irq-every 500 -DMASK=255", firmware),
+             {"write 1 to $5002 should be", "Workaround: -", "The checker proves", "status 1"});
+  expect_all(run("reduce" + board + "--irq-every 500 -DMASK=255 --seconds 0", firmware),
+             {"status 0"});
+  EXPECT_EQ(read_file(workspace_.path_of("a.reduced.c")).find("PORT(3)"), std::string::npos);
+  expect_all(run("triage a.reduced.c"), {"write 1 to $5002 should be"});
+
+  expect_all(run("triage a.c --target=rom --max-cycles 9000", "int main(void) { for (;;) {} }"),
+             {"neither ends nor writes to a device", "status 1"});
+  expect_all(run("triage a.c --port 1"), {"expected ADDRESS=VALUES", "status 2"});
+  expect_all(run("reduce a.c -o a.c"), {"would overwrite", "status 2"});
+}
+
 TEST_F(Tool, TriageServesGitBisect) {
   const std::string source = "int main(void) { int by = BY; return 6 / by; }";
   expect_all(run("triage --bisect a.c -DBY=2", source), {"status 0"});

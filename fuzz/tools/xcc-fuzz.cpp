@@ -7,6 +7,7 @@
 #include "fuzz/oracles/loading.h"
 #include "fuzz/suite/suite.h"
 #include "semantics/support/command_line.h"
+#include "sim/machine/flags.h"
 
 using namespace xcc;
 using namespace xcc::fuzz;
@@ -75,10 +76,20 @@ struct Subcommand {
              });
   }
 
+  void run_flags(Flags& flags) {
+    for (const sim::RunFlag& flag : sim::run_flags()) {
+      repeated(flag.name.c_str(), flag.value_text.c_str(), flag.help.c_str(),
+               [&flags, name = flag.name + "="](const Strings& values) {
+                 for (const std::string& value : values) flags.push_back(name + value);
+               });
+    }
+  }
+
   // The first program is the file, and all else that is not the subcommand's own goes to xcc.
   CLI::Option* input(TriageCommand& input) {
     app.allow_extras()->validate_positionals()->footer(
-        "Further arguments, such as -O2, -I DIR, --validate, --avr or more sources, choose the "
+        "Further arguments, such as -O2, --layout FILE, --validate, --avr or more inputs, choose "
+        "the "
         "build.");
     app.parse_complete_callback([&command = app, &flags = input.flags] {
       std::ranges::copy(command.remaining(), std::back_inserter(flags));
@@ -86,6 +97,7 @@ struct Subcommand {
     });
     limits(input.limits);
     loads(input.flags);
+    run_flags(input.flags);
     return option("FILE", input.path, " ", "A program: .c, .xc, .ir or .mir")
         ->check([](const std::string& path) { return names_program(path) ? "" : "not a program"; });
   }

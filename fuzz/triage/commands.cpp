@@ -9,6 +9,7 @@
 #include "fuzz/support/words.h"
 #include "fuzz/triage/triage.h"
 #include "semantics/support/files.h"
+#include "semantics/support/identity.h"
 
 namespace xcc::fuzz {
 
@@ -31,7 +32,7 @@ static Judgement judge(const Case& program, const Limits& limits) {
   Judgement judgement = cross_check(program, limits);
   if (judgement.has_passed() && program.is_compared_with_avr &&
       !judgement.tallies[topic::kOracles].contains(kAvr))
-    judgement.skipped_because = "does not build or finish on the AVR, or has assembly";
+    judgement.skipped_because = "does not build or finish on the AVR, or needs a 6502";
   return judgement;
 }
 
@@ -44,8 +45,9 @@ int run_triage(const TriageCommand& command) {
   const Case program = read_input(command);
   Judgement judgement = judge(program, command.limits);
   if (judgement.has_passed()) {
-    write_file("-", fmt::format("{}: no finding in {}\n", program.name,
-                                counted(program.builds.size(), "build")));
+    write_file("-", fmt::format("{}: no finding in {}{}\n", program.name,
+                                counted(program.builds.size(), "build"),
+                                judgement.is_partial ? ", as far as --max-cycles" : ""));
     return kSuccess;
   }
   if (judgement.findings.empty()) {
@@ -77,6 +79,7 @@ static std::string output_of(const ReduceCommand& command) {
 
 int run_reduce(const ReduceCommand& command) {
   const std::string output = output_of(command);
+  refuse_overwriting({command.input.path}, {output});
   const Case program = read_input(command.input);
   const Limits& limits = command.input.limits;
   Judgement judgement = judge(program, limits);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "fuzz/support/words.h"
 #include "semantics/support/text.h"
 
 namespace xcc::fuzz {

@@ -78,7 +78,8 @@ class Triage {
     if (finding_.kind == Kind::slower) return find_slowest_pass();
     const Flags flags = finding_.stage.empty() ? bisect() : finding_.build;
     std::vector<std::string> suspects{finding_.stage};
-    if (finding_.kind != Kind::hang) ask_checker(flags);
+    // On a board, bisection can end at a step that has only changed the timing.
+    if (finding_.kind != Kind::hang) ask_checker(is_on_board_ ? finding_.build : flags);
     if (finding_.stage != suspects[0]) suspects.insert(suspects.begin(), finding_.stage);
     find_workaround(suspects);
   }
@@ -145,6 +146,8 @@ class Triage {
         finding_.explanation +=
             "The checker proves that build, so the program may rely on where its objects lie, or "
             "its assembly on what the compiler does not promise.\n";
+        if (is_on_board_)
+          finding_.explanation += "It may also depend on its speed, or have undefined behaviour.\n";
       }
       finding_.explanation += History(builder, flags, Validation::off, shown_).code;
     });
@@ -197,6 +200,7 @@ class Triage {
   }
 
   const Case program_;
+  const bool is_on_board_ = needs_board(program_);
   const std::vector<Pass> passes_ = all_passes(options_with(loads_in(program_.shared_flags)));
   Finding& finding_;
   const Limits& limits_;

@@ -9,6 +9,9 @@ namespace xcc {
 
 std::string lower_case(std::string text);
 
+// Without the white space at its ends.
+std::string_view trimmed(std::string_view text);
+
 // Without their ends, which can be LF, CRLF or CR, and without a byte-order mark.
 std::vector<std::string> split_lines(std::string_view text);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "semantics/support/text.h"
 #include "sim/debug/words.h"
 
 namespace xcc::sim {

@@ -2,7 +2,7 @@
 
 #include <fmt/compile.h>
 
-#include "sim/debug/words.h"
+#include "semantics/support/text.h"
 
 namespace xcc::sim {
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "semantics/support/text.h"
 #include "sim/debug/expression.h"
 #include "sim/debug/trace.h"
 

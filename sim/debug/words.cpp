@@ -5,15 +5,10 @@
 #include <algorithm>
 
 #include "semantics/support/error.h"
+#include "semantics/support/text.h"
 #include "sim/machine/stimuli.h"
 
 namespace xcc::sim {
-
-Text trimmed(Text text) {
-  constexpr Text kSpaces = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSpaces)));
-  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
-}
 
 Text take_until(Text& rest, Text separator) {
   const Text taken = rest.substr(0, rest.find(separator));

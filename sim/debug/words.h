@@ -8,8 +8,6 @@ namespace xcc::sim {
 
 using Text = std::string_view;
 
-Text trimmed(Text text);
-
 // Takes what comes before the separator, and leaves what comes after it.
 Text take_until(Text& rest, Text separator);
 

@@ -17,15 +17,8 @@ struct Machine {
   cpu::State<cpu::Native> cpu;
   uint64_t cycles = 0;
 
-  bool irq_line = false;  // interrupts for as long as it is held
-  bool nmi_line = false;
-  bool nmi_waiting = false;
-
-  // An NMI fires once, when its line is raised.
-  void drive_nmi(bool level) {
-    if (level && !nmi_line) nmi_waiting = true;
-    nmi_line = level;
-  }
+  bool irq_line = false;     // interrupts for as long as it is held
+  bool nmi_waiting = false;  // until the processor takes it
 
   uint16_t word_at(uint16_t address) const {
     return cpu::Native::join(memory[address], memory[static_cast<uint16_t>(address + 1)]);

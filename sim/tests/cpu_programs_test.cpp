@@ -57,10 +57,12 @@ TEST_F(CpuPrograms, Interrupts) {
   constexpr uint16_t kLinesPort = 0xBFFC;
   load("6502_interrupt_test.bin");
   machine.memory[kLinesPort] = 0;
+  bool nmi_line = false;
   run_to(0x06E8, [&](Access access) {
     if (!access.is_write || access.address != kLinesPort) return;
     machine.irq_line = (access.value & 1) != 0;
-    machine.drive_nmi((access.value & 2) != 0);
+    const bool was_high = std::exchange(nmi_line, (access.value & 2) != 0);
+    machine.nmi_waiting |= nmi_line && !was_high;
   });
   EXPECT_EQ(machine.cycles, 2'761);
 }

@@ -2,13 +2,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <filesystem>
-
 #include "semantics/support/command_line.h"
 #include "semantics/support/files.h"
+#include "semantics/support/identity.h"
 #include "sim/debug/profile.h"
 #include "sim/debug/terminal.h"
 #include "sim/debug/trace.h"
+#include "sim/machine/flags.h"
 #include "sim/machine/programs.h"
 
 using namespace xcc;
@@ -16,38 +16,15 @@ using namespace xcc;
 static constexpr const char* kName = "xcc-sim-6502";
 static constexpr int kCycleLimitStatus = 124, kCrashStatus = 70;
 
-// CLI11's own numbers would wrap a negative one, and read a leading zero as octal.
-template <class Number>
-static void add_number(CLI::App& app, const std::string& name, Number& number, uint64_t least,
-                       const std::string& help) {
-  const auto parse = [&number, name, least](const std::string& text) {
-    const std::optional<uint64_t> value = sim::parse_number(text);
-    if (!value || *value < least)
-      throw UsageError(fmt::format("{} needs a number from {} up, not '{}'", name, least, text));
-    const uint64_t parsed = *value;
-    number = parsed;
-  };
-  app.add_option_function<std::string>(name, parse, help)->option_text("N");
-}
-
-static void add_schedule(CLI::App& app, const std::string& flag, std::string_view line,
-                         sim::Schedule& schedule) {
-  const auto help = [&](std::string_view when) { return fmt::format("Raise {} {}", line, when); };
-  add_number(app, flag + "-at", schedule.at, 0, help("once, after N cycles"));
-  add_number(app, flag + "-every", schedule.period, 1, help("every N cycles"));
-  add_number(app, flag + "-random", schedule.mean_gap, 1,
-             help("at random, N cycles apart on average"));
-}
-
-static void add_devices(CLI::App& app, std::vector<std::string>& ports, sim::Settings& settings) {
-  app.add_option("--port", ports, "Give the values of reads in turn: 1,2,3 or 1,2,... or @FILE")
-      ->option_text("ADDRESS=VALUES")
-      ->allow_extra_args(false);
-  app.add_option_function<std::string>(
-         "--console",
-         [&](const std::string& text) { settings.console = sim::parse_address("--console", text); },
-         "Output the bytes that are written there")
-      ->option_text("ADDRESS");
+static void add_run_flags(CLI::App& app, sim::Settings& settings) {
+  for (const sim::RunFlag& flag : sim::run_flags()) {
+    const auto apply = [&settings, flag](const std::string& value) { flag.apply(settings, value); };
+    CLI::Option* option = app.add_option(flag.name)
+                              ->description(flag.help)
+                              ->option_text(flag.value_text)
+                              ->each(apply);
+    if (flag.is_repeatable) option->take_all();
+  }
   const auto log = [&](const std::vector<std::string>& ranges) {
     for (const std::string& text : ranges)
       settings.logged_writes.push_back(sim::parse_range("--log-writes", text));
@@ -64,7 +41,6 @@ namespace {
 
 struct Request {
   std::string path, profile;
-  std::vector<std::string> ports;
   sim::Settings settings{.output = stdout, .input = stdin};
   bool trace = false, debug = false, stats = false;
 };
@@ -77,13 +53,8 @@ static std::optional<Request> parse(int argc, char** argv) {
       "with its status.",
       kName);
   Request request;
-  sim::Settings& settings = request.settings;
   app.add_option("IMAGE", request.path, "The program")->required();
-  add_number(app, "--max-cycles", settings.max_cycles, 1, "Stop with status 124 after N cycles");
-  add_schedule(app, "--irq", "IRQ", settings.irq);
-  add_schedule(app, "--nmi", "NMI", settings.nmi);
-  add_number(app, "--seed", settings.irq.seed, 0, "Seed the random interrupts");
-  add_devices(app, request.ports, settings);
+  add_run_flags(app, request.settings);
   auto* trace = app.add_flag("--trace", request.trace, "Show each instruction on standard error");
   auto* debugger =
       app.add_flag("--debug", request.debug, "Take debugger commands from standard input")
@@ -95,12 +66,8 @@ static std::optional<Request> parse(int argc, char** argv) {
           ->excludes(trace, debugger);
   app.add_flag("--stats", request.stats, "End standard error with cycles=TIMED total=ALL");
   if (!parse_command_line(app, argc, argv)) return std::nullopt;
-  settings.nmi.seed = settings.irq.seed;
   if (profile->count() != 0 && request.profile.empty()) throw UsageError("--profile needs a file");
-  for (const std::string& input : {request.path, debug::info_path_for(request.path)}) {
-    if (std::error_code ignored; std::filesystem::equivalent(request.profile, input, ignored))
-      throw UsageError(fmt::format("the profile would overwrite '{}'", input));
-  }
+  refuse_overwriting({request.path, debug::info_path_for(request.path)}, {request.profile});
   return request;
 }
 
@@ -144,8 +111,6 @@ static int simulate(Request request) {
   try {
     const std::string file = read_file(request.path);
     image = sim::read_program(file, request.path);
-    for (const std::string& port : request.ports)
-      request.settings.ports.push_back(sim::parse_port(port));
     if (request.trace || request.debug || !request.profile.empty())
       map = source_map_for(request, file);
   } catch (const InputError& error) {

@@ -12,8 +12,8 @@
 #include "compiler/frontend/preprocessor/headers.h"
 #include "compiler/frontend/source/limits.h"
 #include "compiler/support/embedded.h"
-#include "compiler/support/identity.h"
 #include "semantics/support/files.h"
+#include "semantics/support/identity.h"
 
 namespace xcc::c {
 namespace {
