@@ -120,7 +120,7 @@ template <class Alter>
 Result check_altered(ir::Module module, const Pass& pass, SymbolId function, Alter alter) {
   const Options options{.validation = Validation::on};
   PassContext context{module, options};
-  auto rewrite = std::get<FunctionPass>(pass.run)(module.functions.at(function), context).value();
+  auto rewrite = std::get<FunctionPass>(pass.run)(module.functions[function], context).value();
   mark_ids(rewrite.function);
   ir::Module after = module;
   after.functions[function] = rewrite.function;

@@ -183,6 +183,7 @@ Html programs(const Status& status) {
       rows.push_back({label + name, std::to_string(count)});
   }
   std::vector<Row> plans;
+  plans.reserve(status.seeds_by_plan.size());
   for (const auto& [plan, seeds] : status.seeds_by_plan)
     plans.push_back({plan, std::to_string(seeds)});
   return section("Programs", table({"Programs", "Count"}, rows, 1) +

@@ -103,7 +103,7 @@ static std::optional<sim::Outcome> run(const Request& request, const Image& imag
   return profile.outcome;
 }
 
-static int simulate(Request request) {
+static int simulate(const Request& request) {
   // A call of the system for each line would take most of the time.
   if (request.trace && isatty(STDERR_FILENO) == 0) std::setvbuf(stderr, nullptr, _IOFBF, BUFSIZ);
   Image image;
@@ -131,6 +131,6 @@ static int simulate(Request request) {
 int main(int argc, char** argv) {
   return run_tool(kName, [&] {
     std::optional<Request> request = parse(argc, argv);
-    return request ? simulate(std::move(*request)) : kSuccess;
+    return request ? simulate(*request) : kSuccess;
   });
 }

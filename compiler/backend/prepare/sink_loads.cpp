@@ -30,7 +30,8 @@ void sink_loads(Graph& graph) {
     std::vector<Node>& nodes = graph.blocks[id].nodes;
     std::set<Var> used;
     for (auto node = nodes.end(); node != nodes.begin();) {
-      if ((--node)->has_effect() && !node->is_terminator()) break;
+      --node;
+      if (node->has_effect() && !node->is_terminator()) break;
       graph.for_each_use(*node, [&](Var var) { used.insert(var); });
       if (node->kind != Node::Kind::load || !node->place.is_indirect() ||
           used.contains(node->result()))

@@ -94,7 +94,8 @@ void Parser::recover(size_t start) {
     const Token& token = next();
     if (token.is("for") && braces == 0) for_semicolons = 2;
     if (token.is("(")) ++brackets;
-    if (token.is(")") && brackets > 0 && --brackets == 0) for_semicolons = 0;
+    if (token.is(")") && brackets == 1) for_semicolons = 0;
+    if (token.is(")") && brackets > 0) --brackets;
     if (token.is("{") && braces++ == 0) is_in_body = may_open_body;
     if (token.is("}") && braces > 0) --braces;
     if (braces > 0) continue;

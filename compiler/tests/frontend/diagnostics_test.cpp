@@ -309,8 +309,7 @@ TEST(Diagnostics, SoundCodeDrawsNone) {
            "int x = sizeof(int) > 2 ? 1 << 20 : 1 << 15; char c = -1; int m = 0xFFFF;",
            "#include <stdlib.h>\nint f(int x) { if (x) return 1; abort(); }",
            "int a[2], *end = &a[2]; void f(long x) { __builtin_printf(\"%%%-*ld%f\", 1, x, 1.f); }",
-           "void f(char c, double d, char* s) { __builtin_scanf(\"%*d%hhu%lf%[]%d]\", &c, &d, s); "
-           "}",
+           "void f(char c, double d) { __builtin_scanf(\"%*d%hhu%lf%[]%d]\", &c, &d, &c); }",
            "void f(char c) { while (c < 255) ++c; for (signed char i = 9; i >= 0; --i) {} }",
            "int f(int n, int a[static n]) { for (;;) if (n) return a[0]; }",
            "#define A  1 /* the same */\n#define A 1\n/* \xFF\x01 */ // don't\n",
