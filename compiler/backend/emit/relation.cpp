@@ -17,10 +17,12 @@ using witness::Side;
 
 class CutWriter {
  public:
-  CutWriter(const ir::Function& fn, const Lowered& lowered, const Renaming& renaming, BlockId block,
-            const State& state, Homes& homes, witness::Witness& witness)
+  CutWriter(const ir::Function& fn, const Lowered& lowered, const std::set<Var>& bits,
+            const Renaming& renaming, BlockId block, const State& state, Homes& homes,
+            witness::Witness& witness)
       : fn_(fn),
         lowered_(lowered),
+        bits_(bits),
         graph_(lowered.graph),
         names_(renaming.names),
         live_(renaming.live[block]),
@@ -97,6 +99,11 @@ class CutWriter {
       cut_.equations.push_back({place, known});
     } else {
       places_[var] = place;
+      // As an equation, so that the checker's guesses at equal values heed it.
+      if (bits_.contains(var)) {
+        const ExprId bit = witness_.apply(Op::extract, ir::kI1, {place});
+        cut_.equations.push_back({place, witness_.apply(Op::zext, kI8, {bit})});
+      }
     }
   }
 
@@ -144,11 +151,7 @@ class CutWriter {
       for (size_t i = wanted->second; i < parts.size(); ++i) parts[i] = {};
     }
     if (std::ranges::none_of(parts, [](ExprId part) { return static_cast<bool>(part); })) return {};
-    if (type == ir::kI1) {
-      cut_.conditions.push_back(
-          witness_.apply(Op::ule, type, {parts[0], witness_.constant(kI8, 1)}));
-      return witness_.apply(Op::extract, type, parts);
-    }
+    if (type == ir::kI1) return witness_.apply(Op::extract, type, parts);
     if (parts.size() == 1) return parts[0];
     for (size_t i = 0; i < parts.size(); ++i) {
       if (!parts[i]) parts[i] = witness_.apply(Op::extract, kI8, {own}, 8 * i);
@@ -160,6 +163,7 @@ class CutWriter {
 
   const ir::Function& fn_;
   const Lowered& lowered_;
+  const std::set<Var>& bits_;
   const Graph& graph_;
   const IdVector<Var, Var>& names_;
   const std::vector<Var>& live_;
@@ -172,6 +176,17 @@ class CutWriter {
   std::set<ir::ValueId> related_;
 };
 
+// The high bytes of a remainder by a byte are 0, but only since the divisor is not. The checker
+// would not guess that, and would lose track of all that is computed from them.
+void hint_at_known_bytes(const ir::Function& fn, const Lowered& lowered,
+                         witness::Witness& witness) {
+  for (const ir::ValueId id : fn.values.ids()) {
+    const Bytes& bytes = lowered.bytes[id];
+    if (fn[id].op == Op::extract && fn[id].type == kI8 && !bytes.empty() && is_number(bytes[0]))
+      witness.value_hints[id] = witness.constant(kI8, bytes[0].index);
+  }
+}
+
 }  // namespace
 
 witness::Witness relate_to_code(const ir::Function& fn, const Lowered& lowered,
@@ -179,10 +194,15 @@ witness::Witness relate_to_code(const ir::Function& fn, const Lowered& lowered,
                                 Homes& homes) {
   const Liveness liveness(fn, ir::Cfg(fn));
   witness::Witness witness;
+  hint_at_known_bytes(fn, lowered, witness);
+  std::set<Var> bits;  // the bytes that hold an i1, and so are 0 or 1
+  for (const ir::ValueId id : fn.values.ids()) {
+    if (fn[id].type == ir::kI1) bits.insert(lowered.bytes[id].begin(), lowered.bytes[id].end());
+  }
   for (const BlockId id : lowered.graph.order) {
     const ir::BlockId source = lowered.graph.blocks[id].source;
     if (!source || id == kEntry) continue;
-    CutWriter writer(fn, lowered, renaming, id, plans[id].in, homes, witness);
+    CutWriter writer(fn, lowered, bits, renaming, id, plans[id].in, homes, witness);
     writer.locate_all();
     for (const ir::ValueId value : fn[source].parameters) writer.relate(value);
     for (const ir::ValueId value : liveness.live_in(source)) writer.relate(value);

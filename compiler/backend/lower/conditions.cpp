@@ -78,9 +78,12 @@ Lowering::Test Lowering::test_bit(Var byte, unsigned position) {
   return {Kind::if_carry, shift(op, byte, {}).carry};
 }
 
+// The same one each time, or a sum and its carry would be two additions.
 Var Lowering::carry_of(ValueId bit) {
   if (const auto known = fn_.known(bit)) return number(*known);
-  return carry_of(test_of(bit));
+  if (const auto found = carries_.find(bit); found != carries_.end()) return found->second;
+  const Var carry = carry_of(test_of(bit));
+  return carries_[bit] = carry;
 }
 
 Var Lowering::carry_of(const Test& test) {

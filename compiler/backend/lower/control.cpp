@@ -36,6 +36,7 @@ void Lowering::end_block(Node terminator, std::vector<Edge> edges) {
   }
   carriers_.clear();
   shifted_out_.clear();
+  carries_.clear();
 }
 
 void Lowering::lower_terminator(ir::BlockId id) {

@@ -127,6 +127,7 @@ class Lowering {
   // The nodes of the current block that give a carry, by what they compute.
   std::map<std::tuple<Kind, mir::Op, Var, Var, Var>, Outputs> carriers_;
   std::map<std::pair<mir::Op, Var>, Var> shifted_out_;
+  std::map<ValueId, Var> carries_;  // of each i1 that this block has put in the carry
 
   // The outputs of each call of a routine, by its block and its arguments.
   std::map<std::tuple<ir::BlockId, SymbolId, Bytes>, Bytes> routine_outputs_;
