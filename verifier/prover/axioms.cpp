@@ -14,6 +14,29 @@ bool is_division(const Node& n) {
 bool is_signed(const Node& n) { return n.op == P::sdiv || n.op == P::srem; }
 bool is_quotient(const Node& n) { return n.op == P::udiv || n.op == P::sdiv; }
 
+// The least and the greatest value of a term of up to 32 bits, read with a sign.
+using Bounds = std::pair<int64_t, int64_t>;
+
+Bounds signed_bounds(Terms& t, Term term, unsigned depth = 6) {
+  const Node n = t[term];
+  const auto most = static_cast<int64_t>(low_mask(n.width - 1));
+  const Bounds any{-most - 1, most};
+  if (const auto k = static_cast<int64_t>(t.maximum(term)); k <= most)
+    return {t.known(term) ? k : 0, k};
+  for (const unsigned bits : {8U, 16U}) {
+    if (bits < n.width && t.sign_extend(t.extract(term, 0, bits), n.width) == term)
+      return signed_bounds(t, t.extract(term, 0, bits), depth);
+  }
+  if (const auto k = t.known(term)) return {*k - 2 * (most + 1), *k - 2 * (most + 1)};
+  if (depth == 0 || (!n.is(P::add) && !n.is(P::sub) && !n.is(P::mul))) return any;
+  const auto [a, b] = signed_bounds(t, n.args[0], depth - 1);
+  const auto [c, d] = signed_bounds(t, n.args[1], depth - 1);
+  const Bounds exact = n.is(P::add)   ? Bounds{a + c, b + d}
+                       : n.is(P::sub) ? Bounds{a - d, b - c}
+                                      : std::minmax({a * c, a * d, b * c, b * d});
+  return exact.first >= any.first && exact.second <= any.second ? exact : any;
+}
+
 class Axioms {
  public:
   Axioms(Terms& terms, std::span<const Term> leaves) : t_(terms) {
@@ -28,6 +51,7 @@ class Axioms {
       return t_.both(is_nonzero(term), at_most(term, t_.constant(16, 0xFFFF - extent(n))));
     if (n.is(P::mul) && t_.maximum(term) < low_mask(n.width))
       return is_less(term, t_.constant(n.width, t_.maximum(term) + 1));
+    if (n.is(P::mul) && n.width <= 32) return t_.both(with_sign(term), by_small_factor(term));
     if (!is_division(n)) return {};
     const auto [a, b, unused] = n.args;
     // Unsigned bounds on the magnitudes, and the sign that the operands call for.
@@ -89,6 +113,22 @@ class Axioms {
   static constexpr uint32_t kRoom = 0xFFFE;  // no object lies at 0 or at $FFFF
 
   static uint32_t extent(const Node& base) { return std::clamp(base.object_size(), 1U, kRoom); }
+  Term with_sign(Term product) {
+    const auto [low, high] = signed_bounds(t_, product);
+    const unsigned width = t_.width(product);
+    return at_most(t_.apply(P::sub, product, t_.constant(width, low)),
+                   t_.constant(width, high - low));
+  }
+  // With a factor below 2^k, a product is at most the other one shifted by k, if that fits.
+  Term by_small_factor(Term product) {
+    const Node n = t_[product];
+    const auto [small, other] = std::minmax(
+        n.args[0], n.args[1], [&](Term a, Term b) { return t_.maximum(a) < t_.maximum(b); });
+    const unsigned k = std::bit_width(t_.maximum(small));
+    if (k == 0 || k > n.width / 2U) return t_.truth(true);
+    return t_.implies(at_most(other, t_.constant(n.width, low_mask(n.width - k))),
+                      at_most(product, t_.apply(P::shl, other, t_.constant(n.width, k))));
+  }
   // A quotient of 0 or 1 takes one comparison. These are the magnitudes.
   Term if_below_twice(const Node& division, Term a, Term b, Term result) {
     const Term fits = t_.apply(P::ult, a, b), rest = t_.select(fits, a, t_.apply(P::sub, a, b));

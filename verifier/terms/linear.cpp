@@ -105,10 +105,13 @@ bool are_equal_as_sums(Terms& terms, Term a, Term b) {
   return difference.constant() == 0 && difference.atoms().empty();
 }
 
+// To Z3, a product with -2 is fifteen additions, and one with 2 is none.
 static Term add_multiple(Terms& terms, Term sum, Term atom, uint64_t factor) {
   const unsigned width = terms.width(sum);
-  return terms.apply(
-      P::add, sum, terms.apply(P::mul, resize(terms, atom, width), terms.constant(width, factor)));
+  const bool is_negative = (-factor & low_mask(width)) < (factor & low_mask(width));
+  const Term magnitude = terms.constant(width, is_negative ? -factor : factor);
+  return terms.apply(is_negative ? P::sub : P::add, sum,
+                     terms.apply(P::mul, resize(terms, atom, width), magnitude));
 }
 
 static size_t count_summands(Terms& terms, Term sum) {

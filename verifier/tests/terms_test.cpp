@@ -285,6 +285,28 @@ TEST_F(Z3Agrees, WithTheAxiomsOfArithmetic) {
   for (const Term axiom : axioms) ASSERT_TRUE(are_equal(axiom, terms.truth(true)));
 }
 
+TEST_F(Z3Agrees, WithTheBoundsOfProducts) {
+  const Term a = terms.sign_extend(terms.variable(8, 0), 18), any = terms.variable(18, 1);
+  const Term small = resize(terms, terms.variable(3, 2), 18), minus_five = terms.constant(18, -5);
+  const std::array factors{small,
+                           minus_five,
+                           terms.apply(P::sub, small, a),
+                           terms.apply(P::add, a, minus_five),
+                           terms.apply(P::mul, a, small),
+                           any};
+  size_t found = 0;
+  for (const Term left : factors) {
+    for (const Term right : {small, terms.sign_extend(terms.variable(8, 3), 18)}) {
+      if (left == any && right != small) continue;
+      for (const Term axiom : axioms_about(terms, std::array{terms.apply(P::mul, left, right)})) {
+        EXPECT_TRUE(are_equal(axiom, terms.truth(true)));
+        ++found;
+      }
+    }
+  }
+  EXPECT_GE(found, 10U);
+}
+
 TEST(Sums, SeeAWordAdditionInItsBytesAndCarries) {
   Terms t;
   const Term a = t.variable(32, 0), b = t.variable(32, 1);
