@@ -41,8 +41,9 @@ struct Stop {
   uint64_t identity = 0;  // whatever else the two sides must have in common
   const Footprint* reads = nullptr;
   const Footprint* writes = nullptr;
-  ir::Type result;           // of a call of the IR
-  bool is_indirect = false;  // a call through a pointer
+  ir::Type result;            // of a call of the IR
+  bool is_indirect = false;   // a call through a pointer
+  bool may_be_early = false;  // a fork that may come before the code of the source's block
 };
 
 // What an access does with its bytes.

@@ -408,6 +408,7 @@ Stop SelectedProgram::advance(Thread& thread, Watcher& watcher) const {
     if (stop.kind != Stop::Kind::fork || fn_.code[thread.position].mode != cpu::Mode::relative)
       return stop;
     const std::optional<uint32_t> join = joins_.from(thread.position);
+    stop.may_be_early = fn_.is_recursive && !thread.is_past_prologue;
     if (!join) return stop;
     merge_ways(thread, guard, stop, *join);
   }

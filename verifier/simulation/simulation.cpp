@@ -132,7 +132,12 @@ class Simulation {
       };
       if (hint == hints.end()) return s_.twins_.find(value, is_equal);
       const Term offered = s_.relation_.evaluate(hint->second, path_.pair);
-      return offered && is_equal(offered) ? offered : value;
+      if (!offered || !is_equal(offered)) return value;
+      // What replaces a remainder shows its bound only through all the remainders before it.
+      if (Terms& t = s_.terms_; t[value].is(Primitive::urem))
+        requires_that(t.negate(
+            t.apply(Primitive::ult, t.constant(t.width(value), t.maximum(value)), offered)));
+      return offered;
     }
 
     Simulation& s_;
@@ -191,6 +196,16 @@ class Simulation {
     return ways;
   }
 
+  // The source will come this far on every way, so it does so once. Its hints must be read after
+  // the target has computed them, and before a jump back gives the loop's parameters new values.
+  bool is_time_for_source(const Path& path, const Stop& fork, const std::vector<size_t>& ways) {
+    if (ways.size() != 1 || witness_.value_hints.empty())
+      return ways.size() > 1 && !fork.may_be_early;
+    Thread ahead = path.pair.target;
+    const std::optional<Point> point = sides_.target.take(ahead, ways[0]);
+    return point && relation_.cuts_at(*point) != nullptr;
+  }
+
   void advance_target(Path path) {
     TargetWatcher watcher(world_, path, sides_.finds_twins ? &twins_ : nullptr);
     Stop stop = sides_.target.advance(path.pair.target, watcher);
@@ -202,8 +217,7 @@ class Simulation {
     if (++path.target_forks > sides_.target.fork_count())
       throw Failure{"a cycle of the target has no cut"};
     const std::vector<size_t> ways = open_ways(path, stop);
-    // The source will come this far on every way, so do it once.
-    if (ways.size() > 1) advance_source(path);
+    if (is_time_for_source(path, stop, ways)) advance_source(path);
     split(std::move(path), stop, ways, [&](Path branch, size_t way) {
       if (ways.size() > 1) branch.last_way = way;
       const std::optional<Point> point = sides_.target.take(branch.pair.target, way);
