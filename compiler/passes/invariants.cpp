@@ -4,8 +4,8 @@ namespace xcc {
 
 using namespace ir;
 
-static void add_invariants(Editor& editor, BlockId block, ValueId value, const Range& range) {
-  const Type type = editor.source()[value].type;
+void add_invariants(Editor& editor, BlockId block, ValueId value, const Range& range) {
+  const Type type = editor.fn()[value].type;
   const auto constant = [&](Wide bits) { return editor.fn().constant(type, bits); };
   const auto require = [&](Op op, ValueId left, ValueId right) {
     editor.add_invariant(block, editor.ghost(op, kI1, {left, right}));

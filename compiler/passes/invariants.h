@@ -6,6 +6,9 @@
 
 namespace xcc {
 
+// For a value of the new code, which is available in the block.
+void add_invariants(Editor& editor, ir::BlockId block, ir::ValueId value, const Range& range);
+
 // Tells the checker what it needs to find the ranges of these source values again.
 void add_range_invariants(Editor& editor, const Ranges& ranges, std::vector<ir::ValueId> relied_on);
 

@@ -133,7 +133,9 @@ class Finder {
       if (is_opaque(inst.op) || inst.is_volatile) return;
       if (!is_access(inst.op) || inst.pointer() != lookup.value) continue;
       const unsigned reach = inst.index() ? 255 : 0;
-      while (results.size() > 2 && ((results.back() + inst.imm + reach) & 0xFFFF) >= size + reach)
+      // The checker needs the bound at the first access, when it knows nothing of the others.
+      while (lookup.bounding.empty() && results.size() > 2 &&
+             ((results.back() + inst.imm + reach) & 0xFFFF) >= size + reach)
         results.pop_back();
       lookup.bounding.push_back(*id);
       if (lookup.bounding.size() == uses_.count(lookup.value)) return;

@@ -178,6 +178,8 @@ class RoundUnroller {
     editor_.move_to_end(plan.preheader);
     const ValueId start = plan.start ? fn_.constant(kI8, *plan.start)
                                      : fn_[plan.preheader].parameters[plan.counter.position];
+    // The counter's range holds again after the rounds, since their end follows from the start.
+    if (!plan.start) add_invariants(editor_, head, start, ranges_->of(plan.counter.now));
     const ValueId end = end_of_rounds(plan, start);
     take_edge(fn_[latch].terminator, back);
     for (const auto& [block, counter] :
