@@ -414,6 +414,15 @@ Stop SelectedProgram::advance(Thread& thread, Watcher& watcher) const {
   }
 }
 
+// The code may count on the carry that it has branched on, and twins are guessed without facts.
+std::optional<Point> SelectedProgram::take(Thread& thread, size_t way) const {
+  if (const cpu::Op op = fn_.code[thread.position].op; op == cpu::Op::bcs || op == cpu::Op::bcc) {
+    thread.variables[variable_of(mir::Register::c)] =
+        world_.terms.truth((op == cpu::Op::bcs) == (way == 0));
+  }
+  return MachineProgram::take(thread, way);
+}
+
 // Stops in front of the label.
 void SelectedProgram::run_to(Thread& thread, Watcher& watcher, uint32_t join) const {
   while (thread.position != join + 1) {
@@ -434,7 +443,7 @@ void SelectedProgram::merge_ways(Thread& thread, Watcher& watcher, const Stop& f
   Terms& terms = world_.terms;
   std::array<Thread, 2> ways{thread, thread};
   for (size_t way = 0; way < 2; ++way) {
-    take(ways[way], way);
+    MachineProgram::take(ways[way], way);
     run_to(ways[way], watcher, join);
   }
   const auto merged = [&](Term taken, Term not_taken) {

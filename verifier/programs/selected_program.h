@@ -16,6 +16,7 @@ class SelectedProgram final : public MachineProgram {
 
   Thread start(std::optional<Point> point) const override;
   Stop advance(Thread& thread, Watcher& watcher) const override;
+  std::optional<Point> take(Thread& thread, size_t way) const override;
   void resume(Thread& thread, uint32_t number, const Stop& of_source) const override;
   Stop conform(const Thread& thread, Stop own, const Stop& of_source) const override;
   std::vector<Term> promises(const Thread& thread, Stop::Kind at) const override;

@@ -41,11 +41,11 @@ Term Twins::find(Term term, const std::function<bool(Term)>& is_equal) {
   constexpr size_t kMostTried = 3;
   if (turns_.size() == 0 || terms_.known(term)) return term;
   if (!turns_.contains(term)) {
-    // Both sides do things in much the same order.
+    // Both sides do things in much the same order, so the one after the last twin is likeliest.
     std::vector<Term> likely = by_print_[fingerprint(term)];
     const auto tried = likely.begin() + static_cast<ptrdiff_t>(std::min(likely.size(), kMostTried));
     std::ranges::partial_sort(likely, tried, {}, [&](Term twin) {
-      return std::abs(2 * (turns_[twin] - last_turn_) - 1);
+      return std::abs(4 * (turns_[twin] - last_turn_) - 3);
     });
     const auto twin = std::find_if(likely.begin(), tried, is_equal);
     if (twin == tried) return term;
