@@ -117,10 +117,11 @@ void follow_ids(const ir::Function& marked, const ir::Function& parsed, witness:
 
 // The checker's verdict on a pass's real witness, and on its real output after `alter`.
 template <class Alter>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the pass may add to it, through its context
 Result check_altered(ir::Module module, const Pass& pass, SymbolId function, Alter alter) {
   const Options options{.validation = Validation::on};
   PassContext context{module, options};
-  auto rewrite = std::get<FunctionPass>(pass.run)(module.functions[function], context).value();
+  auto rewrite = std::get<FunctionPass>(pass.run)(module.functions.at(function), context).value();
   mark_ids(rewrite.function);
   ir::Module after = module;
   after.functions[function] = rewrite.function;
