@@ -170,6 +170,22 @@ class Prover::Goal {
   uint64_t Statistics::* tier_ = &Statistics::cache;
 };
 
+// For b = start + byte, where the low byte of a - start is that byte: a - start, in the form that
+// the bounds of an access have. Then a = b just if that is below 256.
+static Term distance_in_place_of_byte(Terms& terms, Term a, Term b) {
+  const Node sum = terms[b];
+  for (size_t side = 0; side < 2 && sum.is(Primitive::add) && sum.width == 16; ++side) {
+    if (terms.known(sum.args[side]) || terms.maximum(sum.args[side]) > 0xFF) continue;
+    const Term distance = terms.apply(Primitive::sub, a, sum.args[1 - side]);
+    if (!are_equal_as_sums(terms, terms.extract(distance, 0, 8),
+                           terms.extract(sum.args[side], 0, 8)))
+      continue;
+    const Displaced parts = split_off_constant(terms, distance);
+    return terms.apply(Primitive::add, parts.rest, terms.constant(16, parts.constant));
+  }
+  return {};
+}
+
 bool Prover::prove_equal(Terms& terms, const Facts& facts, Term a, Term b, Effort effort) {
   if (terms.width(a) != terms.width(b)) return false;
   const bool is_plain = a == b || facts.are_contradictory() ||
@@ -193,6 +209,11 @@ bool Prover::prove_equal(Terms& terms, const Facts& facts, Term a, Term b, Effor
   for (unsigned low = 8; low < width && right.kind == Node::Kind::concat; low += 8) {
     if (terms.extract(a, low, width - low) == terms.extract(b, low, width - low))
       return prove_equal(terms, facts, terms.extract(a, 0, low), terms.extract(b, 0, low), effort);
+  }
+  if (const Term distance =
+          effort != Effort::guess ? distance_in_place_of_byte(terms, a, b) : Term{}) {
+    const Term fits = terms.apply(Primitive::ult, distance, terms.constant(16, 0x100));
+    if (prove_equal(terms, facts, fits, terms.truth(true), Effort::hint)) return true;
   }
   Goal goal(*this, terms, a, b);
   const bool is_proved = goal.prove(facts, effort);

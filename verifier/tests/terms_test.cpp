@@ -7,6 +7,7 @@
 #include <set>
 
 #include "verifier/prover/axioms.h"
+#include "verifier/prover/prover.h"
 #include "verifier/prover/simplify.h"
 #include "verifier/prover/slice.h"
 #include "verifier/prover/solver.h"
@@ -320,6 +321,22 @@ TEST(Sums, SeeAWordAdditionInItsBytesAndCarries) {
   }
   EXPECT_TRUE(are_equal_as_sums(t, bytes, t.apply(P::add, a, b)));
   EXPECT_FALSE(are_equal_as_sums(t, bytes, t.apply(P::sub, a, b)));
+}
+
+TEST(Sums, TakeAByteForAnOffsetOnlyIfThatFits) {
+  Terms t;
+  const Term start = t.variable(16, 0), x = t.variable(16, 1), y = t.variable(16, 2);
+  const Term offset = t.apply(P::sub, x, y);
+  const auto is_proved = [&](P op, uint64_t bound) {
+    Facts facts;
+    facts.add(t, t.apply(P::ult, offset, t.constant(16, bound)));
+    const Term byte = t.apply(op, t.extract(x, 0, 8), t.extract(y, 0, 8));
+    return Prover({}).prove_equal(t, facts, t.apply(P::add, start, offset),
+                                  t.apply(P::add, start, resize(t, byte, 16)), Effort::full);
+  };
+  EXPECT_TRUE(is_proved(P::sub, 256));
+  EXPECT_FALSE(is_proved(P::sub, 257));
+  EXPECT_FALSE(is_proved(P::add, 256));
 }
 
 TEST(Sums, SeeAProductInItsShifts) {
