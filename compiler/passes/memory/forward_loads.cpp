@@ -52,10 +52,12 @@ class Forwarder {
  private:
   ValueId at(Position position) const { return fn_[position.block].insts[position.index]; }
 
-  // The access through the first of the values that its pointer repeats.
+  // The access through the first of the values that its pointer repeats. Past the pointer's own
+  // block, the checker no longer knows that they are the same.
   Inst through_original(ValueId id) const {
     Inst access = fn_[id];
-    if (const auto twin = twins_.find(access.pointer()); twin != twins_.end())
+    const auto twin = twins_.find(access.pointer());
+    if (twin != twins_.end() && cfg_.block_of(twin->first) == cfg_.block_of(id))
       access.operands[access.pointer_position()] = twin->second;
     return access;
   }
