@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/analysis/uses.h"
 
 namespace xcc {
@@ -15,7 +16,7 @@ unsigned operand_demand(const Function& fn, const Inst& inst, unsigned demanded,
   unsigned needed = width;
   if (inst.op == Op::and_ && constant) {
     needed = std::min<unsigned>(demanded, std::bit_width(*constant));
-  } else if (keeps_low_bits(inst.op) || inst.op == Op::zext || inst.op == Op::sext) {
+  } else if (keeps_low_bits(inst.op) || is_extension(inst.op)) {
     needed = demanded;
   } else if (inst.op == Op::extract) {
     needed = inst.imm + demanded;

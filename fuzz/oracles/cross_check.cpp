@@ -7,6 +7,7 @@
 
 #include "compiler/link/code/outline.h"
 #include "compiler/link/linker.h"
+#include "compiler/link/names.h"
 #include "compiler/support/flags.h"
 #include "fuzz/oracles/avr.h"
 #include "fuzz/oracles/board_run.h"
@@ -61,7 +62,7 @@ ir::Module without_assembly(ir::Module module) {
 // That pass is a part of the linker, and reports no steps.
 bool has_outlined_code(const Image& image) {
   return std::ranges::any_of(image.placements, [](const Placement& placement) {
-    return placement.name.starts_with("__xcc_outlined_");
+    return placement.name.starts_with(linker::kOutlinedPrefix);
   });
 }
 

@@ -22,7 +22,7 @@ ValueId ByteBuilder::make(Inst inst) {
 
 ValueId ByteBuilder::make(Op op, std::vector<ValueId> operands) {
   Type type = fn_[operands[op == Op::select ? 1 : 0]].type;
-  if (op == Op::zext || op == Op::sext) type = kI8;
+  if (is_extension(op)) type = kI8;
   if (is_comparison(op) || op == Op::adc_carry || op == Op::sbc_carry || op == Op::sbc_less)
     type = kI1;
   return make({.op = op, .type = type, .operands = std::move(operands)});
@@ -189,7 +189,7 @@ ValueId ByteBuilder::simplify_extract(const Inst& inst) {
   if (source.type == inst.type) return whole;
   if (inst.type != kI1 || source.type != kI8) return {};
   if ((possible_bits(whole) >> inst.imm & 1) == 0) return flag(false);
-  if (source.op == Op::sext || source.op == Op::zext) return source.operands[0];
+  if (is_extension(source.op)) return source.operands[0];
   return {};
 }
 
@@ -201,7 +201,7 @@ ValueId ByteBuilder::simplify_equality(const Inst& inst) {
   if ((*fn_.known(right) & ~possible_bits(left)) != 0) return flag(inst.op == Op::ne);
   if (!is(right, 0)) return {};
   ValueId is_set;
-  if (source.op == Op::zext || source.op == Op::sext) is_set = source.operands[0];
+  if (is_extension(source.op)) is_set = source.operands[0];
   if (source.op == Op::and_ && is(source.operands[1], 0x80)) is_set = bit_of(source.operands[0], 7);
   if (source.op == Op::and_ && is(source.operands[1], 1)) is_set = bit_of(source.operands[0], 0);
   return is_set && inst.op == Op::eq ? invert(is_set) : is_set;

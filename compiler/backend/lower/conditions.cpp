@@ -2,6 +2,7 @@
 // compute again is kept, as a byte that is 0 or 1.
 #include <algorithm>
 
+#include "compiler/analysis/operations.h"
 #include "compiler/backend/lower/lowering.h"
 
 namespace xcc::backend {
@@ -11,13 +12,9 @@ using ir::Op;
 // A longer run of `and`, `or` and `xor` is cut by keeping a byte, which bounds the recursion here.
 static constexpr unsigned kDeepestCondition = 16;
 
-static bool is_logical(const ir::Inst& inst) {
-  return inst.op == Op::and_ || inst.op == Op::or_ || inst.op == Op::xor_;
-}
-
 bool Lowering::is_lazy(ValueId bit) const {
   const ir::Inst& inst = fn_[bit];
-  if (inst.op == Op::extract || inst.op == Op::eq || inst.op == Op::ne) return true;
+  if (inst.op == Op::extract || is_equality(inst.op)) return true;
   const auto is_shallow = [&](const auto& self, ValueId id, unsigned depth) -> bool {
     if (fn_[id].type != ir::kI1 || !out_.bytes[id].empty()) return true;
     return depth < kDeepestCondition &&
@@ -25,7 +22,7 @@ bool Lowering::is_lazy(ValueId bit) const {
                fn_[id].operands, [&](ValueId operand) { return self(self, operand, depth + 1); });
   };
   if (demands_[bit].leaves_block || !is_shallow(is_shallow, bit, 0)) return false;
-  return !is_logical(inst) || demands_[bit].uses == 1 || fn_.known(inst.operands[1]);
+  return !is_bitwise(inst.op) || demands_[bit].uses == 1 || fn_.known(inst.operands[1]);
 }
 
 // Whether it is an `and` or an `or` that is best tested one side at a time.

@@ -10,6 +10,7 @@
 // Sound because each way leads where it would have gone, and the branches skipped change no state.
 // Runs after register tracking, which drops the compares between a constant and its branch.
 #include "compiler/machine/distances.h"
+#include "compiler/machine/flow.h"
 #include "compiler/machine/knowledge.h"
 #include "compiler/peep/passes/passes.h"
 
@@ -62,7 +63,6 @@ class Decider {
  private:
   // Sends a way that is always taken through the branch that it leads to.
   bool pass_through(size_t position, const Knowledge& known) {
-    constexpr int64_t kBranchSize = 2;
     Inst way = fn_.code[position];
     const size_t second = skip_labels(fn_, distances_.position_of(way.operand.label));
     const std::optional<bool> taken = is_taken(fn_.code[second], known);
